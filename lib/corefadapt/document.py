@@ -1,0 +1,208 @@
+"""Documents, mentions and corpora. A partition is one integer label per mention.
+
+A document keeps what a resolver may see (`Text`, and the spans) apart from the answers, and
+feature code takes only the former, so gold annotation cannot reach a feature.
+"""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, overload
+
+from corefadapt.errors import CorefAdaptError, check_choice
+
+Span = tuple[int, int]
+
+
+class Mention(NamedTuple):
+    """The words from `start` up to but not including `end`, counted through the document.
+
+    `gaps` are the half-open stretches that a discontinuous mention leaves out.
+    """
+
+    start: int
+    end: int
+    gaps: tuple[Span, ...] = ()
+
+    def pieces(self) -> list[Span]:
+        """The unbroken stretches of the mention, in order."""
+        edges = [self.start, *(edge for gap in self.gaps for edge in gap), self.end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def reading_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
+    """Sort by position alone, a mention before those nested in it."""
+    return mention.start, -mention.end, mention.gaps
+
+
+def renumber(chain_ids: Iterable[Hashable]) -> tuple[int, ...]:
+    """Label chains 0, 1, 2... in order of first mention."""
+    seen: dict[Hashable, int] = {}
+    return tuple(seen.setdefault(chain, len(seen)) for chain in chain_ids)
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """Universal Dependencies annotation, one entry per word.
+
+    `heads` index the document's words, with -1 for a root. `origin` is "corpus", "spacy" or
+    "rules".
+    """
+
+    lemmas: tuple[str, ...]
+    upos: tuple[str, ...]
+    xpos: tuple[str, ...]
+    feats: tuple[str, ...]
+    heads: tuple[int, ...]
+    relations: tuple[str, ...]
+    origin: str = "corpus"
+
+
+@dataclass(frozen=True)
+class Text:
+    """All that a resolver may see, apart from the spans.
+
+    `speakers` and `entity_tags` (named-entity types such as "PERSON") are empty, or have one
+    entry per word with "" for none.
+    """
+
+    words: tuple[str, ...]
+    sentence_starts: tuple[int, ...] = (0,)
+    speakers: tuple[str, ...] = ()
+    syntax: Syntax | None = None
+    entity_tags: tuple[str, ...] = ()
+
+    def sentences(self) -> list[Span]:
+        """The half-open span of each sentence."""
+        ends = (*self.sentence_starts[1:], len(self.words))
+        return list(zip(self.sentence_starts, ends, strict=False))
+
+    def quote(self, mention: Mention) -> str:
+        """The words of a mention, joined by spaces."""
+        return " ".join(word for start, end in mention.pieces() for word in self.words[start:end])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content, for cache keys."""
+        return _digest(
+            self.words, self.sentence_starts, self.speakers, self.syntax, self.entity_tags
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Document:
+    """A text with its mentions, in reading order, and the chain label of each.
+
+    Three fields serve scoring and splitting only. `minimal_spans` is empty or has one entry per
+    mention; `optional` indexes the mentions that a response may leave out; `split` is the
+    corpus's own "train", "dev" or "test", if it has one. `source` holds the CoNLL-U lines the
+    document was read from, so that writing it back keeps their other annotation.
+    """
+
+    name: str
+    domain: str
+    text: Text
+    mentions: tuple[Mention, ...] = ()
+    labels: tuple[int, ...] = ()
+    minimal_spans: tuple[Span | None, ...] = ()
+    optional: tuple[int, ...] = ()
+    split: str = ""
+    source: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if len(self.labels) != len(self.mentions):
+            raise CorefAdaptError(
+                f"{self.name}: {len(self.labels)} labels for {len(self.mentions)} mentions; "
+                "give one label per mention"
+            )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Document {self.name} ({self.domain}): {len(self.text.words)} words, "
+            f"{len(self.mentions)} mentions, {len(set(self.labels))} entities>"
+        )
+
+    def chains(self) -> list[list[Mention]]:
+        """The mentions of each entity, singletons included, in order of first mention."""
+        grouped: dict[int, list[Mention]] = {}
+        for mention, label in zip(self.mentions, self.labels, strict=True):
+            grouped.setdefault(label, []).append(mention)
+        return list(grouped.values())
+
+    def with_labels(self, labels: Iterable[Hashable]) -> "Document":
+        """The same mentions under another partition."""
+        return replace(self, labels=renumber(labels))
+
+    def with_mentions(self, mentions: Iterable[Mention]) -> "Document":
+        """The same text with these mentions, each alone, and none of the gold annotation."""
+        ordered = tuple(sorted(set(mentions), key=reading_order))
+        return replace(
+            self, mentions=ordered, labels=tuple(range(len(ordered))), minimal_spans=(), optional=()
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content, for cache keys."""
+        return _digest(
+            self.name,
+            self.domain,
+            self.text.fingerprint,
+            self.mentions,
+            self.labels,
+            self.minimal_spans,
+            self.optional,
+            self.split,
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus(Sequence[Document]):
+    """A named sequence of documents."""
+
+    name: str
+    documents: tuple[Document, ...]
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self.documents)
+
+    @overload
+    def __getitem__(self, index: int) -> Document: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Document, ...]: ...
+    def __getitem__(self, index: int | slice) -> Document | tuple[Document, ...]:
+        return self.documents[index]
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self)} documents in {len(self.domains)} domains>"
+
+    @property
+    def domains(self) -> list[str]:
+        """The domains' names, sorted."""
+        return sorted({document.domain for document in self})
+
+    def by_domain(self) -> dict[str, list[Document]]:
+        """The documents of each domain, sorted by name so that file order changes nothing."""
+        grouped: dict[str, list[Document]] = {domain: [] for domain in self.domains}
+        for document in sorted(self, key=lambda document: document.name):
+            grouped[document.domain].append(document)
+        return grouped
+
+    def select(self, *domains: str) -> "Corpus":
+        """The documents of the given domains."""
+        known = self.domains
+        for domain in domains:
+            check_choice("domain", domain, known)
+        return Corpus(self.name, tuple(d for d in self if d.domain in domains))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content, for cache keys and the record of a run."""
+        return _digest(self.name, [document.fingerprint for document in self])

@@ -1,0 +1,20 @@
+"""The one error and the one warning that are addressed to users."""
+
+from collections.abc import Iterable
+
+
+class CorefAdaptError(ValueError):
+    """A problem the user can put right. The message names the cause and the remedy."""
+
+
+class CorefAdaptWarning(UserWarning):
+    """Something was skipped, repaired or substituted, and the work went on."""
+
+
+def check_choice(what: str, value: object, choices: Iterable[object]) -> None:
+    """Refuse a value that is not one of `choices`, and list them."""
+    valid = list(choices)
+    if value not in valid:
+        raise CorefAdaptError(
+            f"unknown {what} {value!r}; choose from: {', '.join(map(str, valid))}"
+        )

@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """Keep tests off the network and out of the user's cache."""
+    os.environ["COREFADAPT_OFFLINE"] = "1"
+    os.environ["COREFADAPT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("COREFADAPT_DATA", None)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real corpora, format samples and scorer cases beside the checkout."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the real corpora and scorer cases in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def mirror(shared, monkeypatch):
+    """Make the named corpora available."""
+    monkeypatch.setenv("COREFADAPT_DATA", str(shared / "corpora"))
+
+
+@pytest.fixture(scope="session")
+def sample():
+    from corefadapt.datasets import load_corpus
+
+    return load_corpus("sample")
