@@ -1,0 +1,86 @@
+"""Computed prose, figures and tables, shown alike in Jupyter and in the built book."""
+
+import base64
+import html
+import io
+import re
+import sys
+from numbers import Integral, Real
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from IPython.display import display
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MARKUP = re.compile(r"[\\`*_{}\[\]<>#|$&~]")
+_DOTS_PER_INCH = 130
+_PAGE_DOTS_PER_INCH = 100
+
+
+def escape(text: object) -> str:
+    """Make a name from a corpus safe to put in Markdown."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))
+
+
+def say(markdown: str) -> None:
+    """Show a passage of Markdown. An empty one shows nothing."""
+    if markdown.strip():
+        display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
+
+
+def show(figure: "Figure", alt: str) -> None:
+    """Show a figure, with a description for readers who cannot see it."""
+    from PIL import Image
+
+    drawn, packed = io.BytesIO(), io.BytesIO()
+    figure.savefig(drawn, format="png", dpi=_DOTS_PER_INCH, facecolor="white", bbox_inches="tight")
+    # A palette takes a third of the space, and published notebooks store their figures.
+    image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    image.save(packed, format="png", optimize=True)
+    width = image.width * _PAGE_DOTS_PER_INCH // _DOTS_PER_INCH
+    display(
+        {"image/png": base64.b64encode(packed.getvalue()).decode(), "text/plain": alt},
+        metadata={"image/png": {"alt": alt, "width": width}},
+        raw=True,
+    )
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)
+
+
+def _cell(value: object, digits: int, percent: bool) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return "–"
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return str(value)
+    if isinstance(value, Integral):
+        return f"{int(value):,}" if abs(int(value)) > 9999 else str(value)
+    return f"{float(value) * (100 if percent else 1):z,.{digits}f}"
+
+
+def table(
+    frame: pd.DataFrame | pd.Series, caption: str = "", digits: int = 1, percent: bool = False
+) -> None:
+    """Show a table in a box that scrolls. Cells, labels and the caption are plain text.
+
+    With `percent`, fractions are multiplied by 100; integer columns are left as they are. An
+    index of unnamed row numbers is not shown.
+    """
+    frame = pd.DataFrame(frame)
+    cells = frame.astype(object).map(lambda value: _cell(value, digits, percent))
+    index = not (frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index))
+    with pd.option_context("display.max_colwidth", None):
+        body = cells.to_html(index=index, border=0, escape=True, justify="right")
+    wordy = any(len(cell) > 40 for cell in cells.to_numpy().ravel())
+    label = html.escape(caption or "Table")
+    markup = (
+        '<div class="result-table tex2jax_ignore mathjax_ignore">'
+        + (f'<p class="result-caption">{label}</p>' if caption else "")
+        + f'<div class="{"wordy" if wordy else "numeric"}" style="overflow-x:auto" tabindex="0" '
+        + f'role="region" aria-label="{label}">'
+        + re.sub(r">\n\s*<", "><", body)
+        + "</div></div>"
+    )
+    plain = f"{caption}\n{cells.to_string(index=index)}".strip()
+    display({"text/html": markup, "text/plain": plain}, raw=True)

@@ -1,0 +1,89 @@
+"""One look for every figure, and one colour for each method.
+
+The colours are Okabe and Ito's and Paul Tol's, which were designed for colour-blind readers.
+Figures have an opaque white ground, so one image serves the light and the dark page.
+"""
+
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PINK, SKY, INDIGO, OLIVE = "#CC79A7", "#56B4E9", "#332288", "#999933"
+WINE, TEAL, PURPLE, FOREST = "#882255", "#44AA99", "#AA4499", "#117733"
+INK, GREY, PALE = "#222222", "#767676", "#B3B3B3"
+
+PALETTE = (BLUE, ORANGE, GREEN, VERMILION, PINK, SKY, INDIGO, OLIVE, WINE, TEAL)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+SEQUENTIAL = "cividis"
+DIVERGING = "PuOr_r"
+
+_METHODS = {
+    "closest-first": SKY,
+    "best-first": BLUE,
+    "mention-vote": OLIVE,
+    "cluster-vote": TEAL,
+    "cluster-vote-tuned": FOREST,
+    "adaptive": VERMILION,
+    "grand-ensemble": ORANGE,
+    "best-member": PURPLE,
+    "random-neighbour": PINK,
+    "oracle": INK,
+    "singletons": PALE,
+    "head-match": GREY,
+    "ranker": INDIGO,
+    "recommended": GREEN,
+    "domain": BLUE,
+    "union": ORANGE,
+    "target-only": SKY,
+    "source-only": WINE,
+    "paper": GREY,
+    "ours": BLUE,
+    "gold": INK,
+    "detect": PINK,
+}
+
+mpl.rcParams.update(
+    {
+        "axes.axisbelow": True,
+        "axes.edgecolor": GREY,
+        "axes.grid": True,
+        "axes.prop_cycle": cycler(color=PALETTE),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 11,
+        "figure.facecolor": "white",
+        "font.size": 10,
+        "grid.color": "#E8E8E8",
+        "image.cmap": SEQUENTIAL,
+        "legend.fontsize": 9,
+        "legend.frameon": False,
+        "text.color": INK,
+    }
+)
+
+
+def colour(name: str) -> str:
+    """A method's colour. Any other name gets one from the palette, always the same."""
+    return _METHODS.get(name) or PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
+
+
+def styles(names: Iterable[str]) -> dict[str, dict[str, str]]:
+    """A distinct `color` and `marker` for each of several series, such as domains."""
+    return {
+        name: {"color": PALETTE[i % len(PALETTE)], "marker": MARKERS[i % len(MARKERS)]}
+        for i, name in enumerate(names)
+    }
+
+
+def subplots(
+    nrows: int = 1, ncols: int = 1, figsize: tuple[float, float] = (7.0, 3.8), **options: Any
+) -> tuple[Figure, Any]:
+    """Like `pyplot.subplots`, but the figure appears only when passed to `display.show`."""
+    figure = Figure(figsize=figsize, layout=options.pop("layout", "constrained"))
+    return figure, figure.subplots(nrows, ncols, **options)

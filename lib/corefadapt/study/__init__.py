@@ -1,0 +1,1 @@
+"""Protocols: splits and seeds in, tidy data frames out."""

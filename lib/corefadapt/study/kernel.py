@@ -1,0 +1,55 @@
+"""What a stage asks of the Jupyter kernel that runs it."""
+
+import ast
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+
+from corefadapt.errors import CorefAdaptWarning, check_choice
+from corefadapt.terminal import in_notebook, tell, without_folders
+
+_INJECTED = "# Parameters\n"
+
+
+def _assigned(source: str) -> list[str]:
+    with suppress(SyntaxError):
+        nodes = ast.walk(ast.parse(source))
+        return [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return []
+
+
+def refuse_unknown_parameters(cells: Sequence[str]) -> None:
+    """Check papermill's injected cell against the parameters cell, which ran just before it."""
+    if len(cells) > 2 and cells[-2].startswith(_INJECTED):
+        declared = _assigned(cells[-3])
+        for name in _assigned(cells[-2]) if declared else ():
+            check_choice("parameter", name, declared)
+
+
+def _route_warnings() -> None:
+    """Put our warnings on the page as notes, once each, and all others on the terminal."""
+    from IPython.display import display
+
+    seen: set[str] = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        text = without_folders(str(message))
+        if text in seen:
+            return
+        seen.add(text)
+        if issubclass(category, CorefAdaptWarning):
+            display({"text/plain": f"Note: {text}"}, raw=True)
+        else:
+            tell(f"{category.__name__}: {message}")
+
+    warnings.showwarning = show
+
+
+def prepare_kernel() -> None:
+    """Check the injected parameters and tidy warnings. Outside a kernel, do nothing."""
+    if in_notebook():
+        from IPython import get_ipython
+
+        shell = get_ipython()
+        refuse_unknown_parameters(shell.user_ns["In"] if shell else [])
+        _route_warnings()
