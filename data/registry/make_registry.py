@@ -1,0 +1,34 @@
+"""Write the SHA-256 sums of the named corpora.
+
+    python data/registry/make_registry.py MIRROR
+
+MIRROR holds `gum`, `litbank` and `mudoco`, each a checkout of the commit that
+`corefadapt.datasets.registry` pins. The output is in the format of `sha256sum`.
+"""
+
+import argparse
+import hashlib
+from pathlib import Path
+
+from corefadapt.datasets.registry import SOURCES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Write the SHA-256 sums of the named corpora.")
+    parser.add_argument("mirror", type=Path)
+    mirror = parser.parse_args().mirror
+    for name, source in SOURCES.items():
+        folder = mirror / source.folder
+        lines = []
+        for pattern in source.patterns:
+            paths = sorted(folder.glob(pattern))
+            if not paths:
+                parser.error(f"{folder} has no {pattern}")
+            for path in paths:
+                digest = hashlib.sha256(path.read_bytes()).hexdigest()
+                lines.append(f"{digest}  {path.relative_to(folder).as_posix()}\n")
+        Path(__file__).with_name(f"{name}.sha256").write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""The bundled corpus, with the automatic syntax that is stored beside it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from corefadapt.document import Document, Syntax
+from corefadapt.formats.assemble import Notes, interned, per_word, report
+from corefadapt.formats.reading import read_files
+from corefadapt.resources import DATA
+
+FOLDER = DATA / "sample"
+
+
+def sample_documents(domain: str | None = None) -> Iterator[Document]:
+    """The sample's documents. One whose words have changed since it was parsed has no syntax."""
+    stored = FOLDER / "syntax.jsonl"
+    lines = stored.read_bytes().splitlines() if stored.is_file() else []
+    records = {record["name"]: record for record in map(json.loads, lines)}
+    notes = Notes()
+    files = [(path, "inline") for path in sorted(FOLDER.glob("*/*.coref"))]
+    for document in read_files(files, FOLDER, domain, notes):
+        record = records.get(document.name)
+        current = record is not None and tuple(record["words"]) == document.text.words
+        yield _with_syntax(document, records[document.name]) if current else document
+    report(notes, "sample")
+
+
+def _with_syntax(document: Document, record: dict) -> Document:
+    columns = ("lemmas", "upos", "xpos", "feats", "relations")
+    syntax = Syntax(
+        **{column: interned(record[column]) for column in columns},
+        heads=tuple(record["heads"]),
+        origin=record.get("origin", "spacy"),
+    )
+    tags = per_word(record.get("entity_tags", ()))
+    return replace(document, text=replace(document.text, syntax=syntax, entity_tags=tags))

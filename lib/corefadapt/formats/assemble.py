@@ -1,0 +1,77 @@
+"""What every reader does last: turn marked spans into a document."""
+
+import warnings
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from sys import intern
+
+from corefadapt.document import Document, Mention, Span, Text, renumber
+from corefadapt.errors import CorefAdaptWarning
+
+# A mention, its chain and its minimal span.
+Mark = tuple[Mention, Hashable, Span | None]
+# How often each thing was skipped or repaired, so that a whole corpus gives one warning of a kind.
+Notes = Counter[str]
+# A reader yields each document with the line it starts on. The domain is "" unless the file has it.
+Located = Iterator[tuple[int, Document]]
+
+MARKED_TWICE = "spans marked more than once, of which the first mark was kept"
+
+
+def assemble(
+    name: str,
+    domain: str,
+    text: Text,
+    marks: Sequence[Mark],
+    notes: Notes,
+    *,
+    optional: Iterable[Mention] = (),
+    split: str = "",
+    source: str = "",
+) -> Document:
+    """Build a document from marks in the file's order. A span keeps its first mark."""
+    first = {(mark[0][0], -mark[0][1], mark[0][2]): mark for mark in reversed(marks)}
+    if len(first) < len(marks):
+        notes[MARKED_TWICE] += len(marks) - len(first)
+    ordered = [first[position] for position in sorted(first)]
+    mentions, chains, minimal = zip(*ordered, strict=True) if ordered else ((), (), ())
+    spare = set(optional)
+    return Document(
+        name,
+        domain,
+        text,
+        mentions,
+        renumber(chains),
+        minimal if any(minimal) else (),
+        tuple(i for i, mention in enumerate(mentions) if mention in spare) if spare else (),
+        split,
+        source,
+    )
+
+
+def join_pieces(pieces: Iterable[Span]) -> Mention:
+    """The one mention that covers these stretches, which may touch or overlap."""
+    (start, end), *rest = sorted(pieces)
+    gaps = []
+    for piece_start, piece_end in rest:
+        if piece_start > end:
+            gaps.append((end, piece_start))
+        end = max(end, piece_end)
+    return Mention(start, end, tuple(gaps))
+
+
+def interned(strings: Iterable[str]) -> tuple[str, ...]:
+    """Share equal strings: a corpus has few distinct words, and fewer tags."""
+    return tuple(map(intern, strings))
+
+
+def per_word(values: Sequence[str]) -> tuple[str, ...]:
+    """Speakers or entity tags as `Text` holds them: nothing at all if no word has one."""
+    return interned(values) if any(values) else ()
+
+
+def report(notes: Notes, where: object) -> None:
+    """Give one warning for each kind of note, with its count."""
+    for note, count in notes.items():
+        if count:
+            warnings.warn(f"{where}: {note}: {count}", CorefAdaptWarning, stacklevel=3)

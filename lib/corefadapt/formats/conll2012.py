@@ -1,0 +1,189 @@
+"""Reading the CoNLL-2011/2012 columns of OntoNotes, LitBank and the reference scorer."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from corefadapt.document import Document, Mention, Text
+from corefadapt.formats.assemble import Located, Mark, Notes, assemble, interned, per_word
+from corefadapt.formats.textfile import BLANKS, check_size, fault, numbered_lines
+
+FULL_WIDTH = 12
+SPEAKER, ENTITY = 9, 10
+NOTHING = ("-", "_", "")
+
+BEGIN = re.compile(r"#[ \t]*begin document\b[ \t]*(.*)")
+_END = re.compile(r"#[ \t]*end document")
+_TITLE = re.compile(r"\((.*)\);?(?:[ \t]*part[ \t]+([0-9]{1,9}))?")
+_METADATA = re.compile(r"# (domain|split) = (.+)")
+_BRACKET = re.compile(r"\(([^\s()|*]+)(\))?|([^\s()|*]+)\)")
+_CELL = re.compile(r"(?:\|?(?:\([^\s()|*]++\)?+|[^\s()|*]++\)))++")
+_SPACES = re.compile(" +")
+_TABS = re.compile("[ \t]*\t[ \t]*")
+
+Row = tuple[int, list[str]]
+
+
+def read(path: Path, notes: Notes) -> Located:
+    """The documents of a file, one for each part."""
+    lines: list[str] = []
+    metadata: dict[str, str] = {}
+    first = size = 0
+    for number, line in numbered_lines(path):
+        if lines and BEGIN.match(line):
+            break
+        if lines or BEGIN.match(line):
+            first, size = (first, size + len(line)) if lines else (number, 0)
+            check_size(path, first, size)
+            lines.append(line)
+            if _END.match(line):
+                yield first, _document(path, first, lines, metadata, notes)
+                lines, metadata = [], {}
+        elif found := _METADATA.match(line):
+            metadata[found[1]] = found[2].rstrip(BLANKS)
+        elif line.strip(BLANKS) and not line.startswith("#"):
+            raise fault(
+                path, number, 'this row is in no document; put "#begin document (NAME);" above it'
+            )
+    if lines:
+        raise fault(path, first, 'this document never ends; add "#end document" after its last row')
+
+
+def document_name(header: str) -> str:
+    """The name in a `#begin document` line. Parts after the first get `_part1`, `_part2`..."""
+    title = BEGIN.sub(r"\1", header, count=1).strip(BLANKS)
+    found = _TITLE.fullmatch(title)
+    if not found:
+        return title
+    part = int(found[2] or 0)
+    return f"{found[1]}_part{part}" if part else found[1]
+
+
+def split_row(line: str) -> list[str]:
+    """The fields of a row; none for a blank line or a comment."""
+    bare = line.strip(BLANKS)
+    if "\t" not in bare:
+        fields = _SPACES.split(bare) if bare else []
+    elif " " in bare or "\t\t" in bare:
+        fields = _TABS.split(bare)
+        if len(fields) < 5:  # Too few for a token to hold a space: tabs and spaces are mixed.
+            fields = _SPACES.split(" ".join(fields))
+    else:
+        fields = bare.split("\t")
+    if not fields or _is_cell(fields[-1]):
+        return fields
+    if bare[0] == "#" and "\t" not in bare:
+        return []
+    # A tab at the end opens an empty last column.
+    return [*fields, ""] if line.rstrip(" ").endswith("\t") else fields
+
+
+def _is_cell(field: str) -> bool:
+    return field in NOTHING or _CELL.fullmatch(field) is not None
+
+
+def _document(
+    path: Path, first: int, lines: list[str], metadata: dict[str, str], notes: Notes
+) -> Document:
+    rows: list[Row] = []
+    starts = {0: None}
+    for number, line in enumerate(lines[1:-1], first + 1):
+        if fields := split_row(line):
+            rows.append((number, fields))
+        elif not line.strip(BLANKS):
+            starts[len(rows)] = None
+    name = document_name(lines[0])
+    if not name:
+        raise fault(path, first, 'the document has no name; write "#begin document (NAME);"')
+    if not rows:
+        raise fault(path, first, "the document here has no words; add some or remove it")
+    width = _width(path, rows)
+    word = min(width - 2, 3)
+    full = width == FULL_WIDTH
+    text = Text(
+        interned(fields[word] for _, fields in rows),
+        tuple(start for start in starts if start < len(rows)),
+        _speakers(rows) if full else (),
+        entity_tags=_entity_tags(rows) if full else (),
+    )
+    return assemble(
+        name,
+        metadata.get("domain", ""),
+        text,
+        _marks(path, rows),
+        notes,
+        split=metadata.get("split", ""),
+        source="\n".join(lines),
+    )
+
+
+def _width(path: Path, rows: list[Row]) -> int:
+    """The columns that every row must have. OntoNotes adds one for each predicate."""
+    widths = Counter(min(len(fields), FULL_WIDTH) for _, fields in rows)
+    width = max(2, max(widths, key=lambda width: (widths[width], width)))
+    for number, fields in rows:
+        if len(fields) < width:
+            raise fault(
+                path,
+                number,
+                f'the row has {len(fields)} columns and needs {width}; fill the rest with "-"',
+            )
+    return width
+
+
+def _speakers(rows: list[Row]) -> tuple[str, ...]:
+    return per_word(["" if row[SPEAKER] in NOTHING else row[SPEAKER] for _, row in rows])
+
+
+def _entity_tags(rows: list[Row]) -> tuple[str, ...]:
+    """Spread `(PERSON*`, `*`, `*)` over their words."""
+    tags = []
+    current = ""
+    for _, fields in rows:
+        field = fields[ENTITY]
+        if field[0] == "(":
+            current = field[1:].partition("(")[0].rstrip("*)")
+        tags.append(current)
+        if field[-1] == ")":
+            current = ""
+    return per_word(tags)
+
+
+def _marks(path: Path, rows: list[Row]) -> list[Mark]:
+    """The mentions in the order they open."""
+    marks: list[Mark] = []
+    stacks: dict[str, list[int]] = {}
+    for word, (number, fields) in enumerate(rows):
+        cell = fields[-1]
+        if cell in NOTHING:
+            continue
+        if not _CELL.fullmatch(cell):
+            raise fault(
+                path,
+                number,
+                f'the last column is {cell[:40]!r}; it must hold brackets such as "(7" and "7)", '
+                'or "-"',
+            )
+        for opening, closes_here, closing in _BRACKET.findall(cell):
+            if opening:
+                if not closes_here:
+                    stacks.setdefault(opening, []).append(len(marks))
+                marks.append((Mention(word, word + 1), opening, None))
+            elif stacks.get(closing):
+                slot = stacks[closing].pop()
+                marks[slot] = (Mention(marks[slot][0].start, word + 1), closing, None)
+            else:
+                raise fault(
+                    path,
+                    number,
+                    f'chain {closing} closes here but is not open; add "({closing}" on its '
+                    "first word",
+                )
+    if unclosed := [slot for stack in stacks.values() for slot in stack]:
+        mention, chain, _ = marks[min(unclosed)]
+        raise fault(
+            path,
+            rows[mention.start][0],
+            f'chain {chain} opens here and never closes; add "{chain})" on its last word',
+        )
+    return marks

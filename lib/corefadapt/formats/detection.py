@@ -1,0 +1,65 @@
+"""Telling a file's format from its first lines."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+
+from corefadapt.formats.textfile import byte_blocks, encoding_of, suffix
+
+_SNIFFED_BYTES = 1 << 16
+
+# In order: the first sign found decides.
+_SIGNS = {
+    "jsonlines": r'\A\s*\{.*"(?:doc_key|sentences|clusters)"[ \t]*:',
+    "ace": r"\A\s*<(?s:.{0,2000}?)<source_file\b",
+    "mmax2": r"\A\s*<(?s:.{0,2000}?)(?<=<)words[\s>]",
+    "muc": r"(?i)\A\s*<(?s:.*?)(?<=<)COREF\s",
+    "conll-ua": r"^#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
+    "conll2012": r"^#[ \t]*begin document\b",
+    "conllu": r"^[0-9][-.0-9]*(?:\t[^\t\n]*){9}|^#[ \t]*(?:newdoc|sent_id|global\.Entity)\b",
+}
+_PATTERNS = {name: re.compile(sign, re.MULTILINE) for name, sign in _SIGNS.items()}
+# A damaged file with one of these extensions goes to its reader, which says what is wrong.
+_EXTENSIONS = {
+    ".conllu": "conllu",
+    ".conllua": "conll-ua",
+    ".jsonl": "jsonlines",
+    ".jsonlines": "jsonlines",
+    ".coref": "inline",
+}
+_PROSE_EXTENSIONS = (".md", ".rst", ".html", ".htm", ".py", ".ipynb", ".pdf", ".dtd", ".xsl")
+
+
+def is_stray(path: Path) -> bool:
+    """Whether the name alone shows that a file in a folder is not part of the corpus."""
+    name = path.name.lower()
+    return (
+        (name.startswith((".", "readme", "licen"))
+        and suffix(path) not in (*_EXTENSIONS, ".conll"))
+        or name.startswith(".")
+        or name.endswith(("~", ".bak", ".orig", "_skel"))
+        or suffix(path) in _PROSE_EXTENSIONS
+    )
+
+
+def opening_text(path: Path) -> str:
+    """The start of the file, decoded leniently."""
+    with closing(byte_blocks(path, _SNIFFED_BYTES)) as stream:
+        start = next(stream, b"")
+    return start.decode(encoding_of(start), "replace")
+
+
+def detect(path: Path) -> str | None:
+    """The format's name, or None if the file has no known one."""
+    text = opening_text(path)
+    for name, pattern in _PATTERNS.items():
+        if pattern.search(text):
+            return name
+    extension = suffix(path)
+    if extension.endswith("conll"):
+        return "conll2012"
+    if extension != ".sgm" and re.match(r"(?is)\s*<DOC>.*<DOCNO>", text):
+        return "muc"
+    if extension not in _EXTENSIONS and re.search(r"\w\|\w+\]", text) and "\0" not in text:
+        return "inline" if extension == ".txt" else None
+    return _EXTENSIONS.get(extension)

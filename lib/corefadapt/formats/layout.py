@@ -1,0 +1,120 @@
+"""What the folders of a corpus say: which files to read, and each document's domain and split."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from corefadapt.errors import CorefAdaptError
+from corefadapt.formats.assemble import Notes
+from corefadapt.formats.detection import detect, is_stray
+from corefadapt.formats.textfile import plain_name, stem
+
+_SPLITS = {
+    "train": "train",
+    "training": "train",
+    "dev": "dev",
+    "development": "dev",
+    "devtest": "dev",
+    "eval": "dev",
+    "test": "test",
+}
+# From most to least checked. A release has the same documents in several of them.
+_ACE_PASSES = ("timex2norm", "adj", "fp1", "fp2")
+_ACE_DOMAINS = ("bc", "bn", "cts", "nw", "un", "wl", "bnews", "npaper", "nwire")
+_ACE_OTHER_LANGUAGES = ("arabic", "chinese")
+_PACKAGING = {*_SPLITS, *_ACE_PASSES, "data", "english", "basedata", "mmax", "conll", "conllu"}
+_ONTONOTES_NAME = re.compile(r"(bc|bn|mz|nw|pt|tc|wb)/")
+_MUDOCO_FILE = re.compile(r"mudoco_([a-z]+)\.json\.")
+
+
+def corpus_files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
+    """The files to read under a folder, each with its format."""
+    paths = _without_repeats([path for path in _walk(root) if not is_stray(path)], root, notes)
+    found = [(path, name) for path in paths if (name := detect(path))]
+    formats = Counter(name for _, name in found)
+    if formats.keys() & {"ace", "mmax2"}:
+        # Their source texts and other layers can look like corpus files of another kind.
+        return [(path, name) for path, name in found if name in ("ace", "mmax2")]
+    extensions = {path.suffix.lower() for path, _ in found} - {""}
+    known = {path for path, _ in found}
+    for path in paths:
+        if path not in known and path.suffix.lower() in extensions:
+            notes[f"files in no known format, which were skipped ({path.suffix.lower()})"] += 1
+    return found
+
+
+def _walk(root: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise CorefAdaptError(f"{error.filename}: cannot read ({error.strerror}); check the folder")
+
+    paths = []
+    visited = set()
+    for folder, folders, names in os.walk(root, onerror=refuse, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        paths += [path for name in sorted(names) if (path := Path(folder, name)).is_file()]
+    return paths
+
+
+def _without_repeats(paths: list[Path], root: Path, notes: Notes) -> list[Path]:
+    """Leave out the second copies that OntoNotes, ACE and ARRAU ship."""
+    names = {(path.parent, plain_name(path).lower()) for path in paths}
+    gold = {(folder, name.rpartition(".")[0]) for folder, name in names if "gold_conll" in name}
+    folders = {folder for folder, _ in names}
+    parts = {path: [part.lower() for part in path.relative_to(root).parts[:-1]] for path in paths}
+    top_folders = {part for path_parts in parts.values() for part in path_parts}
+    has_rst = any(part.startswith("rst") for part in top_folders)
+    kept = []
+    for path in paths:
+        name, folder = plain_name(path).lower(), path.parent
+        if name.endswith("auto_conll") and (folder, name.rpartition(".")[0]) in gold:
+            continue
+        if folder.name in _ACE_PASSES:
+            present = (folder.with_name(n) for n in _ACE_PASSES if folder.with_name(n) in folders)
+            if folder != next(present):
+                continue
+        if "english" in top_folders and set(parts[path]) & set(_ACE_OTHER_LANGUAGES):
+            continue
+        if has_rst and "vpc" in parts[path]:
+            if name.endswith(("_words.xml", "conll", "conllua")):
+                notes["files under VPC, which repeats part of RST, that were skipped"] += 1
+            continue
+        kept.append(path)
+    return kept
+
+
+def domain_of(path: Path, root: Path, name: str, file_format: str) -> str:
+    """The domain of a document whose file does not state one.
+
+    In order: the corpus's usual layout, the sub-folder, and the name of what was asked for.
+    """
+    folders = [part.lower() for part in path.absolute().parts[:-1]]
+    if found := _MUDOCO_FILE.match(path.name):
+        return found[1]
+    if file_format == "ace":
+        for folder in folders[:-3:-1]:
+            if folder in _ACE_DOMAINS:
+                return folder
+    if file_format == "conll2012":
+        for index in range(len(folders) - 3, -1, -1):
+            if folders[index + 1] == "annotations" and folders[index] == "english":
+                return folders[index + 2]
+    if found := _ONTONOTES_NAME.match(name):
+        return found[1]
+    if path == root:
+        return stem(path)
+    between = path.relative_to(root).parts[:-1]
+    return next((f for f in between if f.lower() not in _PACKAGING), root.resolve().name or "all")
+
+
+def split_of(path: Path, root: Path) -> str:
+    """The split that the folders or the file's name give, if any."""
+    folders = path.relative_to(root).parts[:-1]
+    for word in (*folders, *re.split(r"[-_.]", path.name)[::-1]):
+        if word.lower() in _SPLITS:
+            return _SPLITS[word.lower()]
+    return ""
