@@ -1,0 +1,18 @@
+"""Coreference metrics as counts that add up across documents."""
+
+from corefadapt.metrics.alignment import MATCHES, compare, compare_corpora
+from corefadapt.metrics.counts import COUNT_NAMES, count
+from corefadapt.metrics.scores import METRIC_LABELS, METRICS, Score, f1, score
+
+__all__ = [
+    "COUNT_NAMES",
+    "MATCHES",
+    "METRICS",
+    "METRIC_LABELS",
+    "Score",
+    "compare",
+    "compare_corpora",
+    "count",
+    "f1",
+    "score",
+]
