@@ -1,0 +1,71 @@
+"""Paired tests and intervals. The document is the unit: seeds are not independent samples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from corefadapt.arrays import FloatArray
+from corefadapt.metrics import f1
+
+RESAMPLES = 2000
+# Scores that differ by less than this differ by rounding alone.
+_TIE = 1e-9
+
+
+def paired_t_test(first: ArrayLike, second: ArrayLike) -> float:
+    """The two-sided p-value of Student's t-test on paired scores; NaN for fewer than two."""
+    differences = np.subtract(first, second, dtype=float)
+    if len(differences) < 2:
+        return float("nan")
+    standard_error = differences.std(ddof=1) / np.sqrt(len(differences))
+    if standard_error < _TIE:
+        return float(abs(differences.mean()) < _TIE)
+    statistic = abs(differences.mean()) / standard_error
+    return float(2 * special.stdtr(len(differences) - 1, -statistic))
+
+
+def sign_test(first: ArrayLike, second: ArrayLike) -> float:
+    """The two-sided p-value of the exact sign test. Ties are left out."""
+    differences = np.subtract(first, second, dtype=float)
+    wins, losses = int((differences > _TIE).sum()), int((differences < -_TIE).sum())
+    if wins == losses:
+        return 1.0
+    return float(min(1.0, 2 * special.bdtr(min(wins, losses), wins + losses, 0.5)))
+
+
+def holm(p_values: ArrayLike) -> FloatArray:
+    """Adjust a family of p-values by Holm's step-down method. NaN marks a test not made."""
+    raw = np.asarray(p_values, float)
+    order = np.argsort(raw)[: np.count_nonzero(~np.isnan(raw))]
+    adjusted = np.full_like(raw, np.nan)
+    adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
+def paired_bootstrap(
+    domains: Sequence[FloatArray], metric: str, resamples: int = RESAMPLES, seed: int = 0
+) -> FloatArray:
+    """Score several systems on the same resamples of each domain's documents.
+
+    Each domain is an array of counts, documents × systems × seeds × counts, with zeros where
+    a seed did not test a document. A document is drawn with all its seeds. Counts are summed
+    within a domain; F1 is averaged over seeds and then domains. Returns resamples × systems.
+    """
+    random = np.random.default_rng(seed)
+    scores = []
+    for counts in domains:
+        size = len(counts)
+        # Drawing one fewer than there are undoes the bootstrap's narrowness in small strata.
+        draws = random.multinomial(max(size - 1, 1), np.full(size, 1 / size), resamples)
+        totals = np.tensordot(draws.astype(float), counts, 1)
+        tested = totals.any(axis=-1)
+        scores.append(f1(totals, metric).sum(axis=-1) / np.maximum(tested.sum(axis=-1), 1))
+    return np.mean(scores, axis=0)
+
+
+def bootstrap_p_value(differences: FloatArray) -> float:
+    """The two-sided p-value for "no difference" from resampled differences."""
+    tail = min((differences <= _TIE).sum(), (differences >= -_TIE).sum())
+    return float(min(1.0, 2 * (tail + 1) / (len(differences) + 1)))

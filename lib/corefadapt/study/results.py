@@ -1,0 +1,127 @@
+"""From per-document counts to scores and paired comparisons.
+
+A *runs* frame has one row per test document and condition: `corpus`, `domain`, `seed`,
+`document`, `method`, any other conditions, and the columns of `COUNT_NAMES`. Counts are summed
+over a domain's documents; F1 is then averaged over seeds, and last over domains.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corefadapt.arrays import FloatArray
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError
+from corefadapt.metrics import COUNT_NAMES, METRICS, f1
+from corefadapt.significance import bootstrap_p_value, paired_bootstrap, paired_t_test
+
+Where = Mapping[str, Any]
+
+_COUNTS = list(COUNT_NAMES)
+_TRIAL = ["corpus", "domain", "document", "seed"]
+_LEADING = ["corpus", "domain", "method", "seed"]
+
+
+class Contrast(NamedTuple):
+    """Two scores, and `first - second` with its 95% paired bootstrap interval and p-value.
+
+    The interval and p-value are NaN when no domain has two test documents to resample.
+    """
+
+    first: float
+    second: float
+    difference: float
+    low: float
+    high: float
+    p_value: float
+
+
+def row(document: Document, counts: FloatArray, **conditions: Any) -> dict[str, Any]:
+    """One row of a runs frame."""
+    return {
+        "domain": document.domain,
+        "document": document.name,
+        **conditions,
+        **dict(zip(COUNT_NAMES, counts.tolist(), strict=True)),
+    }
+
+
+def select(runs: pd.DataFrame, where: Where) -> pd.DataFrame:
+    """The rows whose columns have these values. A list allows any of its values."""
+    keep = np.ones(len(runs), bool)
+    for column, value in where.items():
+        keep &= runs[column].isin(value if isinstance(value, list) else [value]).to_numpy()
+    return runs[keep]
+
+
+def summarise(runs: pd.DataFrame) -> pd.DataFrame:
+    """One row per condition, domain, seed and metric, with its `f1`."""
+    others = [name for name in runs.columns if name not in {*_LEADING, *_COUNTS, "document"}]
+    totals = runs.groupby(_LEADING + others, dropna=False, sort=False)[_COUNTS].sum()
+    scores = pd.DataFrame({m: f1(totals.to_numpy(), m) for m in METRICS}, totals.index)
+    return scores.reset_index().melt(_LEADING + others, var_name="metric", value_name="f1")
+
+
+def domain_scores(runs: pd.DataFrame, metric: str, by: Sequence[str] = ("method",)) -> pd.DataFrame:
+    """Domains × conditions, with a last row for the mean over domains."""
+    keys = list(by)
+    totals = runs.groupby([*keys, "domain", "seed"], dropna=False, sort=False)[_COUNTS].sum()
+    scores = pd.Series(f1(totals.to_numpy(), metric), totals.index)
+    means = scores.groupby(level=[*keys, "domain"], dropna=False, sort=False).mean()
+    wide = means.unstack("domain").reindex(means.index.droplevel("domain").unique()).T
+    return pd.concat([wide, wide.mean().to_frame("Mean").T]).rename_axis("domain")
+
+
+def interval(runs: pd.DataFrame, where: Where, metric: str) -> tuple[float, float, float]:
+    """One condition's score, with the ends of its 95% bootstrap interval."""
+    domains = _paired_counts(runs, [where])
+    low, high = np.quantile(paired_bootstrap(domains, metric), [0.025, 0.975])
+    return float(_observed(domains, metric)[0]), float(low), float(high)
+
+
+def contrast(runs: pd.DataFrame, first: Where, second: Where, metric: str) -> Contrast:
+    """Compare two conditions on the documents and seeds that both were tested on."""
+    domains = _paired_counts(runs, [first, second])
+    one, other = map(float, _observed(domains, metric))
+    if all(len(counts) < 2 for counts in domains):
+        return Contrast(one, other, one - other, np.nan, np.nan, np.nan)
+    differences = np.subtract(*paired_bootstrap(domains, metric).T)
+    low, high = map(float, np.quantile(differences, [0.025, 0.975]))
+    return Contrast(one, other, one - other, low, high, bootstrap_p_value(differences))
+
+
+def t_test(runs: pd.DataFrame, first: Where, second: Where, metric: str) -> float:
+    """The p-value of a paired t-test on each document's F1, averaged over its seeds."""
+    scores = [_mean_over_seeds(counts, metric) for counts in _paired_counts(runs, [first, second])]
+    return paired_t_test(*np.concatenate(scores).T)
+
+
+def _mean_over_seeds(counts: FloatArray, metric: str) -> FloatArray:
+    return f1(counts, metric).sum(axis=-1) / np.maximum(counts.any(axis=-1).sum(axis=-1), 1)
+
+
+def _observed(domains: Sequence[FloatArray], metric: str) -> FloatArray:
+    return np.mean([_mean_over_seeds(counts.sum(axis=0), metric) for counts in domains], axis=0)
+
+
+def _paired_counts(runs: pd.DataFrame, conditions: Sequence[Where]) -> list[FloatArray]:
+    """For each domain, documents × conditions × seeds × counts."""
+    sides = []
+    for where in conditions:
+        side = select(runs, where).set_index(_TRIAL)[_COUNTS]
+        if not side.index.is_unique:
+            raise CorefAdaptError(f"{dict(where)} selects several conditions; name more columns")
+        sides.append(side)
+    paired = pd.concat(sides, axis=1, join="inner").sort_index()
+    if paired.empty:
+        raise CorefAdaptError(f"no document was tested under all of {list(conditions)}")
+    domains = []
+    for _, group in paired.groupby(level=["corpus", "domain"]):
+        documents, names = pd.factorize(group.index.get_level_values("document"))
+        seeds, distinct_seeds = pd.factorize(group.index.get_level_values("seed"))
+        counts = np.zeros((len(names), len(sides), len(distinct_seeds), len(_COUNTS)))
+        counts[documents, :, seeds] = group.to_numpy(float).reshape(len(group), len(sides), -1)
+        domains.append(counts)
+    return domains

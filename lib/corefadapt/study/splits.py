@@ -1,0 +1,98 @@
+"""Seeded splits of one domain's documents. They depend on names and the seed, not file order."""
+
+import hashlib
+from collections.abc import Sequence
+from numbers import Integral
+from typing import NamedTuple
+
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError
+
+# The training and test sizes of Yang et al. (2012), Table 1, are this share of each ACE domain,
+# rounded, and half of MUC-6.
+_PAPER_TEST_SHARE = 0.2
+_MUC6_DOCUMENTS = 60
+
+
+class Split(NamedTuple):
+    """Documents to learn from, and documents to test on."""
+
+    train: list[Document]
+    test: list[Document]
+
+
+def shuffled(documents: Sequence[Document], seed: int) -> list[Document]:
+    """The documents in the order that this seed gives them."""
+    return sorted(
+        documents, key=lambda document: hashlib.sha256(f"{seed}/{document.name}".encode()).digest()
+    )
+
+
+def folds(documents: Sequence[Document], seed: int, count: int = 5) -> list[Split]:
+    """Cross-validation by document: each is tested exactly once."""
+    check_count("the number of folds", count, 2)
+    require_size(documents, count, f"{count}-fold cross-validation")
+    order = shuffled(documents, seed)
+    return [
+        Split([d for i, d in enumerate(order) if i % count != fold], order[fold::count])
+        for fold in range(count)
+    ]
+
+
+def paper_test_size(documents: int) -> int:
+    """How many of a domain's documents the paper's protocol tests on."""
+    return max(1, round(documents * _PAPER_TEST_SHARE))
+
+
+def paper_split(documents: Sequence[Document], seed: int, single_domain: bool = False) -> Split:
+    """One split with the sizes of Yang et al. (2012), Table 1.
+
+    A fifth of a domain is tested. A corpus with MUC-6's shape, one domain of 60 documents, is
+    halved. The paper lists no documents and repeats its runs on one split, so callers pass the
+    same seed for every run.
+    """
+    require_size(documents, 3, "a training, validation and test split")
+    halve = single_domain and len(documents) == _MUC6_DOCUMENTS
+    tested = len(documents) // 2 if halve else paper_test_size(len(documents))
+    order = shuffled(documents, seed)
+    return Split(order[:-tested], order[-tested:])
+
+
+def adaptation_split(documents: Sequence[Document], seed: int, target_documents: int = 5) -> Split:
+    """Draw the labelled target documents, and test on the rest. Smaller draws nest in larger."""
+    check_count("target_documents", target_documents, 0)
+    require_size(documents, target_documents + 1, f"labelling {target_documents} and testing")
+    order = shuffled(documents, seed)
+    return Split(order[:target_documents], order[target_documents:])
+
+
+def check_count(what: str, value: object, least: int) -> None:
+    """Refuse anything but a whole number of at least `least`."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise CorefAdaptError(f"{what} must be a whole number of {least} or more, not {value!r}")
+
+
+def require_size(documents: Sequence[Document], needed: int, protocol: str) -> None:
+    """Refuse a domain with too few documents."""
+    if len(documents) < needed:
+        name = f"domain {documents[0].domain!r}" if documents else "an empty domain"
+        raise CorefAdaptError(
+            f"{name} has {len(documents)} document(s), and {protocol} needs {needed}; "
+            "leave it out with the `domains` parameter"
+        )
+
+
+def require_sizes(domains: dict[str, list[Document]], needed: int, protocol: str) -> None:
+    """Refuse at once if any domain is too small, and list those that are large enough."""
+    small = [f"{name} ({len(docs)})" for name, docs in domains.items() if len(docs) < needed]
+    if small:
+        valid = [name for name, documents in domains.items() if len(documents) >= needed]
+        remedy = (
+            f"set `domains` to some of: {', '.join(valid)}"
+            if valid
+            else "no domain has that many, so add documents or ask for fewer"
+        )
+        raise CorefAdaptError(
+            f"{protocol} needs {needed} documents a domain, and these have fewer: "
+            f"{', '.join(small)}; {remedy}"
+        )

@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from corefadapt.document import Document, Text
+from corefadapt.errors import CorefAdaptError
+from corefadapt.metrics import count
+from corefadapt.study.claims import Claim
+from corefadapt.study.results import Contrast, contrast, domain_scores, row, summarise
+
+A, B = {"method": "a"}, {"method": "b"}
+
+
+def trial(domain, name, method, size, joined, seed=0):
+    """A chain of `size` mentions, of which the first `joined` are put together."""
+    counts = count([0] * size, [0] * joined + list(range(1, size - joined + 1)))
+    return row(Document(name, domain, Text(())), counts, corpus="c", method=method, seed=seed)
+
+
+def noisy_runs(random, seeds=1, documents=8):
+    joined = random.integers(5, 20, (2, documents, 2))
+    return pd.DataFrame(
+        trial(domain, f"{domain}{i}", method, 20, joined[d, i, m], seed)
+        for d, domain in enumerate("xy")
+        for i in range(documents)
+        for m, method in enumerate("ab")
+        for seed in range(seeds)
+    )
+
+
+def test_counts_are_summed_within_a_domain_and_domains_are_averaged():
+    runs = pd.DataFrame(
+        [trial("x", "1", "a", 8, 8), trial("x", "2", "a", 2, 1), trial("y", "3", "a", 2, 1)]
+    )
+    assert list(domain_scores(runs, "ceafm")["a"]) == approx([0.9, 0.5, 0.7])
+    assert list(summarise(runs).query("metric == 'ceafm'").f1) == approx([0.9, 0.5])
+
+
+def test_repeating_a_run_under_more_seeds_does_not_narrow_the_interval():
+    once, five_times = (noisy_runs(np.random.default_rng(0), seeds) for seeds in (1, 5))
+    assert contrast(five_times, A, B, "ceafm") == approx(contrast(once, A, B, "ceafm"))
+
+
+def test_the_interval_usually_covers_a_true_difference_of_zero():
+    random = np.random.default_rng(1)
+    results = [contrast(noisy_runs(random), A, B, "ceafm") for _ in range(60)]
+    assert np.mean([result.low <= 0 <= result.high for result in results]) >= 0.85
+
+
+def test_pairing_finds_a_small_steady_gain_among_varied_documents():
+    runs = pd.DataFrame(
+        trial("x", str(i), method, 20, i + gain)
+        for i in range(2, 18)
+        for method, gain in (("a", 1), ("b", 0))
+    )
+    result = contrast(runs, A, B, "ceafm")
+    assert (result.difference, result.low, result.high) == approx((0.05, 0.05, 0.05))
+    assert result.p_value < 0.01
+
+
+def test_a_selection_that_mixes_conditions_is_refused():
+    with pytest.raises(CorefAdaptError, match="several conditions"):
+        contrast(noisy_runs(np.random.default_rng(0)), {"corpus": "c"}, B, "muc")
+
+
+@pytest.mark.parametrize(
+    ("expects", "low", "high", "verdict"),
+    [
+        ("gain", 0.001, 0.004, "replicated"),
+        ("gain", -0.004, 0.004, "not replicated"),
+        ("gain", -0.004, 0.02, "inconclusive"),
+        ("loss", -0.03, -0.01, "replicated"),
+        ("loss", 0.01, 0.03, "not replicated"),
+        ("none", -0.005, 0.005, "replicated"),
+        ("none", 0.005, 0.03, "not replicated"),
+        ("none", -0.02, 0.02, "inconclusive"),
+        ("gain", np.nan, np.nan, "inconclusive"),
+    ],
+)
+def test_verdicts_follow_the_stated_rule(expects, low, high, verdict):
+    result = Contrast(0, 0, (low + high) / 2, low, high, 0)
+    assert Claim("paper", "statement", "theirs", result, expects).verdict == verdict
