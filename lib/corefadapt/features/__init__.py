@@ -1,0 +1,1 @@
+"""Features of mention pairs, and the table that holds them."""

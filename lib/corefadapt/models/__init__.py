@@ -1,0 +1,1 @@
+"""Pair classifiers, decoders and the mention ranker."""
