@@ -1,0 +1,53 @@
+"""The RBF expansion of Yang et al. (2012), eq. 1 and 2."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.errors import CorefAdaptError
+from corefadapt.features.table import PairTable
+
+SAMPLED_PAIRS = 2000
+
+
+def sample_pairs(tables: Sequence[PairTable], seed: int, size: int = SAMPLED_PAIRS) -> IntArray:
+    """The feature rows of `size` pairs drawn evenly from all the pairs of these documents."""
+    ends = np.cumsum([len(table.index) for table in tables])
+    if not len(tables) or ends[-1] == 0:
+        raise CorefAdaptError("no training document has two mentions; add labelled documents")
+    drawn = np.sort(np.random.default_rng(seed).choice(ends[-1], min(size, ends[-1]), False))
+    by_table = np.split(drawn, np.searchsorted(drawn, ends[:-1]))
+    return np.concatenate(
+        [
+            table.rows[table.index[pairs - end + len(table.index)]]
+            for table, pairs, end in zip(tables, by_table, ends, strict=True)
+        ]
+    )
+
+
+def fit_centroids(vectors: sparse.csr_matrix, count: int, seed: int) -> FloatArray:
+    """The k-means centroids of one-hot pair vectors."""
+    # Imported here because predicting and cached runs do not need its second of loading.
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    if count == 0:
+        return np.zeros((0, vectors.shape[1]), np.float32)
+    with warnings.catch_warnings():
+        # A tiny corpus has fewer distinct rows than centroids, and repeated ones do no harm.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        clustering = KMeans(min(count, vectors.shape[0]), n_init=1, random_state=seed)
+        return clustering.fit(vectors.toarray()).cluster_centers_
+
+
+def rbf_features(vectors: sparse.csr_matrix, centroids: FloatArray, dimension: int) -> FloatArray:
+    """ψʲ = exp(−‖φ̂ − cʲ‖² / d) for each one-hot vector and centroid (eq. 2).
+
+    `dimension` is d, the number of features before one-hot coding. It is also ‖φ̂‖².
+    """
+    exponent = vectors @ (centroids.T * np.float32(2 / dimension))
+    exponent -= 1 + (centroids**2).sum(axis=1) / dimension
+    return np.exp(exponent, out=exponent)
