@@ -1,3 +1,56 @@
-"""Domain adaptation for coreference resolution."""
+"""Domain adaptation for coreference resolution.
+
+The names in `__all__` are the stable interface. Each is imported on first use, so that the command
+line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from corefadapt.annotate import read_plain_text
+    from corefadapt.datasets import load_corpus
+    from corefadapt.document import Corpus, Document, Mention, Text
+    from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+    from corefadapt.formats import write
+    from corefadapt.metrics.evaluation import score
+    from corefadapt.model import Model, load_model, train
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "CorefAdaptError",
+    "CorefAdaptWarning",
+    "Corpus",
+    "Document",
+    "Mention",
+    "Model",
+    "Text",
+    "load_corpus",
+    "load_model",
+    "read_plain_text",
+    "score",
+    "train",
+    "write",
+]
+
+_HOMES = {
+    "annotate": ("read_plain_text",),
+    "datasets": ("load_corpus",),
+    "document": ("Corpus", "Document", "Mention", "Text"),
+    "errors": ("CorefAdaptError", "CorefAdaptWarning"),
+    "formats": ("write",),
+    "metrics.evaluation": ("score",),
+    "model": ("Model", "load_model", "train"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -12,6 +12,7 @@ import pickle
 import shutil
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -139,10 +140,13 @@ def cached(key: object, compute: Callable[[], T], version: str | None = None) ->
     return value
 
 
-def size() -> int:
-    """The bytes taken by computed results."""
-    paths = (cache_dir() / "results").rglob("*")
-    return sum(path.stat().st_size for path in paths if path.is_file())
+def size(part: str = "results") -> int:
+    """The bytes taken by computed results, or by the downloaded "corpora"."""
+    total = 0
+    for path in (cache_dir() / part).rglob("*"):
+        with suppress(OSError):  # Another run may rename or remove a file meanwhile.
+            total += path.stat().st_size if path.is_file() else 0
+    return total
 
 
 def clear() -> None:

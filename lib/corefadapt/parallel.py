@@ -4,18 +4,23 @@ The cache is read and written by the calling process, so workers need no shared 
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
-from corefadapt import cache
+from corefadapt import cache, cluster
 from corefadapt.errors import CorefAdaptError
+from corefadapt.progress import track
 
 T = TypeVar("T")
+
+# The build runs stages side by side, and keeps each one's share of the jobs in a file.
+SHARE_VARIABLE = "COREFADAPT_JOBS_FILE"
 
 
 def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
@@ -26,19 +31,29 @@ def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
         os.environ["COREFADAPT_SCHEDULER"] = scheduler
 
 
+def job_count() -> int:
+    """How many local workers this process may use now."""
+    with suppress(KeyError, OSError, ValueError):
+        return int(Path(os.environ[SHARE_VARIABLE]).read_text())
+    jobs = os.environ.get("COREFADAPT_JOBS") or str(joblib.cpu_count())
+    if not jobs.isdecimal() or int(jobs) < 1:
+        raise CorefAdaptError(f"COREFADAPT_JOBS is {jobs!r}; give a whole number of 1 or more")
+    return int(jobs)
+
+
 def run_tasks(
     function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], description: str
 ) -> list[T]:
     """Return `function(*task)` for each task, computing only those not in the cache."""
     paths = [cache.entry_path((function, task)) for task in tasks]
     results = [cache.load(path) for path in paths]
-    pending = [index for index, result in enumerate(results) if result is cache.MISSING]
-    if pending:
-        calls = (joblib.delayed(_run_one)(function, index, tasks[index]) for index in pending)
-        with _workers() as parallel:
-            for index, result in tqdm(parallel(calls), description, len(pending), mininterval=1):
-                cache.store(paths[index], result)
-                results[index] = result
+    calls = [(function, i, task) for i, task in enumerate(tasks) if results[i] is cache.MISSING]
+    if calls:
+        scheduler = os.environ.get("COREFADAPT_SCHEDULER")
+        done = cluster.map_unordered(scheduler, _run_one, calls) if scheduler else _locally(calls)
+        for index, result in track(done, description, len(calls)):
+            cache.store(paths[index], result)
+            results[index] = result
     return results
 
 
@@ -48,28 +63,14 @@ def _run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> t
         return index, function(*task)
 
 
-def _job_count() -> int:
-    jobs = os.environ.get("COREFADAPT_JOBS") or str(joblib.cpu_count())
-    if not jobs.isdecimal() or int(jobs) < 1:
-        raise CorefAdaptError(f"COREFADAPT_JOBS is {jobs!r}; give a whole number of 1 or more")
-    return int(jobs)
-
-
-@contextmanager
-def _workers() -> Iterator[joblib.Parallel]:
-    options = {"return_as": "generator_unordered", "batch_size": 1}
-    scheduler = os.environ.get("COREFADAPT_SCHEDULER")
-    if not scheduler:
+def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
+    """Work in this process while it has one core, and in a pool as soon as it has more."""
+    waiting = deque(calls)
+    while waiting and (job_count() == 1 or len(waiting) == 1):
+        yield _run_one(*waiting.popleft())
+    if waiting:
         with joblib.parallel_config("loky", inner_max_num_threads=1):
-            yield joblib.Parallel(_job_count(), max_nbytes=None, **options)
-        return
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise CorefAdaptError("a scheduler needs Dask; install the `dask` extra") from error
-    try:
-        client = Client(scheduler, timeout=10)
-    except (OSError, ValueError) as error:
-        raise CorefAdaptError(f"no Dask scheduler answers at {scheduler}; start one") from error
-    with client, joblib.parallel_config("dask"):
-        yield joblib.Parallel(-1, **options)
+            pool = joblib.Parallel(
+                job_count(), max_nbytes=None, return_as="generator_unordered", batch_size=1
+            )
+        yield from pool(joblib.delayed(_run_one)(*call) for call in waiting)

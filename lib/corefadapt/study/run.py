@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ from corefadapt.study.settings import (
     check_settings,
     choose_domains,
 )
-from corefadapt.terminal import tell
+from corefadapt.terminal import tell, terminal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +90,7 @@ class Run:
         """
         if self.named or self.fallback:
             return None
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stderr(terminal()):
             warnings.simplefilter("ignore", CorefAdaptWarning)
             try:
                 corpus = choose_domains(load_corpus(name), self.profile)
@@ -140,7 +141,7 @@ def start(
     the profile's.
     """
     prepare_kernel()
-    with warnings.catch_warnings(record=True) as notes:
+    with warnings.catch_warnings(record=True) as notes, redirect_stderr(terminal()):
         warnings.simplefilter("always", CorefAdaptWarning)
         settings = check_settings(corpus, profile, domains, seeds)
         prepared = _with_syntax(settings.corpus, "auto")

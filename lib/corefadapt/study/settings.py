@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from corefadapt.datasets import load_corpus
+from corefadapt.datasets import CorpusUnavailable, load_corpus
 from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice
 
@@ -67,7 +67,7 @@ def _default_corpus() -> tuple[Corpus, str]:
     if not reason:
         try:
             return load_corpus("gum"), ""
-        except CorefAdaptError as error:
+        except CorpusUnavailable as error:
             reason = str(error)
     return load_corpus("sample"), reason
 

@@ -6,7 +6,6 @@ run made them, so that one run never reports another's results as its own.
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,11 @@ import pandas as pd
 
 from corefadapt.files import replacing
 from corefadapt.study.claims import Claim
-from corefadapt.study.results import Contrast, summarise
+from corefadapt.study.results import summarise
 
 Stamp = dict[str, Any]
+
+_REPLICATIONS = ("within_domain", "adaptation", "domain_vs_union")
 
 
 def _write_json(path: Path, stamp: Stamp, **content: object) -> None:
@@ -65,15 +66,12 @@ def load_runs(folder: Path, name: str, stamp: Stamp) -> pd.DataFrame | None:
 
 def save_claims(folder: Path, name: str, claims: Sequence[Claim], stamp: Stamp) -> None:
     """Write the claims that a stage tested."""
-    _write_json(folder / f"{name}_claims.json", stamp, claims=[asdict(claim) for claim in claims])
+    _write_json(folder / f"{name}_claims.json", stamp, claims=[c.to_state() for c in claims])
 
 
 def load_claims(folder: Path, stamp: Stamp) -> list[Claim]:
-    """The claims of every stage that was run with this stamp, the latest name first."""
-    saved = (_read_json(path, stamp) for path in sorted(folder.glob("*_claims.json"), reverse=True))
-    return [
-        Claim(**claim | {"contrast": claim["contrast"] and Contrast(**claim["contrast"])})
-        for content in saved
-        if content
-        for claim in content["claims"]
-    ]
+    """The claims of every stage that was run with this stamp, in the order of the chapters."""
+    paths = sorted(folder.glob("*_claims.json"))
+    first = [folder / f"{stage}_claims.json" for stage in _REPLICATIONS]
+    saved = (_read_json(path, stamp) for path in dict.fromkeys(first + paths))
+    return [Claim.from_state(state) for content in saved if content for state in content["claims"]]

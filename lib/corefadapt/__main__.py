@@ -1,0 +1,8 @@
+"""`python -m corefadapt` is the command line."""
+
+import sys
+
+from corefadapt.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

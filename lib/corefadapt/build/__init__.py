@@ -1,0 +1,1 @@
+"""Executing the notebooks, and rendering and publishing the book."""

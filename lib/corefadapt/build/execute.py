@@ -1,0 +1,138 @@
+"""Executing one notebook with papermill, and tidying what it leaves."""
+
+import copy
+import json
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from corefadapt.build import notebooks
+from corefadapt.cache import cache_dir
+from corefadapt.errors import CorefAdaptError
+from corefadapt.resources import ROOT
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass
+class Execution:
+    """One run of a stage's notebook, which another thread may stop."""
+
+    stage: str
+    source: NotebookNode
+    parameters: dict[str, object]
+    environment: dict[str, str]
+    folder: Path
+    failures: Path
+    _kernels: list[AsyncKernelManager] = field(default_factory=list)
+    _stopped: bool = False
+
+    def run(self) -> NotebookNode:
+        """The executed notebook. A failure names the stage and the cell."""
+        path, started = self.folder / f"{self.stage}.ipynb", time.monotonic()
+        notebooks.write(self.source, path)
+        try:
+            executed = papermill.execute_notebook(
+                str(path),
+                str(path),
+                self.parameters,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                autosave_cell_every=0,
+                kernel_manager_class=self._kernel_manager(),
+                extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            )
+        except papermill.PapermillExecutionError as error:
+            cause = error.evalue if error.ename == "CorefAdaptError" else None
+            raise self._failure(path, cause or f"{error.ename}: {error.evalue}") from error
+        except DeadKernelError as error:
+            cause = "its kernel died; if memory ran out, lower --jobs or use fewer domains"
+            raise self._failure(path, cause) from error
+        return self._tidy(executed, time.monotonic() - started)
+
+    def stop(self) -> None:
+        """End the kernel and its workers. What they finished is already in the cache."""
+        self._stopped = True
+        for kernel in self._kernels:
+            if process := getattr(kernel.provisioner, "process", None):
+                with suppress(OSError):
+                    # A kernel leads its own process group, except on Windows.
+                    getattr(os, "killpg", os.kill)(process.pid, signal.SIGTERM)
+
+    def _kernel_manager(self) -> type[AsyncKernelManager]:
+        execution = self
+
+        class OwnKernel(AsyncKernelManager):
+            """This interpreter's kernel, whatever the user has registered as python3."""
+
+            async def start_kernel(self, **options: Any) -> None:
+                self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+                environment = os.environ | _ONE_THREAD | execution.environment
+                await super().start_kernel(**options, env=environment)
+                execution._kernels.append(self)
+                if execution._stopped:
+                    execution.stop()
+
+        return OwnKernel
+
+    def _failure(self, path: Path, cause: str) -> CorefAdaptError:
+        if self._stopped:
+            return CorefAdaptError(f"stage {self.stage} was stopped")
+        failed = nbformat.read(path, as_version=4)
+        notebooks.write(failed, self.failures / path.name)
+        cells = _own_code_cells(failed)
+        states = [cell.metadata.get("papermill", {}).get("status") for cell in cells]
+        index = next((i for i, state in enumerate(states) if state != "completed"), 0)
+        first_line = cells[index].source.partition("\n")[0]
+        return CorefAdaptError(
+            f"stage {self.stage} failed in code cell {index + 1} ({first_line}): {cause}\n"
+            f"The last good book is untouched. The notebook is {self.failures / path.name}"
+        )
+
+    def _tidy(self, executed: NotebookNode, seconds: float) -> NotebookNode:
+        """Put the outputs into the source, which has none of papermill's additions."""
+        notebook = copy.deepcopy(self.source)
+        pairs = zip(notebooks.code_cells(notebook), _own_code_cells(executed), strict=True)
+        for count, (cell, ran) in enumerate(pairs, 1):
+            cell.execution_count = count
+            cell.outputs = [self._portable(out) for out in ran.outputs if _worth_keeping(out)]
+            for output in cell.outputs:
+                if "execution_count" in output:
+                    output.execution_count = count
+        shown = {name: value for name, value in self.parameters.items() if name != "results_dir"}
+        if shown.get("corpus"):
+            shown["corpus"] = Path(str(shown["corpus"])).name
+        notebook.metadata.language_info = executed.metadata.language_info
+        notebook.metadata[notebooks.RECORD] = {"parameters": shown, "seconds": round(seconds, 1)}
+        return notebook
+
+    def _portable(self, output: NotebookNode) -> NotebookNode:
+        """Cut this machine's folders from the paths in an output."""
+        text = json.dumps(output)
+        corpus = Path(str(self.parameters.get("corpus", "")))
+        folders = [self.folder.parent, cache_dir(), Path(sys.prefix), ROOT, corpus.parent]
+        for folder in folders:
+            if folder.is_absolute() and len(folder.parts) > 2:
+                text = text.replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
+        return nbformat.from_dict(json.loads(text))
+
+
+def _own_code_cells(executed: NotebookNode) -> list[NotebookNode]:
+    cells = notebooks.code_cells(executed)
+    return [cell for cell in cells if "injected-parameters" not in notebooks.tags(cell)]
+
+
+def _worth_keeping(output: NotebookNode) -> bool:
+    return output.get("name") != "stderr"

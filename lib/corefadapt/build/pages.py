@@ -1,0 +1,77 @@
+"""Turning a notebook into a page: drop-down solutions, described figures and its provenance."""
+
+import base64
+import copy
+import hashlib
+import json
+from pathlib import Path
+
+from nbformat import NotebookNode, v4
+
+from corefadapt.build import notebooks
+from corefadapt.build.parameters import declared
+
+KEPT = "This page was not run in this build. It is kept from an earlier build in this folder."
+PUBLISHED = "This page was not run in this build. It shows the published run."
+NOT_RUN = "This page has not been run, so it shows no results."
+
+_SOLUTION_PROMPTS = {"code_prompt_show": "Show solution", "code_prompt_hide": "Hide solution"}
+
+
+def _changed_parameters(notebook: NotebookNode) -> str:
+    """The parameters cell shows the defaults, so say which of them the run replaced."""
+    defaults = {name: parameter.default for name, parameter in declared(notebook).items()}
+    used = notebook.metadata.get(notebooks.RECORD, {}).get("parameters", {})
+    changed = [
+        f"{name} = {json.dumps(value) if isinstance(value, str | list) else value}"
+        for name, value in used.items()
+        if value != defaults.get(name)
+    ]
+    listed = ", ".join(f"`{setting.replace('`', '')}`" for setting in changed)
+    return f"Those are the defaults. This run set {listed}." if changed else ""
+
+
+def _describe_figure(output: NotebookNode, folder: Path) -> None:
+    """MyST-NB drops an output's alt text, and keeps that of an image directive."""
+    about = output.get("metadata", {}).get("image/png", {})
+    if "alt" not in about:
+        return
+    image = base64.b64decode(output.data["image/png"])
+    name = f"figure-{hashlib.sha256(image).hexdigest()[:16]}.png"
+    (folder / name).write_bytes(image)
+    options = {"alt": " ".join(about["alt"].split()), "class": "figure-output"}
+    options |= {"width": f"{about['width']}px"} if "width" in about else {}
+    lines = [f":{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()]
+    output.data = {"text/markdown": "\n".join([f"```{{image}} {name}", *lines, "```"])}
+    output.metadata = {}
+
+
+def _add_mark(page: NotebookNode, mark: str) -> None:
+    box = f"```{{warning}}\n{mark}\n```"
+    first = next((cell for cell in page.cells if cell.source.startswith("# ")), None)
+    if first is None or first.cell_type != "markdown":
+        page.cells.insert(0, v4.new_markdown_cell(box))
+    else:
+        title, _, rest = first.source.partition("\n")
+        first.source = f"{title}\n\n{box}\n{rest}"
+
+
+def write_page(notebook: NotebookNode, mark: str, path: Path) -> None:
+    """Write the notebook as the book shows it, with `mark` in a box under its title."""
+    page, cells = copy.deepcopy(notebook), []
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for cell in page.cells:
+        cells.append(cell)
+        tags = notebooks.tags(cell)
+        if "solution" in tags:
+            cell.metadata.update(tags=[*tags, "hide-cell"], mystnb=_SOLUTION_PROMPTS)
+        if tags == ["parameters"] and (changed := _changed_parameters(notebook)):
+            cells.append(v4.new_markdown_cell(changed))
+    page.cells = cells
+    for output in notebooks.outputs(page):
+        _describe_figure(output, path.parent)
+    if mark:
+        _add_mark(page, mark)
+    page.metadata.pop(notebooks.RECORD, None)
+    page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    notebooks.write(page, path)

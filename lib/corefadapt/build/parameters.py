@@ -1,0 +1,80 @@
+"""A notebook's parameters: what it declares, and values typed on the command line."""
+
+import ast
+from contextlib import suppress
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from corefadapt.build.notebooks import code_cells, tags
+from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.study.settings import as_list
+
+_NAMES = ("corpus", "domains", "targets", "target")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One assignment of a parameters cell, with the comment beside or above it."""
+
+    name: str
+    default: object
+    meaning: str
+
+
+def declared(notebook: NotebookNode) -> dict[str, Parameter]:
+    """The parameters in a notebook's parameters cell."""
+    source = "\n".join(cell.source for cell in code_cells(notebook) if "parameters" in tags(cell))
+    lines, parameters, previous_end = source.splitlines(), {}, 0
+    for node in ast.parse(source).body:
+        end = node.end_lineno or node.lineno
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            name = ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
+            beside = lines[end - 1].encode()[node.end_col_offset :].decode()
+            comments = [*lines[previous_end : node.lineno - 1], beside]
+            meaning = " ".join(filter(None, (comment.strip("# ") for comment in comments)))
+            parameters[name] = Parameter(name, ast.literal_eval(node.value), meaning)
+        previous_end = end
+    return parameters
+
+
+def _number_or_text(text: str) -> object:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+def _read_one(name: str, text: str, like: object) -> object:
+    if name in _NAMES:
+        return text
+    if isinstance(like, bool):
+        check_choice(f"value of {name}", text.lower(), ("true", "false"))
+        return text.lower() == "true"
+    value = _number_or_text(text)
+    if isinstance(like, int | float) and not isinstance(value, int | type(like)):
+        kind = "a whole number" if isinstance(like, int) else "a number"
+        raise CorefAdaptError(f"{name} must be {kind}, such as {like}, not {text!r}")
+    return value
+
+
+def read_value(parameter: Parameter, text: str) -> object:
+    """Give typed text the type of the parameter's default. A list is `a,b` or `[a, b]`."""
+    default = parameter.default
+    if isinstance(default, list | tuple):
+        like = default[0] if default else None
+        return [_read_one(parameter.name, part, like) for part in as_list(text)]
+    return _read_one(parameter.name, text, default)
+
+
+def distribute(
+    given: dict[str, str], notebooks: dict[str, NotebookNode]
+) -> dict[str, dict[str, object]]:
+    """Pass each value to the stages that declare it, and refuse one that none declares."""
+    known = {stage: declared(notebook) for stage, notebook in notebooks.items()}
+    for name in given:
+        check_choice("parameter", name, sorted(set().union(*known.values()) - {"results_dir"}))
+    return {
+        stage: {name: read_value(own[name], text) for name, text in given.items() if name in own}
+        for stage, own in known.items()
+    }

@@ -1,0 +1,67 @@
+"""Rendering pages to HTML with Jupyter Book, with warnings as errors."""
+
+import html
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+from nbformat import NotebookNode
+
+from corefadapt.build.pages import write_page
+from corefadapt.build.reference import PARAMETERS_MARKER, parameter_tables
+from corefadapt.errors import CorefAdaptError
+
+_JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+# MathJax ships every renderer and a speech engine. Pages load the combined file and its fonts.
+_UNUSED_MATHJAX = ("*-full.js", "*svg*.js", "mml-*.js", "tex-mml-*.js", "output/svg/**/*.js")
+
+
+def _copy_prose(root: Path, source: Path, tables: str, banner: str) -> None:
+    shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
+    shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
+    for page in (source / "book").rglob("*.md"):
+        if PARAMETERS_MARKER in (text := page.read_text(encoding="utf-8")):
+            page.write_text(text.replace(PARAMETERS_MARKER, tables), encoding="utf-8")
+    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
+    config.setdefault("html", {})["announcement"] = html.escape(banner)
+    (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+
+
+def render(
+    root: Path, pages: dict[str, tuple[NotebookNode, str]], banner: str, staging: Path
+) -> Path:
+    """Render the prose in `root` and each notebook with its mark. Return the HTML folder.
+
+    `banner`, if any, is shown at the top of every page.
+    """
+    source = staging / "source"
+    tables = parameter_tables({stage: notebook for stage, (notebook, _) in pages.items()})
+    _copy_prose(root, source, tables, banner)
+    for stage, (notebook, mark) in pages.items():
+        write_page(notebook, mark, source / "notebooks" / f"{stage}.ipynb")
+    # In a process of its own, because Sphinx changes docutils' global state.
+    finished = subprocess.run(
+        [sys.executable, "-c", _JUPYTER_BOOK, "build", ".", "-W", "--keep-going", "-q"],
+        cwd=source,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONUTF8": "1"},
+        check=False,
+    )
+    if finished.returncode:
+        report = _COLOUR_CODE.sub("", finished.stderr).replace(f"{source}{os.sep}", "")
+        problems = report.partition("Traceback (most")[0].strip() or report.strip()
+        raise CorefAdaptError(
+            f"the pages did not render, and the last good book is untouched; correct:\n{problems}"
+        )
+    site = source / "_build" / "html"
+    for pattern in _UNUSED_MATHJAX:
+        for path in (site / "_static" / "mathjax").glob(pattern):
+            path.unlink()
+    return site

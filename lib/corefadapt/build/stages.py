@@ -1,0 +1,61 @@
+"""The stages of the study, each a notebook, and the order in which they may run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corefadapt.errors import check_choice
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A notebook that waits for those in `after`, to use their results or what they cached.
+
+    Its `parts` run whenever it does. `cost` is a rough share of the whole, in per cent, and only
+    decides what starts first.
+    """
+
+    name: str
+    cost: int = 1
+    after: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+
+
+_BEYOND = ("beyond_ranker", "beyond_transfer", "beyond_ensemble")
+_CHAPTERS = (
+    Stage("primer"),
+    Stage("corpus_stats"),
+    Stage("ensemble_creation"),
+    Stage("cross_domain_learning", 4, after=("ensemble_creation",)),
+    Stage("within_domain", 10, after=("cross_domain_learning",)),
+    Stage("adaptation", 10, after=("within_domain",)),
+    Stage("domain_vs_union", 20),
+    Stage("beyond_ranker", 15),
+    Stage("beyond_transfer", 25, after=("beyond_ranker",)),
+    Stage("beyond_ensemble", 4, after=("adaptation",)),
+    Stage("beyond", after=_BEYOND, parts=_BEYOND),
+    Stage("error_analysis", 3, after=("adaptation",)),
+    Stage("recipes", 2),
+)
+_ALL_CHAPTERS = tuple(stage.name for stage in _CHAPTERS)
+RESULT_STAGES = ("within_domain", "adaptation", "domain_vs_union", "beyond")
+
+STAGES = (
+    *_CHAPTERS,
+    Stage("findings", after=(*RESULT_STAGES, "cross_domain_learning")),
+    Stage("run_record", after=(*_ALL_CHAPTERS, "findings")),
+    Stage("index", after=(*RESULT_STAGES, "cross_domain_learning")),
+)
+
+
+def select(stages: Sequence[Stage], only: Sequence[str]) -> list[Stage]:
+    """The stages named, with their parts, in the book's order; all of them if none is named."""
+    for name in only:
+        check_choice("stage", name, [stage.name for stage in stages])
+    wanted = {*only, *(part for stage in stages if stage.name in only for part in stage.parts)}
+    return [stage for stage in stages if not only or stage.name in wanted]
+
+
+def longest_chain(stage: Stage, stages: Sequence[Stage]) -> int:
+    """The cost of a stage and of the dearest line of stages that wait for it."""
+    waiting = [longest_chain(later, stages) for later in stages if stage.name in later.after]
+    return stage.cost + max(waiting, default=0)

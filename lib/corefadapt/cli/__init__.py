@@ -1,0 +1,53 @@
+"""The command line. A command's module is imported only when it runs, so `--help` is quick."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from corefadapt.cli.arguments import make_parser
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+
+_USER_ERROR = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def _show_notes_plainly() -> None:
+    seen: set[str] = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        if str(message) not in seen:
+            seen.add(str(message))
+            kind = "Note" if issubclass(category, CorefAdaptWarning) else category.__name__
+            print(f"{kind}: {message}", file=sys.stderr)
+
+    warnings.simplefilter("always", CorefAdaptWarning)
+    warnings.showwarning = show
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    options = make_parser().parse_args(argv)
+    module, function = options.run
+    try:
+        with warnings.catch_warnings():
+            _show_notes_plainly()
+            getattr(import_module(f"{__name__}.{module}"), function)(options)
+        sys.stdout.flush()
+    except CorefAdaptError as error:
+        print(error, file=sys.stderr)
+        return _USER_ERROR
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"{place}{error.strerror or error}; check the path and the disk", file=sys.stderr)
+        return _USER_ERROR
+    except KeyboardInterrupt:
+        print("Stopped. Work that had finished is in the cache.", file=sys.stderr)
+        return _INTERRUPTED
+    return 0

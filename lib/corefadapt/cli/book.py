@@ -1,0 +1,51 @@
+"""`corefadapt book` and `corefadapt notebooks`."""
+
+import os
+import signal
+from argparse import Namespace
+
+from corefadapt.errors import CorefAdaptError
+
+
+def _typed_parameters(options: Namespace) -> dict[str, str]:
+    typed = dict(options.parameters)
+    if "results_dir" in typed:
+        raise CorefAdaptError("the build sets results_dir itself; use --out")
+    for name in ("corpus", "profile"):
+        flag = getattr(options, name)
+        if flag is not None and typed.setdefault(name, flag) != flag:
+            raise CorefAdaptError(f"--{name} and -p {name} disagree; give one of them")
+    if typed.get("corpus") == "":
+        raise CorefAdaptError("the corpus is empty; give a name or a path, or leave it out")
+    return typed
+
+
+def book(options: Namespace) -> None:
+    """Build the book, and print where it is."""
+    from corefadapt.build.book import Request, build_book, read_book
+
+    typed = _typed_parameters(options)
+    # Being terminated then stops the kernels and removes the staging folder, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if options.no_execute:
+        if typed or options.only:
+            raise CorefAdaptError(
+                "--no-execute renders the published run as it is; "
+                "leave out --corpus, --profile, -p and --only, or else --no-execute"
+            )
+        front_page = read_book(options.out)
+    else:
+        from corefadapt.parallel import job_count
+
+        scheduler = options.scheduler or os.environ.get("COREFADAPT_SCHEDULER", "")
+        request = Request(typed, options.only, options.jobs or job_count(), scheduler)
+        front_page = build_book(request, options.out)
+    print(f"The book is at {front_page.as_uri()}")
+
+
+def notebooks(options: Namespace) -> None:
+    """Write the chapters as notebooks for a class."""
+    from corefadapt.build.students import write_notebooks
+
+    paths = write_notebooks(options.output, options.corpus, options.solutions)
+    print(f"Wrote {len(paths)} notebooks to {options.output}")

@@ -1,0 +1,82 @@
+"""`corefadapt stats`, `score` and `convert`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from corefadapt import formats
+from corefadapt.datasets import iter_corpus, statistics
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError
+from corefadapt.files import replacing
+
+_EXTENSIONS = (".conllu", ".conll", ".jsonl", ".html")
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for label, *cells in rows:
+        print(label.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+
+
+def stats(options: Namespace) -> None:
+    """Print the sizes of a corpus."""
+    totals = statistics(iter_corpus(options.corpus))
+    if options.json:
+        print(json.dumps(totals, indent=2))
+        return
+    domains = totals.pop("domains")
+    named = [*domains.items(), ("total", totals)]
+    rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in named]
+    _print_table([["domain", *totals], *rows])
+
+
+def score(options: Namespace) -> None:
+    """Print every metric for a response."""
+    from corefadapt.metrics import METRIC_LABELS, evaluation
+
+    scores = evaluation.score(
+        iter_corpus(options.key),
+        iter_corpus(options.response),
+        match=options.match,
+        drop_singletons=options.drop_singletons,
+    )
+    if options.json:
+        print(json.dumps(scores, indent=2))
+        return
+    rows = [["metric", "recall", "precision", "F1"]]
+    for metric, value in scores.items():
+        parts = value.values() if isinstance(value, dict) else [None, None, value]
+        # Plain ASCII, because a pipe or an old console may have no "³".
+        label = METRIC_LABELS[metric].replace("³", "3")
+        rows.append([label, *("" if part is None else f"{100 * part:.2f}" for part in parts)])
+    _print_table(rows)
+
+
+def check_output(output: Path, *inputs: str) -> None:
+    """Refuse an output that cannot be written, or that would replace an input."""
+    if output.is_dir():
+        raise CorefAdaptError(f"{output}: this is a folder; name a file")
+    if output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
+        raise CorefAdaptError(f"{output}: this is also an input; write to another file")
+
+
+def write_documents(pairs: Iterable[tuple[Document | None, Document]], output: Path) -> None:
+    """Write the second of each pair. A web page also shows the first, as its gold chains."""
+    if output.suffix.lower() not in _EXTENSIONS:
+        raise CorefAdaptError(f"{output}: unknown extension; choose from: {', '.join(_EXTENSIONS)}")
+    if output.suffix.lower() == ".html":
+        from corefadapt.report.chains import chain_page
+
+        page = chain_page(pairs)
+        with replacing(output) as scratch:
+            scratch.write_text(page, encoding="utf-8")
+    else:
+        formats.write((document for _, document in pairs), output)
+
+
+def convert(options: Namespace) -> None:
+    """Write a corpus in the format of the output's extension."""
+    check_output(options.output, options.input)
+    write_documents(((None, document) for document in iter_corpus(options.input)), options.output)

@@ -1,0 +1,97 @@
+"""`corefadapt train` and `resolve`."""
+
+import json
+import warnings
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from corefadapt import model as models
+from corefadapt.annotate import read_plain_text
+from corefadapt.cli.corpora import check_output, write_documents
+from corefadapt.datasets import NAMED_CORPORA, iter_corpus, load_corpus
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+from corefadapt.files import replacing
+from corefadapt.formats.detection import detect
+from corefadapt.parallel import configure
+from corefadapt.progress import track
+from corefadapt.terminal import tell
+
+
+def train(options: Namespace) -> None:
+    """Train a model and write it."""
+    targets = [options.target] if options.target else []
+    check_output(options.output, *options.source, *targets)
+    configure(options.jobs, options.scheduler)
+    sources = [document for name in dict.fromkeys(options.source) for document in load_corpus(name)]
+    target = [document for name in targets for document in load_corpus(name)]
+    tell(f"Training {options.method} on {len(sources)} source and {len(target)} target documents")
+    models.train(sources, target, method=options.method).save(options.output)
+    print(f"Wrote {options.output}")
+
+
+def _plain_files(name: str) -> list[Path]:
+    """The input's files, if all of them are plain text."""
+    path = Path(name).expanduser()
+    if name in NAMED_CORPORA or not path.exists():
+        return []
+    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    files = [file for file in files if file.is_file()]
+    return files if all(f.suffix.lower() == ".txt" and not detect(f) for f in files) else []
+
+
+def _plain_documents(files: list[Path], root: Path) -> Iterator[Document]:
+    for file in files:
+        # Named by its place, because two subfolders may hold files of one name.
+        name = file.relative_to(root).with_suffix("").as_posix() if root.is_dir() else file.stem
+        yield replace(read_plain_text(file), name=name)
+
+
+def _json_lines(path: Path, stack: ExitStack) -> Callable[[object], None]:
+    file = stack.enter_context(stack.enter_context(replacing(path)).open("w", encoding="utf-8"))
+    return lambda value: print(json.dumps(value, ensure_ascii=False), file=file)
+
+
+def _check_outputs(options: Namespace) -> None:
+    outputs = [path for path in (options.output, options.explain, options.links) if path]
+    for output in outputs:
+        check_output(output, options.input, options.model)
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise CorefAdaptError("-o, --explain and --links name the same file; give each its own")
+
+
+def resolve(options: Namespace) -> None:
+    """Predict chains one document at a time, so that memory does not grow with the input."""
+    _check_outputs(options)
+    plain = _plain_files(options.input)
+    if plain and options.mentions == "gold":
+        raise CorefAdaptError(f"{options.input}: plain text has no mentions; use --mentions detect")
+    mentions = options.mentions or ("detect" if plain else "gold")
+    root = Path(options.input).expanduser()
+    documents = _plain_documents(plain, root) if plain else iter_corpus(options.input)
+    model = models.load_model(options.model)
+    found: list[int] = []
+
+    with ExitStack() as stack:
+        explain = _json_lines(options.explain, stack) if options.explain else None
+        links = _json_lines(options.links, stack) if options.links else None
+
+        def resolved() -> Iterator[tuple[Document | None, Document]]:
+            for document in track(documents, "Resolving"):
+                if explain:
+                    explain({"document": document.name, **model.explain(document, mentions)})
+                if links:
+                    links({"document": document.name, "links": model.links(document, mentions)})
+                predicted = model.resolve(document, mentions)
+                found.append(len(predicted.mentions))
+                has_chains = len(set(document.labels)) < len(document.labels)
+                yield document if has_chains else None, predicted
+
+        write_documents(resolved(), options.output)
+    if mentions == "gold" and not any(found):
+        message = f"{options.input} marks no mentions, so none was linked; use --mentions detect"
+        warnings.warn(message, CorefAdaptWarning, stacklevel=1)
+    print(f"Wrote {options.output}: {sum(found):,} mentions in {len(found):,} document(s)")

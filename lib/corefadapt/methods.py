@@ -1,0 +1,44 @@
+"""The resolvers that `train` offers, by name. Each is imported only when it is used."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from corefadapt.errors import check_choice
+
+if TYPE_CHECKING:
+    from corefadapt.arrays import IntArray
+    from corefadapt.document import Document
+
+
+class Resolver(Protocol):
+    """What every method provides. A state is nested JSON values and numeric arrays."""
+
+    def fit(self, sources: Sequence["Document"], target: Sequence["Document"] = ()) -> Self: ...
+    def predict(self, document: "Document") -> "IntArray": ...
+    def to_state(self) -> dict[str, Any]: ...
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self: ...
+
+
+# The module, the class and its options.
+METHODS: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "recommended": ("adaptation.recommended", "Recommended", {}),
+    "ranker": ("models.ranker", "Ranker", {}),
+    "adaptive": ("ensemble.resolvers", "AdaptiveEnsemble", {}),
+    "grand-ensemble": ("ensemble.resolvers", "AdaptiveEnsemble", {"distance": "euclidean"}),
+    "closest-first": ("ensemble.resolvers", "TunedMentionPair", {"decoder": "closest-first"}),
+    "best-first": ("ensemble.resolvers", "TunedMentionPair", {"decoder": "best-first"}),
+}
+
+
+def resolver_class(method: str) -> type[Resolver]:
+    """The class behind a method's name."""
+    check_choice("method", method, METHODS)
+    module, name, _ = METHODS[method]
+    return getattr(import_module(f"corefadapt.{module}"), name)
+
+
+def new_resolver(method: str) -> Resolver:
+    """An unfitted resolver with the method's options."""
+    return resolver_class(method)(**METHODS[method][2])
