@@ -1,0 +1,35 @@
+# `corefadapt book` executes the notebooks, copies them here with book/, and runs Jupyter Book.
+title: Domain adaptation for coreference
+author: the corefadapt contributors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", "**/.*", _build, lib, tests, data]
+
+execute:
+  execute_notebooks: "off"
+
+bibtex_bibfiles: [book/references.bib]
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+html:
+  home_page_in_navbar: true
+
+sphinx:
+  extra_extensions: [sphinx-mathjax-offline]
+  recursive_update: true
+  config:
+    bibtex_reference_style: author_year
+    html_copy_source: false
+    html_css_files: [book.css]
+    html_favicon: book/_static/icon.svg
+    html_show_copyright: false
+    html_static_path: [book/_static]
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: false
+    language: en
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_render_markdown_format: myst

@@ -1,0 +1,43 @@
+format: jb-book
+root: notebooks/index
+parts:
+  - caption: Start here
+    chapters:
+      - file: notebooks/findings
+      - file: notebooks/primer
+      - file: notebooks/corpus_stats
+  - caption: The adaptive ensemble
+    chapters:
+      - file: notebooks/ensemble_creation
+      - file: notebooks/cross_domain_learning
+      - file: notebooks/within_domain
+      - file: notebooks/adaptation
+  - caption: Domain or union
+    chapters:
+      - file: notebooks/domain_vs_union
+  - caption: Beyond the papers
+    chapters:
+      - file: notebooks/beyond_ranker
+      - file: notebooks/beyond_transfer
+      - file: notebooks/beyond_ensemble
+      - file: notebooks/beyond
+      - file: notebooks/error_analysis
+  - caption: Manual
+    chapters:
+      - file: book/manual/installing
+      - file: book/manual/own-corpus
+      - file: notebooks/recipes
+      - file: book/manual/parameters
+      - file: book/manual/command-line
+      - file: book/manual/api
+      - file: book/manual/formats
+      - file: book/manual/syntax
+      - file: book/manual/cache-and-clusters
+      - file: book/manual/performance
+  - caption: Reference
+    chapters:
+      - file: book/departures
+      - file: notebooks/run_record
+      - file: book/instructors
+      - file: book/glossary
+      - file: book/bibliography
