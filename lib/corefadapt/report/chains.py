@@ -1,0 +1,220 @@
+"""The chain view: a text with its mentions bracketed, gold beside predicted.
+
+It is one piece of HTML that loads nothing. Numbers, brackets and words carry all its meaning,
+and colour only repeats them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from itertools import count
+from typing import NamedTuple
+
+from corefadapt.document import Document, Mention, renumber
+from corefadapt.errors import CorefAdaptError
+from corefadapt.study.errors import check_links
+
+_NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
+_NO_SPACE_AFTER = frozenset("($“")
+# Successive chains step round the colour wheel by the golden angle, so neighbours differ most.
+_HUE_STEP = 137.5
+_HELP = (
+    "Mentions of one entity share a number; a dotted mention has no partner. Point at a mention "
+    "or tab to it to light its chain, and use ← and → to move along the chain."
+)
+_ERROR_HELP = (
+    " <b>✗ missed</b>: the prediction joins this mention to none of its gold antecedents. "
+    "<b>✗ wrong</b>: it joins it only to earlier mentions of other entities."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class ChainView:
+    """A view that notebooks display. `html` is its markup."""
+
+    html: str
+    title: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return f"<Chain view of {self.title}>"
+
+
+class _Mark(NamedTuple):
+    """How one mention is shown. `number` is 0 for a singleton."""
+
+    mention: Mention
+    chain: int
+    number: int
+    twin: int | None
+    error: str
+    detail: str
+
+
+def _chain_numbers(document: Document, taken: dict[Mention, int]) -> dict[int, int]:
+    """Number the chains. One that overlaps a numbered chain borrows its number, if it is free."""
+    sizes = Counter(document.labels)
+    pairs = zip(document.labels, document.mentions, strict=True)
+    overlaps = Counter((label, taken[m]) for label, m in pairs if sizes[label] > 1 and taken.get(m))
+    numbers: dict[int, int] = {}
+    used = set()
+    for (label, number), _ in overlaps.most_common():
+        if label not in numbers and number not in used:
+            numbers[label] = number
+            used.add(number)
+    fresh = count(max(taken.values(), default=0) + 1)
+    return {
+        label: 0 if size == 1 else numbers.get(label) or next(fresh)
+        for label, size in sizes.items()
+    }
+
+
+def _marks(
+    document: Document, numbers: dict[int, int], other: Document | None, errors: tuple[str, str]
+) -> list[_Mark]:
+    """`errors` names a link, and then a mention, that the other side lacks."""
+    twins = dict(zip(other.mentions, renumber(other.labels), strict=True)) if other else {}
+    problems = {}
+    if other:
+        opposite = [twins.get(mention, mention) for mention in document.mentions]
+        for link in check_links(document.labels, opposite):
+            if link.error:
+                words = document.text.quote(document.mentions[link.antecedent])
+                problems[link.anaphor] = errors[0], f"{errors[0]} link to “{words}”"
+        for index, mention in enumerate(document.mentions):
+            if mention not in twins:
+                problems[index] = errors[1], f"{errors[1]} mention"
+    rows = zip(document.mentions, document.labels, renumber(document.labels), strict=True)
+    return [
+        _Mark(mention, chain, numbers[label], twins.get(mention), *problems.get(index, ("", "")))
+        for index, (mention, label, chain) in enumerate(rows)
+    ]
+
+
+def _open(mark: _Mark, word: int) -> str:
+    starts = word == mark.mention.start
+    classes = "cv-mention" + " cv-alone" * (not mark.number) + " cv-error" * bool(mark.error)
+    title = ", ".join(
+        filter(None, [f"chain {mark.number}" if mark.number else "alone", mark.detail])
+    )
+    return (
+        f'<span class="{classes}" data-chain="{mark.chain}" title="{escape(title)}"'
+        + (f' data-twin="{mark.twin}"' if mark.twin is not None else "")
+        + (f' style="--hue:{(70 + mark.number * _HUE_STEP) % 360:.0f}"' if mark.number else "")
+        + (' tabindex="0">[' if starts else ">[…")
+    )
+
+
+def _close(mark: _Mark, word: int) -> str:
+    ends = word == mark.mention.end
+    return (
+        ("]" if ends else "…]")
+        + (f"<sub>{mark.number}</sub>" if mark.number else "")
+        + (f'<b class="cv-flag">✗ {mark.error}</b>' if ends and mark.error else "")
+        + "</span>"
+    )
+
+
+def _spaces(words: tuple[str, ...]) -> Iterator[str]:
+    """What goes before each word of a sentence, to undo the tokenisation."""
+    quoted, glued = False, True
+    for word in words:
+        closes = word.lower().replace("’", "'") in _NO_SPACE_BEFORE or (word == '"' and quoted)
+        yield "" if glued or closes or word == "-" else " "
+        quoted ^= word == '"'
+        glued = word in _NO_SPACE_AFTER or word == "-" or (word == '"' and quoted)
+
+
+def _sentences(document: Document, marks: list[_Mark]) -> Iterator[str]:
+    """Each sentence's markup. A mention that HTML cannot nest is drawn in pieces joined by "…"."""
+    text = document.text
+    covering = defaultdict(list)
+    for mark in sorted(marks, key=lambda mark: (mark.mention.start, -mark.mention.end)):
+        for start, end in mark.mention.pieces():
+            for word in range(start, end):
+                covering[word].append(mark)
+    for start, end in text.sentences():
+        speaker = text.speakers[start] if text.speakers else ""
+        is_turn = speaker and (start == 0 or speaker != text.speakers[start - 1])
+        parts = [f'<i class="cv-speaker">{escape(speaker)}:</i> '] if is_turn else []
+        stack: list[_Mark] = []
+        for word, space in enumerate(_spaces(text.words[start:end]), start):
+            while stack != covering[word][: len(stack)]:
+                parts.append(_close(stack.pop(), word))
+            parts.append(space)
+            parts += [_open(mark, word) for mark in covering[word][len(stack) :]]
+            parts.append(escape(text.words[word]))
+            stack = list(covering[word])
+        yield "".join(parts + [_close(mark, end) for mark in reversed(stack)])
+
+
+def _sides(gold: Document | None, predicted: Document | None) -> dict[str, Iterator[str]]:
+    if gold and predicted and gold.text.words != predicted.text.words:
+        raise CorefAdaptError(
+            f"{gold.name} and {predicted.name} have different words; compare two annotations "
+            "of one text"
+        )
+    sides, taken = {}, {}
+    if gold:
+        numbers = _chain_numbers(gold, {})
+        marks = _marks(gold, numbers, predicted, ("missed", "undetected"))
+        taken = {mark.mention: mark.number for mark in marks}
+        sides["Gold"] = _sentences(gold, marks)
+    if predicted:
+        marks = _marks(predicted, _chain_numbers(predicted, taken), gold, ("wrong", "spurious"))
+        # Gold's sentences serve both sides, so that the rows line up.
+        sides["Predicted"] = _sentences(gold or predicted, marks)
+    return sides
+
+
+def _view(gold: Document | None, predicted: Document | None, name: str) -> str:
+    sides = _sides(gold, predicted)
+    paired = len(sides) == 2
+    heading = "".join(f"<div>{side}</div>" for side in sides)
+    rows = (
+        "".join(
+            f'<div data-side="{side}">{cell}</div>' for side, cell in zip(sides, row, strict=True)
+        )
+        for row in zip(*sides.values(), strict=True)
+    )
+    return (
+        f'<div class="chain-view{" cv-paired" * paired} tex2jax_ignore mathjax_ignore" '
+        f'role="group" aria-label="Chains of {escape(name)}">'
+        f'<div class="cv-help">{_HELP}{_ERROR_HELP * paired}</div>'
+        + f'<div class="cv-row cv-heading">{heading}</div>' * paired
+        + "".join(f'<div class="cv-row">{row}</div>' for row in rows)
+        + "</div>"
+    )
+
+
+def _assets() -> str:
+    style, script = (
+        (files(__package__) / f"chains.{kind}").read_text(encoding="utf-8")
+        for kind in ("css", "js")
+    )
+    return f"<style>{style}</style><script>{script}</script>"
+
+
+def chain_view(document: Document, predicted: Document | None = None) -> ChainView:
+    """Show a document's chains, and beside them a prediction with its errors marked."""
+    markup = f"<div>{_assets()}{_view(document, predicted, document.name)}</div>"
+    return ChainView(markup, document.name)
+
+
+def chain_page(pairs: Iterable[tuple[Document | None, Document]]) -> str:
+    """A stand-alone page with a view of each (gold or None, predicted) pair."""
+    sections = "\n".join(
+        f"<h2>{escape(predicted.name)}</h2>{_view(gold, predicted, predicted.name)}"
+        for gold, predicted in pairs
+    )
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+        f'<title>Coreference chains</title>{_assets()}</head><body class="cv-page">'
+        f"<main><h1>Coreference chains</h1>\n{sections}\n</main></body></html>\n"
+    )
