@@ -83,6 +83,5 @@ def _evaluate(counts: FloatArray, metric: str) -> tuple[FloatArray, ...]:
 
 def _ratio(numerator: FloatArray, denominator: FloatArray) -> FloatArray:
     """A fraction, taken as 0 when there is nothing to count."""
-    return np.divide(
-        numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator > 0
-    )
+    zeros = np.zeros(np.shape(numerator))
+    return np.divide(numerator, denominator, out=zeros, where=denominator > 0)[()]
