@@ -1,0 +1,155 @@
+"""Decision inference: choose a member by a document's neighbours (Yang et al., section 3.3)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.ensemble.distances import Distance, feature_weights, full_metric, matches, spread
+from corefadapt.ensemble.members import MEMBERS
+from corefadapt.errors import CorefAdaptError, check_choice
+
+NEIGHBOURHOOD_SIZES = (1, 3, 5, 10, 20, 50, 100)
+# Leave-one-out needs no more documents than this to choose among seven values.
+_LEFT_OUT = 250
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How a member is chosen. The defaults are the paper's.
+
+    k: the number of neighbours, or "auto" to choose it by leave-one-out.
+    vector: a document is the "sum" (eq. 3) or the "mean" of its pairs' features, or the first
+        seven "indicators" of Uryupina and Poesio.
+    aggregate: a member's merit is its "max" (eq. 9) or its "mean" objective on the neighbours.
+    distance: "diagonal" learns μ (eq. 8), "euclidean" keeps μ = 1, "full" learns a matrix.
+    budget: B, or None for the paper's rule.
+    """
+
+    k: int | str = 1
+    vector: str = "sum"
+    aggregate: str = "max"
+    distance: str = "diagonal"
+    budget: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("vector", self.vector, ("sum", "mean", "indicators"))
+        check_choice("aggregate", self.aggregate, ("max", "mean"))
+        check_choice("distance", self.distance, ("diagonal", "euclidean", "full"))
+        if self.k != "auto" and not (isinstance(self.k, int) and self.k >= 1):
+            raise CorefAdaptError(f"bad k {self.k!r}; give a whole number of 1 or more, or 'auto'")
+        if self.budget is not None and not (isinstance(self.budget, int) and self.budget >= 1):
+            raise CorefAdaptError(f"bad budget {self.budget!r}; give a whole number of 1 or more")
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known about the labelled documents.
+
+    Document i belongs to group `groups[i]`. Group g's ensemble is the g-th run of 208 columns in
+    `competence`, which holds Λ; any further columns are other resolvers. `target` is the target
+    domain's group, or -1 if it has no labelled document.
+    """
+
+    groups: IntArray
+    target: int
+    vectors: FloatArray
+    competence: FloatArray
+
+    @cached_property
+    def best_members(self) -> IntArray:
+        """Each document's best member within its own domain's ensemble (eq. 6)."""
+        columns = self.groups[:, None] * len(MEMBERS) + np.arange(len(MEMBERS))
+        return np.take_along_axis(self.competence, columns, axis=1).argmax(axis=1)
+
+    def matched_differences(self, group: int) -> FloatArray:
+        """Φ(source) − Φ(target) for each match (eq. 7) between this group and the target."""
+        if group == self.target:
+            return self.vectors[:0]
+        source, target = self.groups == group, self.groups == self.target
+        sources, targets = matches(self.best_members[source], self.best_members[target])
+        return self.vectors[source][sources] - self.vectors[target][targets]
+
+
+class Choice(NamedTuple):
+    """The column of the chosen member, and the neighbours that chose it, nearest first."""
+
+    member: int
+    neighbours: IntArray
+    distances: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Selector:
+    """Evidence, with a learned distance for each group and a settled k."""
+
+    evidence: Evidence
+    metrics: dict[int, Distance]
+    k: int
+    aggregate: str
+
+    def distances(self, vectors: FloatArray) -> FloatArray:
+        """From each vector to each labelled document, under that document's group's metric."""
+        distances = np.empty((len(vectors), len(self.evidence.groups)))
+        for group, metric in self.metrics.items():
+            inside = self.evidence.groups == group
+            distances[:, inside] = metric.between(vectors, self.evidence.vectors[inside])
+        return distances
+
+    def choose(self, vectors: FloatArray) -> list[Choice]:
+        """A member for each document vector."""
+        choices = []
+        for distances in self.distances(vectors):
+            neighbours = np.argsort(distances, kind="stable")[: self.k]
+            member = best_on(self.evidence.competence[neighbours], self.aggregate)
+            choices.append(Choice(member, neighbours, distances[neighbours]))
+        return choices
+
+
+def best_on(competence: FloatArray, aggregate: str) -> int:
+    """The best member on neighbours × members (eq. 9). Ties: nearest neighbour, first member."""
+    if aggregate == "mean":
+        return int(competence.sum(axis=0, dtype=np.float64).argmax())
+    return int(competence.argmax() % competence.shape[1])
+
+
+def fit_selector(evidence: Evidence, strategy: Strategy) -> Selector:
+    """Learn a distance to each source domain, and settle k."""
+    metrics = {
+        int(group): _learn_distance(evidence.matched_differences(group), strategy)
+        for group in np.unique(evidence.groups)
+    }
+    if isinstance(strategy.k, int):
+        return Selector(evidence, metrics, strategy.k, strategy.aggregate)
+    k = _leave_one_out(Selector(evidence, metrics, 1, strategy.aggregate))
+    return Selector(evidence, metrics, k, strategy.aggregate)
+
+
+def _learn_distance(differences: FloatArray, strategy: Strategy) -> Distance:
+    if strategy.distance == "full":
+        return full_metric(differences)
+    if strategy.distance == "euclidean":
+        return Distance.diagonal(np.ones(differences.shape[1]))
+    return Distance.diagonal(feature_weights(spread(differences), strategy.budget))
+
+
+def _leave_one_out(selector: Selector) -> int:
+    """The k under which labelled documents get the best members from one another."""
+    evidence = selector.evidence
+    if len(evidence.groups) < 2:
+        return 1
+    left_out = np.flatnonzero(evidence.groups == evidence.target)
+    if not len(left_out):
+        left_out = np.arange(len(evidence.groups))
+    left_out = left_out[:: -(-len(left_out) // _LEFT_OUT)]
+    achieved = np.zeros(len(NEIGHBOURHOOD_SIZES))
+    for document, distances in zip(
+        left_out, selector.distances(evidence.vectors[left_out]), strict=True
+    ):
+        order = np.argsort(distances, kind="stable")
+        nearest = evidence.competence[order[order != document][: max(NEIGHBOURHOOD_SIZES)]]
+        members = [best_on(nearest[:k], selector.aggregate) for k in NEIGHBOURHOOD_SIZES]
+        achieved += evidence.competence[document, members]
+    return NEIGHBOURHOOD_SIZES[achieved.argmax()]

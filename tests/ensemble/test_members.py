@@ -1,0 +1,74 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from corefadapt.ensemble.distances import document_vector
+from corefadapt.ensemble.members import COSTS, MEMBERS, find_centroids, prepare, train_ensemble
+from corefadapt.ensemble.score_table import find_objective, score_table
+from corefadapt.errors import CorefAdaptError
+from corefadapt.features.table import PairTable
+from corefadapt.metrics import count, f1
+from corefadapt.models.rbf import sample_pairs
+from support import slow_paper
+
+
+@pytest.fixture(scope="module")
+def examples(sample):
+    return prepare(sample.by_domain()["news"][:5])
+
+
+@pytest.fixture(scope="module")
+def ensemble(examples):
+    return train_ensemble(examples[1:], find_centroids(examples[1:], 10, seed=0))
+
+
+@pytest.fixture(scope="module")
+def vectors(examples, ensemble):
+    rows = slow_paper.pair_rows(examples[0].pairs)
+    return {pair: slow_paper.phi(row, ensemble.centroids) for pair, row in rows.items()}
+
+
+def test_a_documents_vector_is_the_sum_of_its_expanded_pairs(examples, ensemble, vectors):
+    fast = document_vector(examples[0].pairs, ensemble.centroids)
+    assert fast == approx(sum(vectors.values()), rel=1e-5)
+
+
+def test_all_208_members_decode_and_score_as_the_paper_says(examples, ensemble, vectors):
+    example = examples[0]
+    confidences = [
+        {pair: 1 / (1 + math.exp(-(w[:-1] @ phi + w[-1]))) for pair, phi in vectors.items()}
+        for w in ensemble.weights
+    ]
+    expected = [
+        slow_paper.cluster(example.pairs.size, confidences[COSTS.index(cost)], threshold, decoder)
+        for cost, threshold, decoder in MEMBERS
+    ]
+    assert len(set(MEMBERS)) == 208
+    assert ensemble.partitions(example.pairs).tolist() == expected
+    assert [ensemble.partition(example.pairs, m).tolist() for m in range(208)] == expected
+    scores = [f1(count(example.labels, labels), "b3") for labels in expected]
+    assert score_table(ensemble, examples).competence(examples, "b3")[0] == approx(scores)
+
+
+def test_a_users_function_can_be_the_objective(examples, ensemble):
+    table = score_table(ensemble, examples)
+    own = table.competence(examples, lambda key, response: f1(count(key, response), "lea"))
+    assert own == approx(table.competence(examples, "lea"), abs=1e-6)
+
+
+def test_an_objective_is_imported_by_name_or_refused_with_the_choices():
+    assert find_objective("sklearn.metrics:rand_score")([0, 0], [1, 1]) == 1
+    with pytest.raises(CorefAdaptError, match="muc, b3, ceafm"):
+        find_objective("bcubed")
+
+
+def test_pairs_are_sampled_evenly_from_all_documents():
+    tables = [
+        PairTable(0, np.array([[value]]), np.zeros(size, int))
+        for value, size in enumerate([3000, 0, 9000])
+    ]
+    counts = np.bincount(sample_pairs(tables, seed=0).ravel())
+    assert counts.sum() == 2000
+    assert counts == approx([500, 0, 1500], abs=60)
