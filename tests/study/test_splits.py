@@ -1,0 +1,43 @@
+import pytest
+
+from corefadapt.document import Document, Text
+from corefadapt.errors import CorefAdaptError
+from corefadapt.study.splits import adaptation_split, folds, paper_split, require_sizes
+
+
+def domain(size, name="news"):
+    return [Document(f"{name}{i}", name, Text(())) for i in range(size)]
+
+
+def names(documents):
+    return sorted(document.name for document in documents)
+
+
+def test_cross_validation_tests_each_document_once_and_never_trains_on_it():
+    documents = domain(13)
+    splits = folds(documents, seed=3)
+    assert names(d for split in splits for d in split.test) == names(documents)
+    assert all(names(split.train + split.test) == names(documents) for split in splits)
+
+
+@pytest.mark.parametrize(
+    ("train", "test"), [(48, 12), (181, 45), (31, 8), (85, 21), (39, 10), (95, 24)]
+)
+def test_the_papers_split_has_the_sizes_of_its_table_1(train, test):
+    assert tuple(map(len, paper_split(domain(train + test), 0))) == (train, test)
+
+
+def test_muc6_is_halved():
+    assert tuple(map(len, paper_split(domain(60), 0, single_domain=True))) == (30, 30)
+
+
+def test_a_draw_depends_on_the_seed_and_not_on_file_order():
+    documents = domain(12)
+    assert adaptation_split(documents, 0) == adaptation_split(documents[::-1], 0)
+    assert adaptation_split(documents, 0) != adaptation_split(documents, 1)
+    assert adaptation_split(documents, 0, 2).train == adaptation_split(documents, 0).train[:2]
+
+
+def test_a_small_domain_is_refused_with_the_ones_that_would_do():
+    with pytest.raises(CorefAdaptError, match=r"blogs \(3\); set `domains` to some of: news"):
+        require_sizes({"news": domain(9), "blogs": domain(3, "blogs")}, 6, "this")
