@@ -1,0 +1,98 @@
+"""Paired comparisons as sentences, tables and plots. Differences are in F1 points."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from corefadapt.report import theme
+from corefadapt.significance import holm
+from corefadapt.study.claims import Claim
+from corefadapt.study.results import Contrast
+
+
+def points(value: float) -> str:
+    """A difference in F1 as signed points."""
+    return f"{100 * value:+z.1f}".replace("-", "−")
+
+
+def span(contrast: Contrast) -> str:
+    """A contrast's interval in points."""
+    if np.isnan(contrast.low):
+        return "none: too few documents"
+    return f"{points(contrast.low)} to {points(contrast.high)}"
+
+
+def p_value(value: float) -> str:
+    """A p-value to three places."""
+    return "–" if np.isnan(value) else "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def direction(contrast: Contrast) -> int:
+    """1 or -1 if the interval lies wholly above or below zero, and otherwise 0."""
+    return int(contrast.low > 0) - int(contrast.high < 0)
+
+
+def describe(contrast: Contrast, first: str, second: str) -> str:
+    """One sentence that says no more than the interval allows."""
+    relation = {1: "is better than", -1: "is worse than", 0: "cannot be told apart from"}
+    return (
+        f"{first[:1].upper()}{first[1:]} {relation[direction(contrast)]} {second}: "
+        f"{100 * contrast.first:.1f} against {100 * contrast.second:.1f}, a difference of "
+        f"{points(contrast.difference)} (95% interval {span(contrast)})."
+    )
+
+
+def contrast_table(contrasts: Mapping[str, Contrast]) -> pd.DataFrame:
+    """One row a comparison. The p-values are corrected together, by Holm's method."""
+    corrected = holm([contrast.p_value for contrast in contrasts.values()])
+    rows = [
+        {
+            "Score": f"{100 * contrast.first:.1f}",
+            "Against": f"{100 * contrast.second:.1f}",
+            "Difference": points(contrast.difference),
+            "95% interval": span(contrast),
+            "p (Holm)": p_value(p),
+        }
+        for contrast, p in zip(contrasts.values(), corrected, strict=True)
+    ]
+    return pd.DataFrame(rows, list(contrasts))
+
+
+def claims_table(claims: Sequence[Claim]) -> pd.DataFrame:
+    """Each claim with the paper's figure, our difference in points, and the verdict."""
+    return pd.DataFrame(
+        {
+            "Claim": claim.statement,
+            "Their figure": claim.theirs,
+            "Ours": points(claim.contrast.difference),
+            "95% interval": span(claim.contrast),
+            "Verdict": claim.verdict,
+        }
+        for claim in claims
+    )
+
+
+def contrast_plot(
+    contrasts: Mapping[str, Contrast],
+    xlabel: str = "Difference in F1 points, with 95% interval",
+    colours: Mapping[str, str] | None = None,
+) -> Figure:
+    """One dot and interval for each difference. A hollow dot's interval includes zero.
+
+    `colours` maps a label to its colour. By default a label's first word names the method.
+    """
+    labels = [textwrap.fill(label, 44) for label in contrasts]
+    line_height = 0.36 if any("\n" in label for label in labels) else 0.28
+    figure, axes = theme.subplots(figsize=(7, 0.9 + line_height * len(contrasts)))
+    axes.axvline(0, color=theme.GREY, linewidth=1)
+    for position, (label, contrast) in enumerate(contrasts.items()):
+        colour = (colours or {}).get(label) or theme.colour(label.split()[0].strip(",:"))
+        axes.plot([100 * contrast.low, 100 * contrast.high], [position] * 2, color=colour, lw=2)
+        face = colour if direction(contrast) else "white"
+        axes.plot(100 * contrast.difference, position, "o", color=colour, markerfacecolor=face)
+    axes.set_yticks(range(len(labels)), labels, parse_math=False)
+    axes.set(xlabel=xlabel, ylim=(len(labels) - 0.4, -0.6))
+    return figure
