@@ -95,8 +95,10 @@ def describe(text: Text, mentions: Sequence[Mention]) -> Attributes:
         for span, head, about in zip(spans, heads, profiles, strict=True)
     ]
     nouns = [
-        lexicons.noun(lemmas[head]) if syntax.upos[head] in ("NOUN", "PROPN") else None
-        for head in heads
+        lexicons.noun("_".join(name)) or lexicons.noun(lemmas[head])
+        if syntax.upos[head] in ("NOUN", "PROPN")
+        else None
+        for head, name in zip(heads, names, strict=True)
     ]
     senses = [noun.synsets if noun else () for noun in nouns]
     vocabulary: dict[str, int] = defaultdict(count().__next__)
@@ -153,7 +155,9 @@ def describe(text: Text, mentions: Sequence[Mention]) -> Attributes:
 def _bare(words: list[str]) -> str:
     if len(words) > 1 and words[-1] in _TRAILING:
         words = words[:-1]
-    return " ".join([word for word in words if word not in _ARTICLES] or words)
+    bare = " ".join([word for word in words if word not in _ARTICLES] or words)
+    # "U.S." is "US", but "1.5" is not "15".
+    return bare.replace(".", "") if bare[:1].isalpha() else bare
 
 
 def _initials(words: list[str]) -> str:

@@ -93,10 +93,8 @@ def quotations(text: Text) -> IntArray:
         opens, closes = word in _OPENING, word in _CLOSING
         if word == '"':
             tag = syntax.xpos[index] if syntax.origin == "corpus" else ""
-            if tag in ("``", "''"):
-                opens = tag == "``"
-            else:
-                opens = not is_open and index + 1 not in starts
+            guess = not is_open and index + 1 not in starts
+            opens = {"``": True, "''": False}.get(tag, guess)
             closes = not opens
         elif word in ("'", "’") and syntax.xpos[index] != "POS":
             opens = word == "'" and not is_open and (index in starts or syntax.xpos[index] == "``")

@@ -1,0 +1,1 @@
+"""Ways to use a few labelled documents of a new domain."""

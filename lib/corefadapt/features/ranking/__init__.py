@@ -1,0 +1,1 @@
+"""What the mention ranker sees: candidates, and features of mentions, pairs and entities."""

@@ -1,0 +1,125 @@
+"""Features of the entities that a first pass has built.
+
+A pair joins two parts: the antecedent's entity as it stood before the anaphor, and the anaphor
+with the later mentions that the first pass hung from it.
+"""
+
+import numpy as np
+
+from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.features.ranking.encoding import Encoding
+from corefadapt.features.ranking.mention import repeats
+from corefadapt.mentions.categories import (
+    FIRST_PLURAL,
+    FIRST_SINGULAR,
+    IT,
+    SECOND,
+    THEY,
+    Gender,
+    Kind,
+    Number,
+    Role,
+    SemanticClass,
+)
+
+_TRAITS = {
+    "pronouns": ("kind", Kind.PRONOUN),
+    "names": ("kind", Kind.NAME),
+    "nominals": ("kind", Kind.NOMINAL),
+    "male": ("gender", Gender.MALE),
+    "female": ("gender", Gender.FEMALE),
+    "neuter": ("gender", Gender.NEUTER),
+    "singular": ("number", Number.SINGULAR),
+    "plural": ("number", Number.PLURAL),
+    "person": ("semantic_class", SemanticClass.PERSON),
+    "subjects": ("role", Role.SUBJECT),
+    "i": ("pronoun_family", FIRST_SINGULAR),
+    "we": ("pronoun_family", FIRST_PLURAL),
+    "you": ("pronoun_family", SECOND),
+    "it": ("pronoun_family", IT),
+    "they": ("pronoun_family", THEY),
+}
+# Pair features worth knowing for any mention of the antecedent's entity.
+_POOLED = (
+    "same_bare_string", "same_lemma", "same_name", "shared_words", "head_in_antecedent",
+    "synonyms", "contains", "apposition", "copula", "utters", "names_speaker", "commands",
+    "shared_neighbours", "same_governor_lemma",
+)  # fmt: skip
+
+
+def entity_features(
+    encoding: Encoding, probability: FloatArray, entity: IntArray, parent: IntArray, kept: IntArray
+) -> dict[str, FloatArray | IntArray]:
+    """Describe the `kept` pairs, given the first pass's probabilities, entities and links."""
+    size, anaphors = len(encoding), encoding.anaphor
+    i, j = encoding.antecedent[kept], anaphors[kept]
+    # Group each anaphor's candidates by entity.
+    groups = anaphors * size + entity[encoding.antecedent]
+    by_group = np.argsort(groups, kind="stable")
+    distinct, starts = np.unique(groups[by_group], return_index=True)
+    group = np.searchsorted(distinct, groups[kept])
+
+    def pooled(reduce: np.ufunc, values: FloatArray | IntArray) -> FloatArray:
+        return reduce.reduceat(values[by_group], starts)[group]
+
+    # List mentions entity by entity, so that the part before an anaphor is one stretch.
+    order = np.argsort(entity, kind="stable")
+    places = entity[order] * size + order
+    opening, closing = (np.searchsorted(places, entity[i] * size + end) for end in (0, j))
+    latest = order[closing - 1]
+    upcoming = np.append(places, size * size)[closing] - entity[i] * size
+    traits = np.column_stack([encoding.mention_column(c) == v for c, v in _TRAITS.values()])
+    running = np.vstack([np.zeros(len(_TRAITS)), np.cumsum(traits[order], axis=0)])
+    earlier, later = running[closing] - running[opening], _sum_below(traits, parent)[j]
+    earlier_size, later_size = closing - opening, later[:, :3].sum(axis=1)
+    earlier, later = earlier / earlier_size[:, None], later / later_size[:, None]
+    support = pooled(np.add, probability)
+    linking = np.bincount(anaphors, probability, size)
+    claimed = np.bincount(encoding.antecedent, probability, size)
+    best_support = np.zeros(size)
+    np.maximum.at(best_support, j, support)
+    links = np.flatnonzero(encoding.antecedent == parent[anaphors])
+    link_probability = np.zeros(size)
+    link_probability[anaphors[links]] = probability[links]
+    quoted_by = np.where(encoding.quoted_speaker < 0, -1, entity[encoding.quoted_speaker])
+    owner = np.where(encoding.possessor < 0, -1, entity[encoding.possessor])
+
+    def agreement(values: IntArray) -> IntArray:
+        return ((values[i] >= 0) & (values[j] >= 0)) * np.where(values[i] == values[j], 1, -1)
+
+    return {
+        "probability": probability[kept],
+        "entity_probability": support,
+        "share_of_entity": probability[kept] / support,
+        "behind_best_entity": best_support[j] - support,
+        "new_probability": 1 - linking[j],
+        "rank": repeats(j)[0],
+        "claimed_by_others": claimed[i] - probability[kept],
+        "anaphor_claimed": claimed[j],
+        "antecedent_anaphoric": linking[i],
+        "antecedent_link_probability": link_probability[i],
+        "earlier_size": earlier_size,
+        "later_size": later_size,
+        "entity_goes_on": np.bincount(entity)[entity[i]]
+        - earlier_size
+        - later_size * (entity[i] == entity[j]),
+        "entity_next_distance": np.where(upcoming < size, upcoming - j, -1),
+        "entity_distance": j - latest,
+        "entity_sentence_distance": encoding.sentence[j] - encoding.sentence[latest],
+        "is_latest": (latest == i).astype(int),
+        "trait_difference": np.abs(earlier - later)[:, 3:9].sum(axis=1),
+        "entity_utters_anaphor": (quoted_by[j] == entity[i]).astype(int),
+        "same_quoted_entity": agreement(quoted_by),
+        "same_owner": agreement(owner),
+        **{f"earlier_{name}": column for name, column in zip(_TRAITS, earlier.T, strict=True)},
+        **{f"later_{name}": column for name, column in zip(_TRAITS, later.T, strict=True)},
+        **{f"any_{name}": pooled(np.maximum, encoding.pair_column(name)) for name in _POOLED},
+    }
+
+
+def _sum_below(values: IntArray, parent: IntArray) -> FloatArray:
+    """Add to each mention's row those of the mentions that link to it, directly or not."""
+    totals = values.astype(float)
+    for mention in np.flatnonzero(parent >= 0)[::-1]:
+        totals[parent[mention]] += totals[mention]
+    return totals

@@ -1,0 +1,64 @@
+"""A mention ranker: each mention chooses among its candidate antecedents, or starts an entity."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from corefadapt.arrays import IntArray
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError
+from corefadapt.features.ranking.encoding import encode
+from corefadapt.models.ranker_decode import NO_LINKS, Links
+from corefadapt.models.ranker_model import RankingModel, train_model
+from corefadapt.models.ranker_screen import Example
+
+ROUNDS = 250
+
+
+def examples_of(documents: Iterable[Document]) -> list[Example]:
+    """Encode the documents that have mentions, in an order that file order does not change."""
+    usable = sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
+    encodings = (encode(document.text, document.mentions) for document in usable)
+    return [Example(e, e.corefer(d.labels)) for e, d in zip(encodings, usable, strict=True)]
+
+
+class Ranker:
+    """A small network shortlists antecedents, and LightGBM reranks them with entity features.
+
+    It trains on the union of the source and target documents. `rounds` is the number of trees.
+    """
+
+    def __init__(self, rounds: int = ROUNDS, seed: int = 0) -> None:
+        if rounds < 0 or seed < 0:
+            raise CorefAdaptError(f"rounds is {rounds} and seed is {seed}; neither may be negative")
+        self.rounds = rounds
+        self.seed = seed
+        self.model: RankingModel | None = None
+
+    def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
+        self.model = train_model(examples_of([*sources, *target]), self.rounds, self.seed)
+        return self
+
+    def link_scores(self, document: Document) -> Links:
+        """The probability of each plausible link. It reads only the text and the spans."""
+        model = self._fitted()
+        if not document.mentions:
+            return NO_LINKS
+        return model.links(encode(document.text, document.mentions))
+
+    def predict(self, document: Document) -> IntArray:
+        """One chain label per mention."""
+        return self.link_scores(document).labels()
+
+    def to_state(self) -> dict[str, Any]:
+        return {"rounds": self.rounds, "seed": self.seed, "model": self._fitted().to_state()}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        ranker = cls(state["rounds"], state["seed"])
+        ranker.model = RankingModel.from_state(state["model"])
+        return ranker
+
+    def _fitted(self) -> RankingModel:
+        if self.model is None:
+            raise CorefAdaptError("this ranker is not trained; call fit first")
+        return self.model

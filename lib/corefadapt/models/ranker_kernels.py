@@ -1,0 +1,173 @@
+"""The compiled loops of the mention ranker.
+
+The screen keeps all its weights in one table of rows. A mention's features name three rows
+each, for its roles as antecedent, as anaphor and as the start of a new entity. A pair's
+features name one row each, and none when the value is 0. Rows 0 and 1 are the output weights
+of pairs and of new entities.
+"""
+
+import numba
+import numpy as np
+
+from corefadapt.arrays import BoolArray, FloatArray, IntArray
+
+OUTPUT_ROWS, ROLES = 2, 3
+_ANTECEDENT, _ANAPHOR, _NEW = range(ROLES)
+# Most candidates are so unlikely that their gradient is not worth passing back.
+_NEGLIGIBLE = 2e-3
+_MEMORY = 0.99
+
+
+@numba.njit(cache=True)
+def softmax_gradient(
+    scores: FloatArray, offsets: IntArray, correct: BoolArray
+) -> tuple[FloatArray, FloatArray]:
+    """The probability of each candidate, and the gradient of −log P(a correct one).
+
+    "No antecedent" scores 0, and is correct when no candidate is.
+    """
+    probability, gradient = np.empty_like(scores), np.empty_like(scores)
+    for anaphor in range(len(offsets) - 1):
+        pairs = range(offsets[anaphor], offsets[anaphor + 1])
+        top = 0.0
+        for pair in pairs:
+            top = max(top, scores[pair])
+        total, gold = np.exp(-top), 0.0
+        for pair in pairs:
+            probability[pair] = np.exp(max(scores[pair] - top, -60.0))
+            total += probability[pair]
+            gold += probability[pair] * correct[pair]
+        for pair in pairs:
+            wanted = probability[pair] / gold if correct[pair] else 0.0
+            probability[pair] /= total
+            gradient[pair] = probability[pair] - wanted
+    return probability, gradient
+
+
+@numba.njit(cache=True, fastmath=True)
+def screen_pass(
+    table: FloatArray,
+    copies: IntArray,
+    mention_rows: IntArray,
+    pair_rows: IntArray,
+    pairs: IntArray,
+    offsets: IntArray,
+    antecedent: IntArray,
+    correct: BoolArray,
+    first: int,
+    gradient: FloatArray,
+    touched: BoolArray,
+    weight: float,
+) -> FloatArray:
+    """Score the pairs of a run of anaphors, starting at `first`, against "no antecedent".
+
+    `offsets` covers that run alone. A feature's vector is the sum of its rows in each of
+    `copies`. With a positive `weight`, the loss's gradient is added to `gradient`.
+    """
+    width, anaphors = table.shape[1], len(offsets) - 1
+    # Each mention's vector is summed once per role, however many pairs it is in.
+    slot_of = {first: 0}
+    slot = np.empty(len(antecedent), np.int64)
+    for pair in range(len(antecedent)):
+        slot[pair] = slot_of.setdefault(np.int64(antecedent[pair]), len(slot_of))
+    base = 2 * anaphors
+    owner, role = np.empty(base + len(slot_of), np.int64), np.empty(base + len(slot_of), np.int64)
+    for anaphor in range(anaphors):
+        owner[2 * anaphor], role[2 * anaphor] = first + anaphor, _ANAPHOR
+        owner[2 * anaphor + 1], role[2 * anaphor + 1] = first + anaphor, _NEW
+    for mention, place in slot_of.items():
+        owner[base + place], role[base + place] = mention, _ANTECEDENT
+    vectors = np.zeros((len(owner), width), np.float32)
+    for vector in range(len(owner)):
+        for row in mention_rows[owner[vector]]:
+            for copy in copies:
+                if row:
+                    _add(vectors, vector, table, copy + row + role[vector])
+
+    hidden = np.zeros((len(antecedent), width), np.float32)
+    scores = np.empty(len(antecedent))
+    for anaphor in range(anaphors):
+        new = _output(vectors, 2 * anaphor + 1, table, 1)
+        for pair in range(offsets[anaphor], offsets[anaphor + 1]):
+            _add(hidden, pair, vectors, 2 * anaphor)
+            _add(hidden, pair, vectors, base + slot[pair])
+            for feature in range(pairs.shape[1]):
+                if pairs[pair, feature]:
+                    for copy in copies:
+                        _add(hidden, pair, table, copy + pair_rows[feature] + pairs[pair, feature])
+            scores[pair] = _output(hidden, pair, table, 0) - new
+    if weight <= 0:
+        return scores
+
+    errors = softmax_gradient(scores, offsets, correct)[1]
+    back, reached = np.zeros_like(vectors), np.zeros(len(owner), np.bool_)
+    touched[0] = touched[1] = True
+    for anaphor in range(anaphors):
+        new_error = 0.0
+        for pair in range(offsets[anaphor], offsets[anaphor + 1]):
+            if abs(errors[pair]) < _NEGLIGIBLE:
+                continue
+            new_error -= errors[pair]
+            _pass_back(hidden, pair, table, gradient, 0, weight * errors[pair])
+            for vector in (2 * anaphor, base + slot[pair]):
+                _add(back, vector, hidden, pair)
+                reached[vector] = True
+            for feature in range(pairs.shape[1]):
+                if pairs[pair, feature]:
+                    for copy in copies:
+                        row = copy + pair_rows[feature] + pairs[pair, feature]
+                        _add(gradient, row, hidden, pair)
+                        touched[row] = True
+        _pass_back(vectors, 2 * anaphor + 1, table, gradient, 1, weight * new_error)
+        _add(back, 2 * anaphor + 1, vectors, 2 * anaphor + 1)
+        reached[2 * anaphor + 1] = new_error != 0
+    for vector in range(len(owner)):
+        for row in mention_rows[owner[vector]]:
+            for copy in copies:
+                if row and reached[vector]:
+                    _add(gradient, copy + row + role[vector], back, vector)
+                    touched[copy + row + role[vector]] = True
+    return scores
+
+
+@numba.njit(cache=True, fastmath=True)
+def descend(
+    table: FloatArray, gradient: FloatArray, touched: BoolArray, scale: FloatArray, rate: float
+) -> None:
+    """Take an RMSProp step on the touched rows, with one scale a row, and clear the gradient."""
+    for row in range(len(table)):
+        if touched[row]:
+            square = np.float32(0)
+            for unit in range(table.shape[1]):
+                square += gradient[row, unit] ** 2
+            scale[row] = _MEMORY * scale[row] + (1 - _MEMORY) * square / table.shape[1]
+            step = np.float32(rate / np.sqrt(scale[row] + 1e-8))
+            for unit in range(table.shape[1]):
+                table[row, unit] -= step * gradient[row, unit]
+                gradient[row, unit] = 0
+            touched[row] = False
+
+
+@numba.njit(fastmath=True, forceinline=True)
+def _add(target: FloatArray, row: int, source: FloatArray, source_row: int) -> None:
+    for unit in range(target.shape[1]):
+        target[row, unit] += source[source_row, unit]
+
+
+@numba.njit(fastmath=True, forceinline=True)
+def _output(hidden: FloatArray, row: int, table: FloatArray, output: int) -> float:
+    total = np.float32(0)
+    for unit in range(hidden.shape[1]):
+        total += max(hidden[row, unit], np.float32(0)) * table[output, unit]
+    return total
+
+
+@numba.njit(fastmath=True, forceinline=True)
+def _pass_back(
+    hidden: FloatArray, row: int, table: FloatArray, gradient: FloatArray, output: int, error: float
+) -> None:
+    """Add the output weights' gradient, and overwrite a hidden row with its own."""
+    for unit in range(hidden.shape[1]):
+        passed = np.float32(error) * np.float32(hidden[row, unit] > 0)
+        gradient[output, unit] += passed * hidden[row, unit]
+        hidden[row, unit] = passed * table[output, unit]

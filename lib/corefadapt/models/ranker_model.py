@@ -1,0 +1,77 @@
+"""The mention ranker's two passes together: how they are trained, and how they score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from corefadapt.errors import CorefAdaptError
+from corefadapt.features.ranking.encoding import Encoding
+from corefadapt.models.ranker_decode import Links, probabilities
+from corefadapt.models.ranker_screen import Example, Screen, train_screen
+from corefadapt.models.ranker_trees import Shortlist, boost, shortlist
+
+_FOLDS = 3
+# With less than this the trees would learn only noise, and every screen needs all the data.
+_FEWEST_DOCUMENTS, _FEWEST_MENTIONS = 6, 3000
+
+
+@dataclass(frozen=True, eq=False)
+class RankingModel:
+    """The screens' mean score picks a shortlist, and each forest adds to it."""
+
+    screens: tuple[Screen, ...]
+    forests: tuple[lightgbm.Booster, ...] = ()
+
+    def shortlist(self, encoding: Encoding) -> Shortlist:
+        """The likely pairs, with the scores of both passes summed."""
+        scores = np.mean([screen.scores(encoding) for screen in self.screens], axis=0)
+        found = shortlist(encoding, scores)
+        for forest in self.forests:
+            found = found.corrected(forest)
+        return found
+
+    def links(self, encoding: Encoding) -> Links:
+        found = self.shortlist(encoding)
+        return Links(found.offsets, found.antecedent, probabilities(found.scores, found.offsets))
+
+    def to_state(self) -> dict[str, Any]:
+        return {
+            "screens": [vars(screen).copy() for screen in self.screens],
+            "forests": [forest.model_to_string() for forest in self.forests],
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "RankingModel":
+        return cls(
+            tuple(Screen(**screen) for screen in state["screens"]),
+            tuple(lightgbm.Booster(model_str=forest) for forest in state["forests"]),
+        )
+
+
+def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> RankingModel:
+    """Train the screens, then `rounds` trees on their mistakes.
+
+    Each screen leaves out a third of the documents and scores those, so the trees see the
+    mistakes that a screen makes on new text (stacking; Wolpert 1992).
+    """
+    if not any(example.correct.any() for example in examples):
+        raise CorefAdaptError(
+            "the training documents have no two coreferent mentions; "
+            "train on a corpus with coreference annotation"
+        )
+    mentions = sum(len(example.encoding) for example in examples)
+    seeds = range(seed * _FOLDS, (seed + 1) * _FOLDS)
+    if len(examples) < _FEWEST_DOCUMENTS or mentions < _FEWEST_MENTIONS or not rounds:
+        return RankingModel(tuple(train_screen(examples, own_seed) for own_seed in seeds))
+    screens = tuple(
+        train_screen([e for index, e in enumerate(examples) if index % _FOLDS != fold], own_seed)
+        for fold, own_seed in enumerate(seeds)
+    )
+    lists = [
+        shortlist(example.encoding, screens[index % _FOLDS].scores(example.encoding))
+        for index, example in enumerate(examples)
+    ]
+    return RankingModel(screens, boost(lists, examples, rounds, seed))

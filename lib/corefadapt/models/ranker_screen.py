@@ -1,0 +1,158 @@
+"""The screen: a small network that scores every candidate antecedent cheaply.
+
+A pair's score is w · relu(the sum of its features' vectors), after Wiseman et al. (2015). Unlike
+trees, it can afford a vector for each common word.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from corefadapt.arrays import BoolArray, FloatArray, IntArray
+from corefadapt.errors import CorefAdaptError
+from corefadapt.features.ranking.encoding import Encoding
+from corefadapt.models.ranker_kernels import OUTPUT_ROWS, ROLES, descend, screen_pass
+
+EPOCHS, WIDTH = 5, 64
+_RATE = 0.004
+_FEWEST_STEPS, _MOST_EPOCHS = 600, 30
+_MENTION_VALUES = 32
+_PAIR_VALUES = 256
+_BATCH = 32
+_SCORING_BATCH = 512
+_FEWEST_DOCUMENTS = 3
+_DROPOUT = 0.05
+_WORD_DROPOUT = 0.3
+_INIT = 0.06
+_SCALE = 0.3
+_DECAY = 0.12
+_DECAY_EVERY = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A training document. `copy` chooses its domain's own weights, if the screen has any."""
+
+    encoding: Encoding
+    correct: BoolArray
+    weight: float = 1.0
+    copy: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """`table` is copies × rows × width. Copy 0 is shared by all domains."""
+
+    vocabulary: IntArray
+    table: FloatArray
+    scale: FloatArray
+
+    def scores(self, encoding: Encoding, copy: int = 0) -> FloatArray:
+        """The log-odds of each candidate pair against "no antecedent"."""
+        rows, unused = self._mention_rows(encoding), np.zeros(0, bool)
+        runs = range(0, len(encoding), _SCORING_BATCH)
+        example = Example(encoding, unused, 0.0, copy)
+        no_gradient = np.zeros((0, 0), np.float32)
+        return np.concatenate(
+            [self._pass(example, rows, m, _SCORING_BATCH, no_gradient, unused) for m in runs]
+        )
+
+    def trained(
+        self, examples: Sequence[Example], epochs: int, rate: float, seed: int = 0
+    ) -> "Screen":
+        """A copy trained further, at a rate that falls to nothing."""
+        screen = replace(self, table=self.table.copy(), scale=self.scale.copy())
+        table = screen.table.reshape(-1, screen.table.shape[-1])
+        gradient, touched = np.zeros_like(table), np.zeros(len(table), bool)
+        random = np.random.default_rng(seed)
+        rows = [self._mention_rows(example.encoding) for example in examples]
+        batches = [(e, m) for e, own in enumerate(rows) for m in range(0, len(own), _BATCH)]
+        for epoch in range(epochs):
+            kept = [
+                own * (random.random(own.shape, np.float32) >= _dropout(example.encoding))
+                for own, example in zip(rows, examples, strict=True)
+            ]
+            for step, batch in enumerate(random.permutation(len(batches))):
+                index, first = batches[batch]
+                screen._pass(examples[index], kept[index], first, _BATCH, gradient, touched)
+                left = 1 - (epoch + step / len(batches)) / epochs
+                descend(table, gradient, touched, screen.scale, rate * left)
+                if step % _DECAY_EVERY == 0:
+                    table *= np.float32(1 - _DECAY_EVERY * _DECAY * rate * left)
+        return screen
+
+    def _mention_rows(self, encoding: Encoding) -> IntArray:
+        """The first of each feature's rows, or 0 for an unknown word."""
+        features = encoding.mentions.shape[1]
+        places = np.searchsorted(self.vocabulary, encoding.lexical)
+        known = np.append(self.vocabulary, -1)[places] == encoding.lexical
+        start = _first_mention_row(encoding)
+        # The compiled pass checks no bounds.
+        if self.table.shape[1] != start + ROLES * (
+            _MENTION_VALUES * features + len(self.vocabulary)
+        ):
+            raise CorefAdaptError("this ranker was trained with other features; train it again")
+        plain = start + ROLES * (encoding.mentions + _MENTION_VALUES * np.arange(features))
+        lexical = (start + ROLES * (places + _MENTION_VALUES * features)) * known
+        return np.hstack([plain, lexical]).astype(np.int32)
+
+    def _pass(
+        self,
+        example: Example,
+        mention_rows: IntArray,
+        first: int,
+        count: int,
+        gradient: FloatArray,
+        touched: BoolArray,
+    ) -> FloatArray:
+        encoding, (_, rows, width) = example.encoding, self.table.shape
+        offsets = encoding.offsets[first : first + count + 1]
+        pairs = slice(offsets[0], offsets[-1])
+        return screen_pass(
+            self.table.reshape(-1, width),
+            np.array([0, example.copy * rows] if example.copy else [0]),
+            mention_rows,
+            np.arange(OUTPUT_ROWS, _first_mention_row(encoding), _PAIR_VALUES),
+            encoding.pairs[pairs],
+            offsets - offsets[0],
+            encoding.antecedent[pairs],
+            example.correct[pairs],
+            first,
+            gradient,
+            touched,
+            float(example.weight),
+        )
+
+
+def train_screen(
+    examples: Sequence[Example], seed: int = 0, epochs: int = EPOCHS, width: int = WIDTH
+) -> Screen:
+    """Train from scratch. A small training set is read more often, to get enough steps."""
+    batches = sum(math.ceil(len(example.encoding) / _BATCH) for example in examples)
+    epochs = max(epochs, min(_MOST_EPOCHS, _FEWEST_STEPS // batches))
+    return new_screen(examples, width, seed).trained(examples, epochs, _RATE, seed)
+
+
+def new_screen(examples: Sequence[Example], width: int, seed: int = 0) -> Screen:
+    """An untrained screen that knows the words found in several of the examples."""
+    words = np.concatenate([np.unique(example.encoding.lexical) for example in examples])
+    distinct, documents = np.unique(words, return_counts=True)
+    vocabulary, shape = distinct[documents >= _FEWEST_DOCUMENTS], examples[0].encoding
+    plain = _first_mention_row(shape) + ROLES * _MENTION_VALUES * shape.mentions.shape[1]
+    copies = 1 + max(example.copy for example in examples)
+    table = np.zeros((copies, plain + ROLES * len(vocabulary), width), np.float32)
+    random = np.random.default_rng(seed)
+    table[0, :plain] = random.normal(0, _INIT, (plain, width))
+    table[0, :OUTPUT_ROWS] = random.normal(0, width**-0.5, (OUTPUT_ROWS, width))
+    return Screen(vocabulary, table, np.full(copies * table.shape[1], _SCALE, np.float32))
+
+
+def _first_mention_row(encoding: Encoding) -> int:
+    return OUTPUT_ROWS + _PAIR_VALUES * encoding.pairs.shape[1]
+
+
+def _dropout(encoding: Encoding) -> FloatArray:
+    counts = encoding.mentions.shape[1], encoding.lexical.shape[1]
+    return np.repeat(np.array([_DROPOUT, _WORD_DROPOUT], np.float32), counts)
