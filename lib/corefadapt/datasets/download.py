@@ -2,13 +2,20 @@
 
 import hashlib
 import os
+import re
+import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING
+from urllib.parse import quote, urlsplit
 
 from corefadapt.cache import cache_dir
 from corefadapt.datasets.registry import Source
 from corefadapt.errors import CorefAdaptError
+
+if TYPE_CHECKING:
+    import requests
 
 # Seconds to wait before each further try at a file.
 BACK_OFF = (1.0, 2.0, 4.0, 8.0, 16.0)
@@ -76,4 +83,80 @@ def _checked_mirror(name: str, folder: Path, sums: Mapping[str, str]) -> Path:
 
 
 def _download(name: str, url: str, folder: Path, missing: Mapping[str, str], total: int) -> None:
-    raise CorpusUnavailable(name)
+    """Fetch the files in turn. Each is kept once it is checked, so a later run resumes."""
+    # Imported here because most runs download nothing.
+    import pooch
+    import requests
+    from tqdm import tqdm
+
+    pooch.get_logger().setLevel("WARNING")
+    done = total - len(missing)
+    with (
+        requests.Session() as session,
+        tqdm(
+            desc=f"Downloading {name}", unit="file", total=total, initial=done, leave=False
+        ) as bar,
+    ):
+        for path, digest in missing.items():
+            address, target = f"{url}/{quote(path)}", folder / path
+            downloader = partial(_transfer, session, bar.n > done)
+            try:
+                pooch.retrieve(address, digest, target.name, target.parent, downloader=downloader)
+            except requests.RequestException as error:
+                raise CorpusUnavailable(
+                    f"cannot download {name} from {_without_password(address)} ({_cause(error)}); "
+                    f"run again to resume, {_REMEDY}"
+                ) from error
+            except ValueError as error:
+                raise CorpusUnavailable(
+                    f"{_without_password(address)}: the SHA-256 checksum is not that of the pinned "
+                    f"{name}, so the file was discarded; run again, {_REMEDY}"
+                ) from error
+            except OSError as error:
+                raise CorpusUnavailable(
+                    f"{folder}: cannot store {name} ({error.strerror or error}); free some space, "
+                    "or set COREFADAPT_CACHE to a folder you can write"
+                ) from error
+            bar.update()
+
+
+def _transfer(
+    session: "requests.Session", reached: bool, url: str, output: str, _pooch: object
+) -> None:
+    """A pooch downloader that waits and tries again when the server is busy or cuts out.
+
+    Until the server has been `reached` once, a failure to connect means that there is no
+    network, and waiting would only delay the fall-back to the sample.
+    """
+    import requests
+    from urllib3.exceptions import ProtocolError
+
+    for wait in (*BACK_OFF, None):
+        try:
+            with session.get(url, timeout=TIMEOUT, stream=True) as response:
+                reached = True
+                response.raise_for_status()
+                with Path(output).open("wb") as file:
+                    file.writelines(response.iter_content(1 << 16))
+            return
+        except requests.RequestException as error:
+            refusal = error.response
+            if refusal is None:
+                # A server that accepts the connection and then drops it is there, but unwell.
+                passing = reached or isinstance(error.__context__, ProtocolError)
+            else:
+                passing = refusal.status_code == 429 or refusal.status_code >= 500
+            if wait is None or not passing:
+                raise
+            asked = "" if refusal is None else refusal.headers.get("Retry-After", "")
+            time.sleep(min(max(wait, float(asked) if asked.isdecimal() else 0), LONGEST_WAIT))
+
+
+def _cause(error: "requests.RequestException") -> str:
+    if error.response is not None:
+        return f"HTTP {error.response.status_code}"
+    return f"the connection failed: {type(error).__name__}"
+
+
+def _without_password(url: str) -> str:
+    return re.sub(r"//[^/]*@", "//", url, count=1)

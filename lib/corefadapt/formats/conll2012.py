@@ -97,8 +97,9 @@ def _document(
         raise fault(path, first, 'the document has no name; write "#begin document (NAME);"')
     if not rows:
         raise fault(path, first, "the document here has no words; add some or remove it")
-    width = _width(path, rows)
-    word = min(width - 2, 3)
+    width = _width([fields for _, fields in rows])
+    _check_width(path, rows, width)
+    word = word_column([fields for _, fields in rows])
     full = width == FULL_WIDTH
     text = Text(
         interned(fields[word] for _, fields in rows),
@@ -117,10 +118,18 @@ def _document(
     )
 
 
-def _width(path: Path, rows: list[Row]) -> int:
+def _width(rows: list[list[str]]) -> int:
     """The columns that every row must have. OntoNotes adds one for each predicate."""
-    widths = Counter(min(len(fields), FULL_WIDTH) for _, fields in rows)
-    width = max(2, max(widths, key=lambda width: (widths[width], width)))
+    widths = Counter(min(len(fields), FULL_WIDTH) for fields in rows)
+    return max(2, max(widths, key=lambda width: (widths[width], width)))
+
+
+def word_column(rows: list[list[str]]) -> int:
+    """The fourth column, or the last but one in a narrow file."""
+    return min(_width(rows) - 2, 3)
+
+
+def _check_width(path: Path, rows: list[Row], width: int) -> None:
     for number, fields in rows:
         if len(fields) < width:
             raise fault(
@@ -128,7 +137,6 @@ def _width(path: Path, rows: list[Row]) -> int:
                 number,
                 f'the row has {len(fields)} columns and needs {width}; fill the rest with "-"',
             )
-    return width
 
 
 def _speakers(rows: list[Row]) -> tuple[str, ...]:

@@ -41,9 +41,11 @@ def read_marks(cells: Iterable[Cell], attributes: str, blame: Blame, notes: Note
                 marks.append(None)
                 continue
             mention = _mention(Mention, (before, after, ()))
-            marks.append((mention, chain, minimal and (before, after)))
             if before == after or chain[-1] == "]":
                 irregular = True
+            elif minimal:
+                minimal = (before, after)
+            marks.append((mention, chain, minimal))
             if closing:
                 irregular |= _close(closing, cell, stacks, marks, blame)
     if any(stacks.values()):
@@ -72,7 +74,7 @@ def _close(closing: str, cell: Cell, stacks: dict, marks: list, blame: Blame) ->
                 cell, f'chain {chain} closes here but is not open; add "({chain}" on its first word'
             )
         slot, (start, _, _), minimal = stack.pop()
-        if minimal and minimal[1] > end:
+        if minimal and minimal[1] > end and chain[-1] != "]":
             minimal = None
         marks[slot] = (_mention(Mention, (start, end, ())), chain, minimal)
         if start == end or chain[-1] == "]":
@@ -99,9 +101,12 @@ def _join_discontinuous(marks: list[Mark], blame: Blame, notes: Notes) -> list[M
         chain = str(chain)
         if number == 1:
             pieces: list[Span] = []
-            groups.append((chain, pieces, None if piece else minimal))
+            groups.append((chain, pieces, minimal))
         elif waiting.get((chain, number, total)):
-            pieces = waiting[chain, number, total].pop()
+            # A piece continues the outermost mention that it touches, or else the latest.
+            candidates = waiting[chain, number, total]
+            touching = (i for i, earlier in enumerate(candidates) if earlier[-1][1] == start)
+            pieces = candidates.pop(next(touching, -1))
         else:
             raise blame(
                 (start, start + 1, ""), f"{label} has no piece {number - 1} before it; add it"
@@ -119,7 +124,17 @@ def _join_discontinuous(marks: list[Mark], blame: Blame, notes: Notes) -> list[M
     joined: list[Mark] = []
     for chain, pieces, minimal in groups:
         if spoken := [(start, end) for start, end in pieces if start < end]:
-            joined.append((join_pieces(spoken), chain, minimal))
+            mention = join_pieces(spoken)
+            joined.append(
+                (mention, chain, minimal and _among_pieces(minimal, pieces[0][0], mention))
+            )
         else:
             notes["mentions on empty nodes alone, which were dropped"] += 1
     return joined
+
+
+def _among_pieces(minimal: Span, origin: int, mention: Mention) -> Span | None:
+    """Move a minimal span over the gaps: its positions count the mention's own words only."""
+    words = [word for start, end in mention.pieces() for word in range(start, end)]
+    chosen = words[minimal[0] - origin : minimal[1] - origin]
+    return (chosen[0], chosen[-1] + 1) if chosen else None

@@ -4,7 +4,7 @@ import re
 from contextlib import closing
 from pathlib import Path
 
-from corefadapt.formats.textfile import byte_blocks, encoding_of, suffix
+from corefadapt.formats.textfile import byte_blocks, encoding_of, plain_name, suffix
 
 _SNIFFED_BYTES = 1 << 16
 
@@ -12,7 +12,7 @@ _SNIFFED_BYTES = 1 << 16
 _SIGNS = {
     "jsonlines": r'\A\s*\{.*"(?:doc_key|sentences|clusters)"[ \t]*:',
     "ace": r"\A\s*<(?s:.{0,2000}?)<source_file\b",
-    "mmax2": r"\A\s*<(?s:.{0,2000}?)(?<=<)words[\s>]",
+    "mmax2": r"\A\s*<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)",
     "muc": r"(?i)\A\s*<(?s:.*?)(?<=<)COREF\s",
     "conll-ua": r"^#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
     "conll2012": r"^#[ \t]*begin document\b",
@@ -27,19 +27,16 @@ _EXTENSIONS = {
     ".jsonlines": "jsonlines",
     ".coref": "inline",
 }
+_COPY_ENDINGS = ("~", ".bak", ".orig", "_skel")
 _PROSE_EXTENSIONS = (".md", ".rst", ".html", ".htm", ".py", ".ipynb", ".pdf", ".dtd", ".xsl")
 
 
 def is_stray(path: Path) -> bool:
     """Whether the name alone shows that a file in a folder is not part of the corpus."""
     name = path.name.lower()
-    return (
-        (name.startswith((".", "readme", "licen"))
-        and suffix(path) not in (*_EXTENSIONS, ".conll"))
-        or name.startswith(".")
-        or name.endswith(("~", ".bak", ".orig", "_skel"))
-        or suffix(path) in _PROSE_EXTENSIONS
-    )
+    if name.startswith(("readme", "licen")) and suffix(path) in ("", ".txt"):
+        return True
+    return name.startswith(".") or name.endswith(_COPY_ENDINGS) or suffix(path) in _PROSE_EXTENSIONS
 
 
 def opening_text(path: Path) -> str:
@@ -58,8 +55,13 @@ def detect(path: Path) -> str | None:
     extension = suffix(path)
     if extension.endswith("conll"):
         return "conll2012"
+    # A MUC document may have no mention, but ACE's texts look the same and are not documents.
     if extension != ".sgm" and re.match(r"(?is)\s*<DOC>.*<DOCNO>", text):
         return "muc"
-    if extension not in _EXTENSIONS and re.search(r"\w\|\w+\]", text) and "\0" not in text:
-        return "inline" if extension == ".txt" else None
+    if extension == ".txt" and re.search(r"\[[^][|\n]+\|\w+\](?!\])", text):
+        return "inline"
+    if plain_name(path).lower().endswith((".apf.xml", ".rdc.xml")):
+        return "ace"
+    if plain_name(path).lower().endswith("_words.xml"):
+        return "mmax2"
     return _EXTENSIONS.get(extension)

@@ -17,7 +17,7 @@ from corefadapt.formats.assemble import (
     join_pieces,
     per_word,
 )
-from corefadapt.formats.textfile import BLANKS, fault, numbered_lines
+from corefadapt.formats.textfile import BLANKS, check_size, fault, numbered_lines
 
 
 def read(path: Path, notes: Notes) -> Located:
@@ -25,6 +25,7 @@ def read(path: Path, notes: Notes) -> Located:
     for number, line in numbered_lines(path):
         if not line.strip(BLANKS):
             continue
+        check_size(path, number, len(line))
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:

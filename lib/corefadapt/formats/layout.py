@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections import Counter
 from pathlib import Path
 
 from corefadapt.errors import CorefAdaptError
 from corefadapt.formats.assemble import Notes
 from corefadapt.formats.detection import detect, is_stray
-from corefadapt.formats.textfile import plain_name, stem
+from corefadapt.formats.textfile import plain_name, stem, suffix
 
 _SPLITS = {
     "train": "train",
@@ -32,10 +31,15 @@ def corpus_files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
     """The files to read under a folder, each with its format."""
     paths = _without_repeats([path for path in _walk(root) if not is_stray(path)], root, notes)
     found = [(path, name) for path in paths if (name := detect(path))]
-    formats = Counter(name for _, name in found)
-    if formats.keys() & {"ace", "mmax2"}:
-        # Their source texts and other layers can look like corpus files of another kind.
-        return [(path, name) for path, name in found if name in ("ace", "mmax2")]
+    if {name for _, name in found} & {"ace", "mmax2"}:
+        annotated = {(path.parent, stem(path).lower().removesuffix(".apf")) for path, _ in found}
+        notes["ACE texts with no annotation beside them, which were skipped"] += sum(
+            not {(path.parent, stem(path).lower() + end) for end in ("", ".sgm.tmx.rdc")}
+            & annotated
+            for path in paths
+            if suffix(path) == ".sgm"
+        )
+        return found
     extensions = {path.suffix.lower() for path, _ in found} - {""}
     known = {path for path, _ in found}
     for path in paths:
@@ -105,16 +109,22 @@ def domain_of(path: Path, root: Path, name: str, file_format: str) -> str:
                 return folders[index + 2]
     if found := _ONTONOTES_NAME.match(name):
         return found[1]
-    if path == root:
-        return stem(path)
-    between = path.relative_to(root).parts[:-1]
-    return next((f for f in between if f.lower() not in _PACKAGING), root.resolve().name or "all")
+    for folder in _folders_between(path, root):
+        if folder.lower() not in _PACKAGING:
+            return folder
+    if file_format == "conll-ua" and "/" in name[1:]:
+        return name.lstrip("/").partition("/")[0]
+    return (root.resolve().name or "all") if root.is_dir() else stem(root)
+
+
+def _folders_between(path: Path, root: Path) -> tuple[str, ...]:
+    return path.relative_to(root).parts[:-1] if path.is_relative_to(root) else ()
 
 
 def split_of(path: Path, root: Path) -> str:
     """The split that the folders or the file's name give, if any."""
-    folders = path.relative_to(root).parts[:-1]
-    for word in (*folders, *re.split(r"[-_.]", path.name)[::-1]):
+    # As in `train.english.jsonlines` and `en_gum-corefud-train.conllu`, but not `night-train`.
+    for word in (*_folders_between(path, root), *re.split(r"\.|ud-", path.name)):
         if word.lower() in _SPLITS:
             return _SPLITS[word.lower()]
     return ""

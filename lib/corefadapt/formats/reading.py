@@ -7,7 +7,17 @@ from pathlib import Path
 
 from corefadapt.document import Corpus, Document
 from corefadapt.errors import CorefAdaptError
-from corefadapt.formats import conll2012, conllu, inline, jsonlines
+from corefadapt.formats import (
+    ace,
+    companions,
+    conll2012,
+    conll_ua,
+    conllu,
+    inline,
+    jsonlines,
+    mmax2,
+    muc,
+)
 from corefadapt.formats.assemble import Located, Notes, report
 from corefadapt.formats.detection import detect, opening_text
 from corefadapt.formats.layout import corpus_files, domain_of, split_of
@@ -18,6 +28,10 @@ _READERS: dict[str, Callable[[Path, Notes], Located]] = {
     "conll2012": conll2012.read,
     "jsonlines": jsonlines.read,
     "inline": inline.read,
+    "ace": ace.read,
+    "muc": muc.read,
+    "mmax2": mmax2.read,
+    "conll-ua": conll_ua.read,
 }
 _KNOWN = "CoNLL-U, CoNLL-2012, jsonlines, ACE, MUC, MMAX2, CoNLL-UA or the bracket notation"
 
@@ -33,6 +47,7 @@ def iter_documents(path: str | os.PathLike[str], domain: str | None = None) -> I
     """Like `read`, but holding one document at a time. Warnings come after the last one."""
     root = Path(path).expanduser()
     notes = Notes()
+    companions.forget_listings()
     yield from read_files(_files(root, notes), root, domain, notes)
     report(notes, root)
 
@@ -42,10 +57,16 @@ def _files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
         if files := corpus_files(root, notes):
             return files
         raise CorefAdaptError(f"{root}: the folder has no corpus file; give files in {_KNOWN}")
+    if suffix(root) == ".sgm" and (annotation := ace.annotation_of(root)):
+        return [(annotation, "ace")]
+    if suffix(root) == ".mmax" and (words := mmax2.words_of(root)):
+        return [(words, "mmax2")]
     if name := detect(root):
         return [(root, name)]
     if not opening_text(root).strip():
         raise fault(root, 1, "the file is empty; give a file with at least one document")
+    if suffix(root) == ".sgm":
+        raise fault(root, 1, f"this text has no annotation; put {stem(root)}.apf.xml beside it")
     if suffix(root) == ".txt":
         raise fault(
             root,

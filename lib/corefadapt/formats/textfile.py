@@ -9,13 +9,14 @@ from pathlib import Path
 
 from corefadapt.errors import CorefAdaptError
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 18
 # A novel in CoNLL-U is about a tenth of this. The limit stops a runaway or compressed-to-nothing
 # file before it fills the memory.
 MAX_DOCUMENT_CHARACTERS = 1 << 28
 
 # Not str.strip's default, which would also eat U+0085, U+2028 and no-break spaces in tokens.
 BLANKS = " \t\r\n"
+_BREAKS_TO_SPACES = str.maketrans("\t\r\n", "   ")
 
 
 def fault(path: Path | str, line: int, message: str) -> CorefAdaptError:
@@ -136,3 +137,8 @@ def whole_text(path: Path, encoding: str = "utf-8") -> str:
         check_size(path, 1, size)
         parts.append(block)
     return "".join(parts)
+
+
+def one_line(value: str) -> str:
+    """A value made fit for a column or a comment."""
+    return value.translate(_BREAKS_TO_SPACES)

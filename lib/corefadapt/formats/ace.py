@@ -1,0 +1,92 @@
+"""Reading ACE 2005 and ACE-02: an XML file of character offsets into a tagged text."""
+
+import re
+from pathlib import Path
+
+from corefadapt.document import Mention, Span
+from corefadapt.formats import companions
+from corefadapt.formats.assemble import Located, Mark, Notes, assemble
+from corefadapt.formats.sgml import strip_tags, tokenised, unescape
+from corefadapt.formats.textfile import fault, plain_name, whole_text
+from corefadapt.formats.xmlfile import Element, parse_xml
+
+_ENDING = re.compile(r"(?i)(\.apf|\.sgm\.tmx\.rdc)?\.xml$")
+_QUOTED = re.compile(r'(?s)string\s*=\s*"(.*)"')
+
+
+def annotation_of(text_file: Path) -> Path | None:
+    """The annotation that goes with a `.sgm` file."""
+    beside = companions.starting_with(text_file.parent, plain_name(text_file)[: -len("sgm")])
+    return beside.get("apf.xml") or beside.get("sgm.tmx.rdc.xml")
+
+
+def read(path: Path, notes: Notes) -> Located:
+    """The one document of an annotation file. A mention's head is its minimal span."""
+    root = parse_xml(path)
+    name = _ENDING.sub("", plain_name(path))
+    text_file = companions.named(path.parent, f"{name}.sgm")
+    if text_file is None:
+        raise fault(path, root.line, f"the text {name}.sgm is missing; put it in the same folder")
+    plain, tags = strip_tags(whole_text(text_file))
+    found = [
+        (chain, mention, *_extent_and_head(path, mention, plain))
+        for chain, entity in enumerate(root.all("entity"))
+        for mention in entity.all("entity_mention")
+    ]
+    words = tokenised(plain, tags, [extent for _, _, extent, _ in found])
+    if not words.starts:
+        raise fault(text_file, 1, "the text is empty; copy the file again")
+    marks: list[Mark] = []
+    for chain, mention, extent, head in found:
+        span = words.words_in(extent)
+        if span is None:
+            raise fault(path, mention.line, "the mention covers no word; correct its offsets")
+        marks.append((Mention(*span), chain, head and words.words_in(head)))
+    yield root.line, assemble(name, "", words.text, marks, notes)
+
+
+def _extent_and_head(path: Path, mention: Element, plain: str) -> tuple[Span, Span | None]:
+    extent, head = mention.first("extent"), mention.first("head")
+    if extent is None:
+        raise fault(path, mention.line, "the entity_mention has no extent; add one")
+    return _characters(path, extent, plain), head and _characters(path, head, plain)
+
+
+def _characters(path: Path, parent: Element, plain: str) -> Span:
+    """The half-open span of a `charseq`, checked against the text that it quotes."""
+    sequence = parent.first("charseq")
+    if sequence is None:
+        raise fault(path, parent.line, f"the {parent.tag} has no charseq; add one")
+    start, last = _offset(path, sequence, "start"), _offset(path, sequence, "end")
+    if not start <= last < len(plain):
+        raise fault(
+            path,
+            sequence.line,
+            f"the offsets {start} to {last} are out of range for a text of {len(plain)} "
+            "characters; use the .sgm file that was annotated",
+        )
+    in_comment = _QUOTED.search(sequence.comment or parent.comment)
+    quoted = sequence.text.strip() or (in_comment[1] if in_comment else "")
+    actual = plain[start : last + 1]
+    if quoted and _bare(quoted) != _bare(actual):
+        raise fault(
+            path,
+            sequence.line,
+            f"the offsets {start} to {last} give {actual[:60]!r} but the annotation quotes "
+            f"{quoted[:60]!r}; use the .sgm file exactly as it was released",
+        )
+    return start, last + 1
+
+
+def _offset(path: Path, sequence: Element, edge: str) -> int:
+    child = sequence.first(edge)
+    value = (child.text if child else sequence.attributes.get(edge, "")).strip()
+    if not value.isdecimal() or len(value) > 9:
+        raise fault(
+            path, sequence.line, f"the {edge} offset {value[:20]!r} is out of range; give a number"
+        )
+    return int(value)
+
+
+def _bare(text: str) -> str:
+    return "".join(unescape(text).split())

@@ -1,0 +1,77 @@
+"""Writing documents in the format that a file's extension names."""
+
+import gzip
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from corefadapt.document import Document
+from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.files import replacing
+from corefadapt.formats import conll2012_writer, conllu_writer, jsonlines
+from corefadapt.formats.assemble import Notes, report
+from corefadapt.formats.textfile import suffix
+
+_WRITERS: dict[str, Callable[[Iterable[Document], Notes], Iterator[str]]] = {
+    ".conllu": conllu_writer.render,
+    ".conll": conll2012_writer.render,
+    ".jsonl": jsonlines.render,
+    ".jsonlines": jsonlines.render,
+}
+
+
+def write(documents: Iterable[Document], path: str | os.PathLike[str]) -> None:
+    """Write documents one at a time to `.conllu`, `.conll` or `.jsonl`, with `.gz` if wanted.
+
+    The file appears whole or not at all. Whatever the format cannot express gives a warning.
+    """
+    path = Path(path).expanduser()
+    check_choice("output extension", suffix(path), _WRITERS)
+    notes = Notes()
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with replacing(path) as scratch, opener(scratch, "wb") as file:
+        for text in _WRITERS[suffix(path)](_checked(documents, path), notes):
+            # A file name that is not UTF-8 can reach here as a document's name.
+            file.write(text.encode(errors="backslashreplace"))
+    report(notes, path)
+
+
+def _checked(documents: Iterable[Document], path: Path) -> Iterator[Document]:
+    """Refuse what could not be read back."""
+    names = set()
+    for document in documents:
+        if document.name in names:
+            raise CorefAdaptError(
+                f"{path}: the document name {document.name!r} is repeated; rename one of them"
+            )
+        names.add(document.name)
+        count = len(document.text.words)
+        if not count or not all(0 <= m.start < m.end <= count for m in document.mentions):
+            raise CorefAdaptError(
+                f"{path}: {document.name} has no words, or a mention out of range; correct it"
+            )
+        yield document
+    if not names:
+        raise CorefAdaptError(f"{path}: there are no documents to write; give at least one")
+
+
+def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
+    """Refuse an output that is one of the inputs, or an existing file in an input folder.
+
+    Links and other spellings of a path are seen through. An input that is not a path, such as a
+    corpus's name, is ignored.
+    """
+    target = Path(os.path.realpath(Path(output).expanduser()))
+    for given in inputs:
+        source = Path(given).expanduser()
+        if _same(target, target) and any(_same(source, p) for p in (target, *target.parents)):
+            raise CorefAdaptError(
+                f"{output}: writing here would overwrite the input {given}; choose another output"
+            )
+
+
+def _same(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
