@@ -30,6 +30,11 @@ def p_value(value: float) -> str:
     return "–" if np.isnan(value) else "< 0.001" if value < 0.001 else f"{value:.3f}"
 
 
+def corrected(p_values: Sequence[float]) -> list[str]:
+    """A family of p-values after Holm's correction, to three places."""
+    return [p_value(value) for value in holm(p_values)]
+
+
 def direction(contrast: Contrast) -> int:
     """1 or -1 if the interval lies wholly above or below zero, and otherwise 0."""
     return int(contrast.low > 0) - int(contrast.high < 0)
@@ -47,16 +52,16 @@ def describe(contrast: Contrast, first: str, second: str) -> str:
 
 def contrast_table(contrasts: Mapping[str, Contrast]) -> pd.DataFrame:
     """One row a comparison. The p-values are corrected together, by Holm's method."""
-    corrected = holm([contrast.p_value for contrast in contrasts.values()])
+    p_values = corrected([contrast.p_value for contrast in contrasts.values()])
     rows = [
         {
             "Score": f"{100 * contrast.first:.1f}",
             "Against": f"{100 * contrast.second:.1f}",
             "Difference": points(contrast.difference),
             "95% interval": span(contrast),
-            "p (Holm)": p_value(p),
+            "p (Holm)": p,
         }
-        for contrast, p in zip(contrasts.values(), corrected, strict=True)
+        for contrast, p in zip(contrasts.values(), p_values, strict=True)
     ]
     return pd.DataFrame(rows, list(contrasts))
 

@@ -72,6 +72,17 @@ def adaptation_tasks(
     splits.require_sizes(
         {name: domains[name] for name in targets}, needed, f"labelling {target_documents}"
     )
+    return _tasks(domains, seeds, targets, target_documents, protocol, training)
+
+
+def _tasks(
+    domains: dict[str, list[Document]],
+    seeds: Sequence[int],
+    targets: Sequence[str],
+    target_documents: int,
+    protocol: str,
+    training: Training,
+) -> Iterator[Task]:
     fixed = {n: splits.paper_split(d, 0) for n, d in domains.items() if protocol == "paper"}
     sources = {name: fixed[name].train if fixed else domains[name] for name in domains}
 

@@ -38,6 +38,14 @@ def as_list(value: object) -> list:
     return [] if value is None else [value]
 
 
+def as_numbers(value: object) -> list:
+    """Like `as_list`, with digits read as whole numbers. It refuses an empty list."""
+    if not (values := as_list(value)):
+        raise CorefAdaptError(f"{value!r} gives no value; give one or more, such as [1, 3]")
+    numbers = (int(item) if str(item).isdecimal() else item for item in values)
+    return list(dict.fromkeys(numbers))
+
+
 def choose_seeds(profile: str, seeds: object) -> tuple[int, ...]:
     """The seeds asked for, or else the profile's."""
     check_choice("profile", profile, PROFILE_SEEDS)

@@ -11,12 +11,23 @@ from corefadapt.document import Document
 from corefadapt.domains import observable_indicators
 from corefadapt.ensemble.distances import document_vector, per_pair
 from corefadapt.ensemble.members import MEMBERS, Ensemble, Example, prepare
-from corefadapt.ensemble.score_table import Objective, ScoreTable, objective_name, score_table
+from corefadapt.ensemble.score_table import (
+    Objective,
+    ScoreTable,
+    find_objective,
+    objective_name,
+    score_table,
+)
 from corefadapt.ensemble.selection import Choice, Evidence, Strategy, best_on, fit_selector
 from corefadapt.parallel import run_tasks
 from corefadapt.study.results import row
 
 Row = dict[str, Any]
+
+
+def find_objectives(objectives: Sequence[Objective]) -> list[Objective]:
+    """Check a notebook's objectives, of which there must be at least one."""
+    return [find_objective(objective) for objective in dict.fromkeys(objectives or [""])]
 
 
 def prepare_domains(domains: dict[str, list[Document]]) -> dict[str, Example]:
