@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from corefadapt.document import Mention, reading_order, renumber
-from corefadapt.formats.assemble import Notes, join_pieces
+from corefadapt.formats.assemble import Notes
 
 
 class Bracket(NamedTuple):
@@ -43,11 +43,9 @@ def expressible_labels(
 
 
 def _clash(first: Mention, second: Mention, overlap: int) -> bool:
-    # A gap of no words only marks a sentence break.
-    one, other = join_pieces(first.pieces()), join_pieces(second.pieces())
-    if first.gaps and second.gaps and (one.gaps or other.gaps):
+    if first.gaps and second.gaps:
         return True
-    pairs = (sorted(pair) for pair in product(one.pieces(), other.pieces()))
+    pairs = (sorted(pair) for pair in product(first.pieces(), second.pieces()))
     return any(a < c < b - overlap and b < d for (a, b), (c, d) in pairs)
 
 

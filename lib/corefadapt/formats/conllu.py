@@ -7,7 +7,6 @@ arrays. Line numbers are worked out only when something is wrong.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice, repeat
 from pathlib import Path
 
@@ -97,7 +96,7 @@ def parse(
     document = assemble(
         metadata.get("newdoc id") or metadata.get("newdoc") or name,
         metadata.get("meta::genre", ""),
-        Text(words, starts, _speakers(chunk, starts, len(words)), syntax, _tags(chunk, misc)),
+        Text(words, starts, _speakers(chunk, starts, len(words)), syntax, _tags(misc)),
         read_marks(brackets, attributes, chunk.blame_cell, notes),
         notes,
         split=metadata.get("meta::split", ""),
@@ -188,11 +187,11 @@ def _note_other_row(chunk: _Chunk, word: int, row: str) -> None:
 
 def _attribute(misc: list[str], key: str) -> list[Cell]:
     """The words whose MISC has this attribute, with its value."""
-    bar_key = "|" + key
+    find = re.compile(rf"{key}(?<![^|]{key})([^|]*[^| \r])").search
     return [
-        (word, word + 1, value.partition("|")[0].rstrip(BLANKS))
+        (word, word + 1, found[1])
         for word, field in enumerate(misc)
-        if key in field and (value := ("|" + field).partition(bar_key)[2])
+        if key in field and (found := find(field))
     ]
 
 
@@ -234,15 +233,9 @@ def _syntax(chunk: _Chunk, cells: list[str], starts: tuple[int, ...]) -> Syntax 
         raise chunk.blame_word(int(word), "the heads form a cycle here; correct the HEAD column")
     if local.min() < 0:
         return None
-    column = partial(_column, cells)
+    lemmas, upos, xpos, feats, relations = (interned(cells[c::COLUMNS]) for c in (2, 3, 4, 5, 7))
     origin = chunk.metadata.get("meta::syntax", "corpus")
-    return Syntax(
-        column(2), column(3), column(4), column(5), tuple(heads.tolist()), column(7), origin
-    )
-
-
-def _column(cells: list[str], index: int) -> tuple[str, ...]:
-    return interned(cells[index::COLUMNS])
+    return Syntax(lemmas, upos, xpos, feats, tuple(heads.tolist()), relations, origin)
 
 
 def _speakers(chunk: _Chunk, starts: tuple[int, ...], count: int) -> tuple[str, ...]:
@@ -254,9 +247,9 @@ def _speakers(chunk: _Chunk, starts: tuple[int, ...], count: int) -> tuple[str, 
     return per_word(speakers)
 
 
-def _tags(chunk: _Chunk, misc: list[str]) -> tuple[str, ...]:
+def _tags(misc: list[str]) -> tuple[str, ...]:
     """Named-entity types from `NER=`, with or without a BIO prefix."""
-    if "NER=" not in chunk.text:
+    if "NER=" not in "".join(misc):
         return ()
     tags = [""] * len(misc)
     for word, _, tag in _attribute(misc, "NER="):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corefadapt.document import Document, Mention, Text
@@ -33,6 +33,7 @@ class _File:
     attributes: str = ""
     ids: set[str] = field(default_factory=set)
     documents: int = 0
+    last_sentence: str = ""
 
 
 def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
@@ -51,6 +52,9 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
             if unchanged and attributes:
                 notes["documents that lost Entity attributes: a file has one global.Entity"] += 1
             lines = _with_new_chains(lines, document, file, notes)
+        if original and _starts_inside_mentions(document):
+            notes["documents with a mention across sentences, which udapi will refuse"] += 1
+        _keep_sentences_apart(lines, file)
         if document.optional:
             notes["documents written without their optional marks, which .jsonl keeps"] += 1
         yield "\n".join([*_header(document, file), *map("\t".join, lines), ""])
@@ -96,7 +100,12 @@ def _source_lines(source: str) -> list[Line]:
 
 
 def _new_lines(document: Document, notes: Notes) -> list[Line]:
-    text = document.text
+    joined = _starts_inside_mentions(document)
+    notes["sentences joined to the one before, as udapi refuses a mention across two"] += len(
+        joined
+    )
+    starts = tuple(start for start in document.text.sentence_starts if start not in joined)
+    text = replace(document.text, sentence_starts=starts)
     words = [one_line(word) or "_" for word in text.words]
     notes["words whose tabs or line breaks were written as spaces"] += sum(
         map(str.__ne__, words, text.words)
@@ -117,6 +126,15 @@ def _new_lines(document: Document, notes: Notes) -> list[Line]:
             lines.append([str(word - start + 1), words[word], "_", "_", tag, *"_____"])
         lines.append([""])
     return lines
+
+
+def _starts_inside_mentions(document: Document) -> set[int]:
+    starts = document.text.sentence_starts
+    return {
+        start
+        for mention in document.mentions
+        for start in starts[bisect_right(starts, mention.start) : bisect_left(starts, mention.end)]
+    }
 
 
 def _word_rows(lines: list[Line]) -> list[Line]:
@@ -140,6 +158,15 @@ def _update_words(lines: list[Line], text: Text, original: Text | None) -> None:
 def _set_misc(row: Line, stale: tuple[str, ...], item: str) -> None:
     kept = [old for old in row[9].split("|") if old not in ("_", "") and not old.startswith(stale)]
     row[9] = "|".join([item, *kept] if item else kept) or "_"
+
+
+def _keep_sentences_apart(lines: list[Line], file: _File) -> None:
+    """udapi takes two sentences in a row with one id for translations of each other."""
+    for line in lines:
+        if line[0].startswith("# sent_id"):
+            if line[0] == file.last_sentence:
+                line[0] += f"-d{file.documents}"
+            file.last_sentence = line[0]
 
 
 def _keep_ids_apart(lines: list[Line], file: _File) -> None:
@@ -175,8 +202,7 @@ def _with_new_chains(
     for line in lines:
         if len(line) > 1:
             _set_misc(line, _CHAIN_KEYS, "")
-    rows = _word_rows(lines)
-    mentions = [_cut_at(m, document.text.sentence_starts) for m in document.mentions]
+    mentions, rows = document.mentions, _word_rows(lines)
     labels = expressible_labels(mentions, document.labels, notes, overlap=1)
     ids = _new_ids(max(labels, default=-1) + 1, file)
     names = file.attributes.split("-")[1:]
@@ -193,18 +219,6 @@ def _with_new_chains(
             value += label + ")" * closes
         _set_misc(rows[word], (), f"Entity={value}")
     return lines
-
-
-def _cut_at(mention: Mention, sentence_starts: tuple[int, ...]) -> Mention:
-    """Give a mention a piece in each of its sentences: udapi refuses a bracket that leaves one."""
-    cuts = [
-        (cut, cut)
-        for start, end in mention.pieces()
-        for cut in sentence_starts[
-            bisect_right(sentence_starts, start) : bisect_left(sentence_starts, end)
-        ]
-    ]
-    return mention._replace(gaps=tuple(sorted([*mention.gaps, *cuts]))) if cuts else mention
 
 
 def _new_ids(count: int, file: _File) -> list[str]:

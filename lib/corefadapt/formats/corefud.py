@@ -103,10 +103,7 @@ def _join_discontinuous(marks: list[Mark], blame: Blame, notes: Notes) -> list[M
             pieces: list[Span] = []
             groups.append((chain, pieces, minimal))
         elif waiting.get((chain, number, total)):
-            # A piece continues the outermost mention that it touches, or else the latest.
-            candidates = waiting[chain, number, total]
-            touching = (i for i, earlier in enumerate(candidates) if earlier[-1][1] == start)
-            pieces = candidates.pop(next(touching, -1))
+            pieces = waiting[chain, number, total].pop()
         else:
             raise blame(
                 (start, start + 1, ""), f"{label} has no piece {number - 1} before it; add it"

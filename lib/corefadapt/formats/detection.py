@@ -8,17 +8,19 @@ from corefadapt.formats.textfile import byte_blocks, encoding_of, plain_name, su
 
 _SNIFFED_BYTES = 1 << 16
 
-# In order: the first sign found decides.
-_SIGNS = {
-    "jsonlines": r'\A\s*\{.*"(?:doc_key|sentences|clusters)"[ \t]*:',
-    "ace": r"\A\s*<(?s:.{0,2000}?)<source_file\b",
-    "mmax2": r"\A\s*<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)",
-    "muc": r"(?i)\A\s*<(?s:.*?)(?<=<)COREF\s",
-    "conll-ua": r"^#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
-    "conll2012": r"^#[ \t]*begin document\b",
-    "conllu": r"^[0-9][-.0-9]*(?:\t[^\t\n]*){9}|^#[ \t]*(?:newdoc|sent_id|global\.Entity)\b",
+# In order: the first sign found decides. These are how a file begins...
+_OPENINGS = {
+    "jsonlines": re.compile(r'\{.*"(?:doc_key|sentences|clusters)"[ \t]*:'),
+    "ace": re.compile(r"<(?s:.{0,2000}?)(?<=<)source_file\b"),
+    "mmax2": re.compile(r"<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)"),
+    "muc": re.compile(r"(?i)<(?s:.*?)(?<=<)COREF\s"),
 }
-_PATTERNS = {name: re.compile(sign, re.MULTILINE) for name, sign in _SIGNS.items()}
+# ...and these are lines that it has.
+_LINES = {
+    "conll-ua": re.compile(r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b"),
+    "conll2012": re.compile(r"\n#[ \t]*begin document\b"),
+    "conllu": re.compile(r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)"),
+}
 # A damaged file with one of these extensions goes to its reader, which says what is wrong.
 _EXTENSIONS = {
     ".conllu": "conllu",
@@ -48,9 +50,12 @@ def opening_text(path: Path) -> str:
 
 def detect(path: Path) -> str | None:
     """The format's name, or None if the file has no known one."""
-    text = opening_text(path)
-    for name, pattern in _PATTERNS.items():
-        if pattern.search(text):
+    text = opening_text(path).lstrip()
+    for name, pattern in _OPENINGS.items():
+        if pattern.match(text):
+            return name
+    for name, pattern in _LINES.items():
+        if pattern.search("\n" + text):
             return name
     extension = suffix(path)
     if extension.endswith("conll"):

@@ -57,14 +57,14 @@ def _files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
         if files := corpus_files(root, notes):
             return files
         raise CorefAdaptError(f"{root}: the folder has no corpus file; give files in {_KNOWN}")
+    if _is_empty(root):
+        raise fault(root, 1, "the file is empty; give a file with at least one document")
     if suffix(root) == ".sgm" and (annotation := ace.annotation_of(root)):
         return [(annotation, "ace")]
     if suffix(root) == ".mmax" and (words := mmax2.words_of(root)):
         return [(words, "mmax2")]
     if name := detect(root):
         return [(root, name)]
-    if not opening_text(root).strip():
-        raise fault(root, 1, "the file is empty; give a file with at least one document")
     if suffix(root) == ".sgm":
         raise fault(root, 1, f"this text has no annotation; put {stem(root)}.apf.xml beside it")
     if suffix(root) == ".txt":
@@ -75,6 +75,14 @@ def _files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
             "`corefadapt resolve MODEL FILE --mentions detect -o OUTPUT`",
         )
     raise fault(root, 1, f"unknown format; give a file in {_KNOWN}")
+
+
+def _is_empty(path: Path) -> bool:
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110
+        raise CorefAdaptError(
+            f"{path}: this is a pipe or a device; save the corpus in a file first"
+        )
+    return not opening_text(path).strip()
 
 
 def read_files(
