@@ -44,11 +44,14 @@ def _megabytes(work: Callable[[], object]) -> float:
     return peak / 1e6
 
 
-def _read_with_udapi(folder: Path) -> int:
-    """Load all files and their entities at once.
+def _udapi_by_file(folder: Path) -> int:
+    """Load each file with its entities, and let it go. udapi collects garbage after each."""
+    paths = sorted(folder.glob("*.conllu"))
+    return sum(len(udapi.Document(str(path)).coref_entities) for path in paths)
 
-    This is udapi at its best: file by file, it also collects garbage after each.
-    """
+
+def _udapi_merged(folder: Path) -> int:
+    """Load all the files as one document, which is udapi at its fastest."""
     document = udapi.Document()
     files = [str(path) for path in sorted(folder.glob("*.conllu"))]
     Conllu(files=files, merge=True).apply_on_document(document)
@@ -61,7 +64,7 @@ def _stream(path: Path) -> int:
 
 def _growth(folder: Path) -> dict[str, float]:
     """Ratios of cost between one file of GUM documents and one that is `GROWTH` times as long."""
-    documents = load_corpus("gum")[::20]
+    documents = load_corpus("gum")[::40]
     costs = []
     for copies in (1, GROWTH):
         path = folder / f"{copies}.conllu"
@@ -80,11 +83,14 @@ def measure() -> dict[str, float]:
     with warnings.catch_warnings(), tempfile.TemporaryDirectory() as scratch:
         warnings.simplefilter("ignore", CorefAdaptWarning)
         ours = _seconds(partial(formats.read, folder))
-        theirs = _seconds(partial(_read_with_udapi, folder))
+        theirs = _seconds(partial(_udapi_by_file, folder))
+        merged = _seconds(partial(_udapi_merged, folder))
         return {
             "seconds": ours,
             "udapi_seconds": theirs,
             "speed_up": theirs / ours,
+            "udapi_merged_seconds": merged,
+            "speed_up_over_merged": merged / ours,
             "size_growth": GROWTH,
             **_growth(Path(scratch)),
         }

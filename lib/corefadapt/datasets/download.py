@@ -3,10 +3,10 @@
 import hashlib
 import os
 import re
-import time
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from time import sleep
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
@@ -149,7 +149,7 @@ def _transfer(
             if wait is None or not passing:
                 raise
             asked = "" if refusal is None else refusal.headers.get("Retry-After", "")
-            time.sleep(min(max(wait, float(asked) if asked.isdecimal() else 0), LONGEST_WAIT))
+            sleep(min(max(wait, float(asked) if asked.isdecimal() else 0), LONGEST_WAIT))
 
 
 def _cause(error: "requests.RequestException") -> str:

@@ -4,8 +4,10 @@ Every notebook starts here, so the word rows of a document are split in one call
 arrays. Line numbers are worked out only when something is wrong.
 """
 
+import gc
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 from pathlib import Path
@@ -68,8 +70,21 @@ def read(path: Path, notes: Notes) -> Located:
     attributes = ""
     for index, (line, text) in enumerate(_document_texts(path)):
         name = f"{stem(path)}-{index + 1}" if index else stem(path)
-        document, attributes = parse(text, name, attributes, notes, path, line)
+        with _collector_paused():
+            document, attributes = parse(text, name, attributes, notes, path, line)
         yield line, document
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing makes no cycles, yet its short-lived tuples would set off many collections."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def parse(

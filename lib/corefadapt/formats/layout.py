@@ -114,7 +114,7 @@ def domain_of(path: Path, root: Path, name: str, file_format: str) -> str:
             return folder
     if file_format == "conll-ua" and "/" in name[1:]:
         return name.lstrip("/").partition("/")[0]
-    return (root.resolve().name or "all") if root.is_dir() else stem(root)
+    return (root.resolve().name or "all") if root.is_dir() else stem(root).split(".")[0] or "all"
 
 
 def _folders_between(path: Path, root: Path) -> tuple[str, ...]:
