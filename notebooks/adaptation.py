@@ -224,13 +224,13 @@ if has_sources:
     theirs = their_table("yang_adaptation", "b3").drop("Average")
     their_gains = theirs["Adaptive", "k=1"] - theirs["Target only"].max(axis=1)
     our_gains = by_target["Adaptive", f"k={first_k}"] - by_target["Target only"].max(axis=1)
+    points, largest = comparisons.points, their_gains.idxmax()
     say(
         f"Against the better of Sc and Sb for each target, our gains run from "
-        f"{comparisons.points(our_gains.min())} ({escape(our_gains.idxmin())}) to "
-        f"{comparisons.points(our_gains.max())} ({escape(our_gains.idxmax())}). The paper's B³ gain "
-        f"with k = 1 leans on one target: it is {comparisons.points(their_gains.max())} on "
-        f"{their_gains.idxmax()}, and {comparisons.points(their_gains.drop(their_gains.idxmax()).mean())} "
-        "on average over the other five."
+        f"{points(our_gains.min())} ({escape(our_gains.idxmin())}) to {points(our_gains.max())} "
+        f"({escape(our_gains.idxmax())}). The paper's B³ gain with k = 1 leans on one target: it "
+        f"is {points(their_gains[largest])} on {largest}, and "
+        f"{points(their_gains.drop(largest).mean())} on average over the other five."
     )
 
 # %% [markdown]

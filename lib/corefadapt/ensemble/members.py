@@ -12,7 +12,7 @@ from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError
 from corefadapt.features.rahman_ng import RAHMAN_NG
-from corefadapt.features.table import PairTable, one_hot, pair_table, training_set
+from corefadapt.features.table import PairTable, one_hot, one_hot_product, pair_table, training_set
 from corefadapt.models.decode import DECODERS, antecedents, chains, decode
 from corefadapt.models.rbf import fit_centroids, rbf_features, sample_pairs
 from corefadapt.models.svm import fit_linear
@@ -69,8 +69,7 @@ def find_centroids(examples: Sequence[Example], count: int, seed: int) -> FloatA
 
 def expand(rows: IntArray, centroids: FloatArray) -> tuple[sparse.csr_matrix, FloatArray]:
     """The two parts of φ in eq. 1: the one-hot features, and the RBF features."""
-    nominal = one_hot(rows, RAHMAN_NG)
-    return nominal, rbf_features(nominal, centroids, len(RAHMAN_NG))
+    return one_hot(rows, RAHMAN_NG), rbf_features(rows, RAHMAN_NG, centroids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +84,9 @@ class Ensemble:
 
     def confidences(self, pairs: PairTable) -> FloatArray:
         """The sigmoid of each classifier's margin: classifiers × distinct rows."""
-        nominal, radial = expand(pairs.rows, self.centroids)
-        width = nominal.shape[1]
+        radial, width = rbf_features(pairs.rows, RAHMAN_NG, self.centroids), self.centroids.shape[1]
         margins = self.weights[:, width:-1] @ radial.T + self.weights[:, -1:]
-        margins += (nominal @ self.weights[:, :width].T.astype(np.float32)).T
+        margins += one_hot_product(pairs.rows, RAHMAN_NG, self.weights[:, :width].T).T
         # The sigmoid, in a form that NumPy vectorises and that cannot overflow.
         return 0.5 + 0.5 * np.tanh(0.5 * margins)
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from corefadapt.arrays import BoolArray, IntArray
+from corefadapt.arrays import BoolArray, FloatArray, IntArray
 from corefadapt.document import Mention, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.features.pairs import FeatureSet, Side
@@ -140,6 +141,27 @@ def one_hot(rows: IntArray, features: FeatureSet) -> sparse.csr_matrix:
     starts = np.arange(0, rows.size + 1, len(features), dtype=np.int32)
     values = np.ones(rows.size, np.float32)
     return sparse.csr_matrix((values, columns, starts), (len(rows), offsets[-1]))
+
+
+def one_hot_product(rows: IntArray, features: FeatureSet, matrix: FloatArray) -> FloatArray:
+    """`one_hot(rows, features) @ matrix` in single precision, without building the one-hot rows."""
+    sizes = np.array([len(feature.values) for feature in features])
+    if len(matrix) != sizes.sum() or rows.shape[1] != len(sizes):
+        raise CorefAdaptError("these weights belong to other features; train the model again")
+    matrix = np.ascontiguousarray(matrix, np.float32)
+    return _sum_rows(np.ascontiguousarray(rows), sizes.cumsum() - sizes, matrix)
+
+
+@njit(cache=True)
+def _sum_rows(rows: IntArray, offsets: IntArray, matrix: FloatArray) -> FloatArray:
+    sums = np.zeros((len(rows), matrix.shape[1]), np.float32)
+    for row in range(len(rows)):
+        total = sums[row]
+        for feature in range(len(offsets)):
+            addend = matrix[offsets[feature] + rows[row, feature]]
+            for column in range(len(total)):
+                total[column] += addend[column]
+    return sums
 
 
 def column_names(features: FeatureSet) -> list[str]:

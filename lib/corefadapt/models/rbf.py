@@ -8,7 +8,8 @@ from scipy import sparse
 
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.errors import CorefAdaptError
-from corefadapt.features.table import PairTable
+from corefadapt.features.pairs import FeatureSet
+from corefadapt.features.table import PairTable, one_hot_product
 
 SAMPLED_PAIRS = 2000
 
@@ -40,14 +41,20 @@ def fit_centroids(vectors: sparse.csr_matrix, count: int, seed: int) -> FloatArr
         # A tiny corpus has fewer distinct rows than centroids, and repeated ones do no harm.
         warnings.simplefilter("ignore", ConvergenceWarning)
         clustering = KMeans(min(count, vectors.shape[0]), n_init=1, random_state=seed)
-        return clustering.fit(vectors.toarray()).cluster_centers_
+        used = np.unique(vectors.indices)
+        # Double precision, because scikit-learn converts single precision at every step.
+        clustering.fit(vectors[:, used].toarray().astype(np.float64))
+    centroids = np.zeros((clustering.n_clusters, vectors.shape[1]), np.float32)
+    centroids[:, used] = clustering.cluster_centers_
+    return centroids
 
 
-def rbf_features(vectors: sparse.csr_matrix, centroids: FloatArray, dimension: int) -> FloatArray:
-    """ψʲ = exp(−‖φ̂ − cʲ‖² / d) for each one-hot vector and centroid (eq. 2).
+def rbf_features(rows: IntArray, features: FeatureSet, centroids: FloatArray) -> FloatArray:
+    """ψʲ = exp(−‖φ̂ − cʲ‖² / d) for each row's one-hot vector φ̂ and each centroid (eq. 2).
 
-    `dimension` is d, the number of features before one-hot coding. It is also ‖φ̂‖².
+    d is the number of features before one-hot coding. It is also ‖φ̂‖².
     """
-    exponent = vectors @ (centroids.T * np.float32(2 / dimension))
+    dimension = len(features)
+    exponent = one_hot_product(rows, features, centroids.T * np.float32(2 / dimension))
     exponent -= 1 + (centroids**2).sum(axis=1) / dimension
     return np.exp(exponent, out=exponent)

@@ -40,7 +40,7 @@ def fit_linear(
         )
     if not np.isfinite(vectors.data).all():
         raise CorefAdaptError("a training vector holds NaN or infinity; check the features")
-    rows = sparse.hstack([vectors, np.ones((len(positive), 1))], "csr", np.float64)
+    rows = sparse.hstack([vectors, sparse.csr_matrix(np.ones((len(positive), 1)))], "csr", float)
     signs = np.where(positive, 1.0, -1.0)
     if classifier == "svm":
         scale = np.sqrt(repeats)

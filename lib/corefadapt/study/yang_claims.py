@@ -31,14 +31,16 @@ def within_domain_claims(runs: pd.DataFrame, theirs: pd.DataFrame) -> list[Claim
     claims = []
     for metric in _metrics_run(runs):
         adaptive, tuned = column("adaptive", metric, 1), better_baseline(runs, metric, metric)
+        rand, five = column("adaptive", "rand", 1), column("adaptive", metric, 5)
+        steady = column("best-member", metric)
         comparisons = [
             ("Within a domain, the adaptive ensemble beats the tuned model", adaptive, tuned),
             ("The tuned model beats voting by mention", tuned, column("mention-vote")),
             ("The tuned model beats voting by cluster", tuned, column("cluster-vote")),
-            ("An objective that matches the metric beats Rand", adaptive, column("adaptive", "rand", 1)),
-            ("Within a domain, one neighbour beats five", adaptive, column("adaptive", metric, 5)),
-            ("Choosing by document beats one member for all", adaptive, column("best-member", metric)),
-        ]  # fmt: skip
+            ("An objective that matches the metric beats Rand", adaptive, rand),
+            ("Within a domain, one neighbour beats five", adaptive, five),
+            ("Choosing by document beats one member for all", adaptive, steady),
+        ]
         claims += _claims(runs, theirs, metric, comparisons)
     return claims
 
