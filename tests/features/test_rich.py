@@ -4,7 +4,7 @@ import pytest
 from corefadapt.document import Mention, Syntax, Text
 from corefadapt.features.examples import document_examples, pool
 from corefadapt.features.rich import RICH
-from corefadapt.features.selection import select_half
+from corefadapt.features.selection import information, select_half
 from corefadapt.features.table import TrainingSet, feature_rows, pair_table, training_set
 from corefadapt.mentions.attributes import describe
 from corefadapt.models.tree import fit_tree
@@ -79,6 +79,13 @@ def test_pooled_examples_equal_those_read_from_whole_pair_tables(sample):
     tables = [pair_table(d.text, d.mentions, RICH[8:12]) for d in documents]
     expected = training_set(tables, [d.labels for d in documents])
     assert counted(pool(parts, range(8, 12))) == counted(expected)
+
+
+def test_features_that_the_learner_ignores_are_ranked_by_mutual_information():
+    rows = np.array([[0, 0], [1, 0], [0, 1], [1, 1]], np.uint8)
+    examples = TrainingSet(rows, rows[:, 1] == 1, np.ones(4, int))
+    assert information(examples) == pytest.approx([0, np.log(2)])
+    assert select_half([examples], lambda _: lambda rows: np.zeros(len(rows))) == [1]
 
 
 def test_selection_keeps_the_features_that_decide_the_answer():

@@ -6,9 +6,10 @@ Uryupina and Poesio (2012) halve their set but do not say how.
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.special import rel_entr
 
 from corefadapt.arrays import FloatArray, IntArray
-from corefadapt.features.examples import pool
+from corefadapt.features.examples import VALUES, pool
 from corefadapt.features.table import TrainingSet
 
 Predictor = Callable[[IntArray], FloatArray]
@@ -18,6 +19,19 @@ _HELD_OUT_EVERY = 3
 
 def _squared_error(chance: FloatArray, examples: TrainingSet) -> float:
     return float(examples.weights @ (chance - examples.coreferent) ** 2)
+
+
+def information(examples: TrainingSet) -> FloatArray:
+    """The mutual information between each feature and the answer."""
+    tables = (
+        np.bincount(2 * column.astype(int) + examples.coreferent, examples.weights, 2 * VALUES)
+        for column in examples.rows.T
+    )
+    joint = np.array([table.reshape(VALUES, 2) for table in tables]) / max(
+        examples.weights.sum(), 1
+    )
+    independent = joint.sum(axis=1, keepdims=True) * joint.sum(axis=2, keepdims=True)
+    return rel_entr(joint, independent).sum(axis=(1, 2))
 
 
 def importance(predict: Predictor, examples: TrainingSet, seed: int) -> FloatArray:
@@ -41,9 +55,11 @@ def select_half(
     """The columns of the more important half of the features, the most important first.
 
     `documents` has the examples of each training document. Every third is held out from `fit` to
-    measure `importance`; a single document has to serve for both. Ties keep the features' order.
+    measure `importance`; a single document has to serve for both. A small tree leaves many features
+    unused and so tied at zero: those are ranked by their `information`.
     """
     held_out = documents[::_HELD_OUT_EVERY]
     rest = [part for place, part in enumerate(documents) if place % _HELD_OUT_EVERY] or held_out
-    rises = importance(fit(pool(rest)), pool(held_out), seed)
-    return np.argsort(-rises, kind="stable")[: (len(rises) + 1) // 2].tolist()
+    examples = pool(rest)
+    rises = importance(fit(examples), pool(held_out), seed)
+    return np.lexsort((-information(examples), -rises))[: (len(rises) + 1) // 2].tolist()

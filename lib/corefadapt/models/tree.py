@@ -25,7 +25,7 @@ class Tree:
     """Node 0 is the root, and a leaf has `left` -1.
 
     A row goes left at a node if `ranks[feature, row[feature]] <= threshold`. `chance` is the share
-    of coreferent pairs at each node, and `gains` the entropy that each feature removes.
+    of coreferent pairs at each node.
     """
 
     ranks: IntArray
@@ -34,7 +34,6 @@ class Tree:
     left: IntArray
     right: IntArray
     chance: FloatArray
-    gains: FloatArray
 
     @property
     def leaves(self) -> int:
@@ -93,14 +92,14 @@ def _prune(left: list[int], right: list[int], cost: list[float]) -> tuple[BoolAr
         if left[node] >= 0 and (below := cost[left[node]] + cost[right[node]]) < cost[node]:
             splits[node], cost[node] = True, below
     reached[0] = True
-    for node in np.flatnonzero(splits):
+    for node in np.flatnonzero(splits).tolist():
         reached[left[node]] = reached[right[node]] = reached[node]
     return splits & reached, reached
 
 
 def _stump(features: int, chance: float) -> Tree:
     ranks, leaf = np.zeros((features, VALUES), np.uint8), np.array([-1])
-    return Tree(ranks, leaf, np.zeros(1), leaf, leaf, np.array([chance]), np.zeros(features))
+    return Tree(ranks, leaf, np.zeros(1), leaf, leaf, np.array([chance]))
 
 
 def fit_tree(examples: TrainingSet, confidence: float = CONFIDENCE) -> Tree:
@@ -120,8 +119,7 @@ def fit_tree(examples: TrainingSet, confidence: float = CONFIDENCE) -> Tree:
     cost = pessimistic_errors(np.rint(pairs * np.minimum(chance, 1 - chance)), pairs, confidence)
     left, right = grown.children_left, grown.children_right
     splits, reached = _prune(left.tolist(), right.tolist(), cost.tolist())
-    entropy, place = pairs * grown.impurity, np.cumsum(reached) - 1
-    gain = entropy - entropy[left] - entropy[right]
+    place = np.cumsum(reached) - 1
     return Tree(
         ranks=ranks,
         feature=grown.feature[reached],
@@ -129,5 +127,4 @@ def fit_tree(examples: TrainingSet, confidence: float = CONFIDENCE) -> Tree:
         left=np.where(splits, place[left], -1)[reached],
         right=np.where(splits, place[right], -1)[reached],
         chance=chance[reached],
-        gains=np.bincount(grown.feature[splits], gain[splits], features) / total,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, ScalarFormatter
+from matplotlib.ticker import NullLocator, StrMethodFormatter
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
@@ -116,7 +116,7 @@ def learning_curves(runs: pd.DataFrame, metric: str, training_documents: pd.Seri
             axis.plot(sizes, score, marker=marker, color=theme.colour(method), label=method)
             axis.fill_between(sizes, low, high, color=theme.colour(method), alpha=0.15, linewidth=0)
         axis.set_xscale("log", base=2)
-        axis.xaxis.set(major_formatter=ScalarFormatter(), minor_locator=NullLocator())
+        axis.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())
         axis.set(title=f"Features: {features}", xlabel="Training documents")
     axes[0, 0].set_ylabel(f"F1 ({metric}, %)")
     axes[0, 0].legend(title="Drawn from", loc="lower right")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from corefadapt import metrics
-from corefadapt.arrays import FloatArray
+from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Corpus, Document
 from corefadapt.domains import observable_indicators
 from corefadapt.features.selection import Predictor
@@ -26,7 +26,13 @@ from corefadapt.study.domain_vs_union_conditions import (
     document_plan,
     domain_plan,
 )
-from corefadapt.study.domain_vs_union_training import FEATURES, Recipe, Training, first_words
+from corefadapt.study.domain_vs_union_training import (
+    FEATURES,
+    Columns,
+    Recipe,
+    Training,
+    first_words,
+)
 
 # A pair is linked if the classifier finds coreference more likely than not, as J48 would.
 THRESHOLD = 0.5
@@ -76,7 +82,10 @@ def _scorer(
 ) -> Callable[[Recipe, Predictor], FloatArray]:
     """A function that resolves the document with a model and counts the result."""
     table = pair_table(blank.text, blank.mentions, FEATURES)
-    rows = cache(lambda columns: table.rows.take(columns, axis=1))
+
+    @cache
+    def rows(columns: Columns) -> IntArray:
+        return table.rows.take(columns, axis=1)
 
     def score(recipe: Recipe, predict: Predictor) -> FloatArray:
         labels = decode(table, predict(rows(recipe.columns)), THRESHOLD, "closest-first")

@@ -104,7 +104,7 @@ def conclusions(runs: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> list[C
     claims = []
     for features, (statement, expects) in _CONCLUSIONS.items():
         gaps = 100 * (whole[features, "domain"] - whole[features, "union"])
-        figures = ", ".join(f"{gap:+.1f} on {corpus}" for corpus, gap in gaps.items())
+        figures = ", ".join(f"{gap:+.2f} on {corpus}" for corpus, gap in gaps.items())
         ours = method_contrast(runs, "domain", "union", features, metric)
         claims.append(Claim(PAPER, statement, f"MUC: {figures}", ours, expects))
     return claims

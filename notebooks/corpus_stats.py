@@ -1,0 +1,268 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The corpus and its domains
+#
+# Domain adaptation assumes that domains differ in ways that matter. Do they here?
+#
+# You will learn:
+#
+# - how large each domain is, beside the domains that the two papers used;
+# - how ten ratios describe a document's coreference;
+# - how to tell a distinct domain from a mere label.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, chebyshev or cosine.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from corefadapt import domains as domain_measures
+from corefadapt.datasets import load_corpus, statistics
+from corefadapt.errors import check_choice
+from corefadapt.report import domain_plots
+from corefadapt.report.display import escape, say, show, table
+from corefadapt.report.papers import paper_table
+from corefadapt.study.run import start
+from corefadapt.study.splits import Split, paper_split
+
+check_choice("distance", distance, domain_measures.DISTANCES)
+run = start(corpus, profile, domains, seeds, results_dir)
+say(run.notice)
+
+# %% [markdown]
+# ## How much data there is
+#
+# A *mention* is a stretch of words that refers to something. The mentions of one *entity* form a
+# chain, and an entity that is mentioned once is a *singleton*.
+#
+# Table 1 of {cite:t}`yang2012` counts each domain's training and test documents. Here is that
+# table for this corpus, split in their proportions, and then theirs. A domain of fewer than three
+# documents is not split.
+
+# %%
+grouped = run.corpus.by_domain()
+splits = {
+    name: paper_split(documents, run.seeds[0], single_domain=len(grouped) == 1)
+    if len(documents) >= 3
+    else Split(documents, [])
+    for name, documents in grouped.items()
+}
+sizes = pd.DataFrame(statistics(run.corpus)["domains"]).T
+sizes.insert(0, "train", [len(splits[name].train) for name in sizes.index])
+sizes.insert(1, "test", [len(splits[name].test) for name in sizes.index])
+table(pd.concat([sizes, sizes.sum().to_frame("Total").T]), f"Ours: {run.corpus.name}")
+
+yang = paper_table("yang_table1").set_index("domain").rename_axis(None)
+table(yang, "Theirs: documents in MUC-6 and ACE 2005 (Yang et al., Table 1)")
+say(
+    f"Our median domain has {sizes.documents.median():.0f} documents, and theirs has "
+    f"{yang.total.median():.0f}. One split tests as few as {sizes.test.min()} of a domain's "
+    "documents here. The later chapters cross-validate, so that every document is tested."
+)
+
+# %%
+shapes = pd.DataFrame(
+    [
+        {
+            "Words": len(document.text.words),
+            "Mentions per entity": len(document.mentions) / max(len(document.chains()), 1),
+            "Longest chain": max(map(len, document.chains()), default=0),
+        }
+        for document in run.corpus
+    ],
+    index=[document.domain for document in run.corpus],
+)
+show(
+    domain_plots.spread_plot(shapes),
+    alt="Three dot plots with a row for each domain and a dot for each document: length in words, "
+    "mentions per entity, and the size of the longest chain. A bar marks each median.",
+)
+
+# %% [markdown]
+# Each dot is a document, and each bar is a domain's median. Where rows overlap, that measure alone
+# cannot tell the domains apart.
+#
+# ## Ten indicators
+#
+# {cite:t}`uryupina2012` describe a document by ten ratios. The first is mentions per token, and
+# the others are per mention. Indicators 2 to 7 take each mention's form and class from the syntax
+# and from fixed word lists. Indicators 8 to 10 read the gold chains, so they may be computed on
+# training documents only. This chapter counts the annotated mentions.
+#
+# Here they are for the first document of each domain in the bundled sample.
+
+# %%
+examples = {name: documents[0] for name, documents in load_corpus("sample").by_domain().items()}
+table(
+    pd.DataFrame(
+        {name: domain_measures.indicators(document) for name, document in examples.items()},
+        index=[f"{n}. {name}" for n, name in enumerate(domain_measures.INDICATORS, 1)],
+    ),
+    "The indicators of four model-written documents (%)",
+    percent=True,
+)
+
+# %% [markdown]
+# A domain's *centroid* $c$ is the mean of its documents' vectors $v_d$. The next figure gives each
+# centroid, from the training documents of the split above.
+
+# %%
+vectors = {
+    name: np.array([domain_measures.indicators(document) for document in split.train])
+    for name, split in splits.items()
+}
+centroids = pd.DataFrame(
+    {name: rows.mean(axis=0) for name, rows in vectors.items()}, index=domain_measures.INDICATORS
+).T
+show(
+    domain_plots.centroid_plot(centroids),
+    alt="A heat map of the ten indicators for each domain, coloured by how far each value lies "
+    "above or below the mean over domains.",
+)
+if len(vectors) > 1:
+    widest = (centroids.max() - centroids.min()).idxmax()
+    values = centroids[widest]
+    say(
+        f"The domains differ most in **{widest}**: from {values.min():.0%} in "
+        f"{escape(values.idxmin())} to {values.max():.0%} in {escape(values.idxmax())}."
+    )
+
+# %% [markdown]
+# ## How uniform is a domain?
+#
+# The paper's measure is the mean distance from a domain's documents to its centroid:
+#
+# $$C_{dom} = \frac{1}{|D|} \sum_{d \in D} \lVert v_d - c \rVert.$$
+#
+# A small value means a uniform domain. The paper does not name its distance. We use the Euclidean
+# one unless the `distance` parameter says otherwise. $C_{dom}$ depends on the annotation scheme,
+# so compare it only within a corpus.
+
+# %%
+training = {name: split.train for name, split in splits.items()}
+everything = np.vstack(list(vectors.values()))
+scopes = [(name, training[name], vectors[name]) for name in vectors]
+scopes.append(("Whole corpus", [d for group in training.values() for d in group], everything))
+rows = []
+for _, documents, own in scopes:
+    counts = statistics(documents)
+    rows.append(
+        {
+            "mean length": round(counts["tokens"] / counts["documents"]),
+            "tokens": counts["tokens"],
+            "mentions": counts["mentions"],
+            "C_dom": domain_measures.homogeneity(own, distance),
+        }
+    )
+uniformity = pd.DataFrame(rows, index=[name for name, _, _ in scopes])
+table(uniformity, f"Ours: the training documents of {run.corpus.name}", digits=2)
+
+their_table1 = paper_table("uryupina_table1").set_index(["corpus", "domain"])
+table(
+    their_table1.rename(columns={"mean_length": "mean length", "spread": "C_dom"}),
+    "Theirs: ARRAU, ACE-02 and OntoNotes (Uryupina and Poesio, Table 1)",
+    digits=2,
+)
+
+# %% [markdown]
+# ## How far apart are the domains?
+#
+# The paper's Table 3 gives the distance between each two centroids. The dendrogram joins the
+# closest groups first, by their mean distance.
+
+# %%
+between = domain_measures.centroid_distances(vectors, distance)
+if len(vectors) > 1:
+    show(
+        domain_plots.distance_plot(between),
+        alt="A heat map of the distances between domain centroids, with a dendrogram that groups "
+        "the closest domains.",
+    )
+    table(between, "Ours: distances between centroids", digits=2)
+else:
+    say("This corpus has one domain, so there are no distances between domains to show.")
+
+their_distances = paper_table("uryupina_table3").groupby("corpus").distance
+table(
+    their_distances.agg(smallest="min", mean="mean", largest="max"),
+    "Theirs: distances between centroids (summarised from Uryupina and Poesio, Table 3)",
+    digits=2,
+)
+
+# %%
+show(
+    domain_plots.document_map(vectors),
+    alt="A scatter plot of the training documents on the first two principal components of the "
+    "indicators, with a large marker at each domain's centroid.",
+)
+
+# %% [markdown]
+# Small markers are documents, and large ones are centroids.
+#
+# ## What this shows
+
+# %%
+if len(vectors) > 1:
+    pairs = between.where(np.triu(np.ones(between.shape, bool), 1)).stack().dropna()
+    within, whole = uniformity.C_dom.iloc[:-1].mean(), uniformity.C_dom.iloc[-1]
+    closest, furthest = (" and ".join(map(escape, p)) for p in (pairs.idxmin(), pairs.idxmax()))
+    say(
+        f"The closest domains are {closest} ({pairs.min():.2f}), and the furthest apart are "
+        f"{furthest} ({pairs.max():.2f}). A domain's C_dom is {within:.2f} on average, against "
+        f"{whole:.2f} for the whole corpus. Of the {len(pairs)} pairs of centroids, "
+        f"{(pairs < within).sum()} are closer together than a typical document is to its own."
+    )
+
+# %% [markdown]
+# The indicators see the mix of mentions and the shape of chains. They see nothing of topic or
+# vocabulary. Nor do they show that a difference matters to a resolver: {doc}`domain_vs_union`
+# tests that. With few documents, a centroid leans towards each of them, which makes $C_{dom}$ too
+# small and the distances between centroids too large.
+#
+# ## Exercises
+#
+# ### Exercise 1: documents in the wrong domain
+#
+# The paper notes that a document can be closer to another domain than to its own. What share of
+# the test documents are nearest to their own domain's centroid? Use indicators 1 to 7 only, since
+# a test document's chains are unknown.
+
+# %% tags=["solution"]
+tests = [document for split in splits.values() for document in split.test]
+known = centroids.to_numpy()[:, : domain_measures.OBSERVABLE]
+at_home = 0
+for document in tests:
+    observed = domain_measures.observable_indicators(document.text, document.mentions)
+    nearest = domain_measures.distances(observed[None], known, distance).argmin()
+    at_home += centroids.index[nearest] == document.domain
+say(
+    f"{at_home} of {len(tests)} test documents are nearest to their own domain. "
+    f"Guessing would place about {len(tests) / len(centroids):.0f}."
+)
+
+# %% [markdown]
+# ### Exercise 2: does the distance matter?
+#
+# Find each domain's nearest neighbour under each of the four distances.
+
+# %% tags=["solution"]
+neighbours = {}
+for measure in domain_measures.DISTANCES:
+    apart = domain_measures.centroid_distances(vectors, measure)
+    neighbours[measure] = {
+        name: "".join(domain_measures.nearest_domains(apart, name)[:1]) for name in vectors
+    }
+table(pd.DataFrame(neighbours), "Each domain's nearest domain")

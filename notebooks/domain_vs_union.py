@@ -1,0 +1,434 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # One domain, or all of them?
+#
+# Given labelled documents from several domains, should we train a model for each domain, or one
+# model on their union? {cite:t}`uryupina2012` found that the answer depends on the features:
+#
+# 1. With knowledge-poor features, it makes no difference.
+# 2. With a large set of rich features, domain models overfit.
+# 3. With a selected half of those features, domain models win.
+#
+# You will learn:
+#
+# - how to find mentions under a corpus's own conventions;
+# - whether each of the three conclusions holds here;
+# - how to separate the effect of the domain from the effect of having more data;
+# - whether the indicators of {doc}`corpus_stats` can choose training data better than chance.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Each seed given repeats the cross-validation. Empty means one, in either profile.
+results_dir = "_build/results"  # Where result tables are written.
+mentions = "detect"  # detect: system mentions, as in the paper. gold: the annotated spans.
+metric = "muc"  # The metric of the verdicts and the further experiments. The paper's is muc.
+learner = "tree"  # tree or maxent. The other one is run as a check.
+folds = 3  # The number of cross-validation folds.
+match = "exact"  # How system mentions are scored: exact, or min for a corpus with minimal spans.
+distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, chebyshev or cosine.
+merged_domains = 2  # How many of its nearest domains a domain is merged with.
+neighbour_tests = 20  # How many test documents of each domain and fold get a model of their own.
+quick_words = 6000  # The quick profile draws about this many words a domain. 0 means all.
+companion_words = 20000  # The most words a domain from OntoGUM and MuDoCo. 0 means all.
+
+# %%
+from dataclasses import replace
+
+import pandas as pd
+
+from corefadapt import metrics
+from corefadapt.datasets import load_corpus
+from corefadapt.errors import check_choice
+from corefadapt.features.table import pair_table
+from corefadapt.models.decode import decode
+from corefadapt.report import comparisons, domain_plots
+from corefadapt.report.chains import chain_view
+from corefadapt.report.display import escape, say, show, table
+from corefadapt.report.papers import paper_table
+from corefadapt.study import claims, results
+from corefadapt.study import domain_vs_union as study
+from corefadapt.study import domain_vs_union_tables as tables
+from corefadapt.study.domain_vs_union_conditions import Protocol, check_count
+from corefadapt.study.domain_vs_union_training import FEATURES, Recipe, Training
+from corefadapt.study.run import start
+from corefadapt.study.settings import as_list
+
+check_choice("metric", metric, metrics.METRICS)
+check_count("quick_words", quick_words, 0)
+check_count("companion_words", companion_words, 0)
+protocol = Protocol(mentions, learner, folds, distance, match, merged_domains, neighbour_tests)
+run = start(corpus, profile, domains, seeds, results_dir)
+say(run.notice)
+
+# %% [markdown]
+# ## The system, on one small document
+#
+# **Mentions.** The paper's system finds its own mentions, and so does ours. Each noun, name and
+# pronoun offers a few spans: with or without an apposition, a relative clause or a conjunct. A
+# classifier learns from the training documents which of them this corpus marks. That is how it
+# learns to skip the *it* of *it rains*.
+#
+# **Features.** There are three sets: 12 after {cite:t}`soon2001`, 42 after the inventory of BART
+# {cite:p}`versley2008,uryupina2011`, and a selected 21 of those. The paper does not say how it
+# selected. We train on two thirds of the training documents, scramble each feature in turn on the
+# other third, and keep the features whose scrambling hurts most. Ties go to the feature that tells
+# more about the answer on its own.
+#
+# **Learner.** The paper uses Weka's J48. Our tree also splits by entropy, wants two pairs in each
+# leaf, and prunes by C4.5's pessimistic error estimate at a confidence of 0.25. It differs in three
+# ways. It uses information gain, not gain ratio. It splits a feature's values into two groups, not
+# into a branch each. And it replaces subtrees by leaves, but never raises them.
+#
+# **Chains.** Training pairs are Soon's. Each mention links to the closest earlier one that the
+# classifier gives a probability above one half.
+#
+# Here is all of that on the bundled sample. We train on one fold, and resolve a test document with
+# its domain's model and with the union's.
+
+# %%
+example_split = study.corpus_folds(load_corpus("sample"), seed=0, count=3)[0]
+training = Training(example_split.train, "detect", seed=0)
+key = min(example_split.test, key=lambda document: len(document.text.words))
+blank = training.blank(key)  # The text with system mentions, and no chains.
+pairs = pair_table(blank.text, blank.mentions, FEATURES)
+
+responses, example_scores = {}, {}
+for features, columns in training.feature_sets("tree").items():
+    for method, places in ("domain", training.domains[key.domain]), ("union", training.union):
+        predict = training.fit(Recipe(places, columns, "tree"))
+        labels = decode(pairs, predict(pairs.rows[:, columns]), study.THRESHOLD, "closest-first")
+        responses[features, method] = blank.with_labels(labels.tolist())
+        counts = metrics.compare(key, responses[features, method])
+        example_scores.setdefault(method, {})[features] = float(metrics.f1(counts, "muc"))
+
+say(
+    f"The detector finds {len(blank.mentions)} mentions in {escape(key.name)}. Of the "
+    f"{len(key.mentions)} in the key, it has {len(set(key.mentions) & set(blank.mentions))} "
+    "exactly. Below are its scores, and the chains of the union model with selected features."
+)
+table(pd.DataFrame(example_scores), "MUC F1 (%) on one model-written document", percent=True)
+chain_view(key, responses["selected", "union"])
+
+# %% [markdown]
+# One document decides nothing, so we now do this for every document.
+#
+# ## The experiment
+#
+# The paper has one test set for each corpus. Our domains are too small for that, so we
+# cross-validate by document. Each fold fits its own detector, selects its own features and trains
+# its own models, all without its test documents. The resolvers train on the mentions that the
+# fold's detector finds in its training documents. Where a corpus marks no singletons, they are
+# dropped before scoring.
+#
+# The paper compares three corpora that differ in their guidelines and in how distinct their domains
+# are. Ours are GUM {cite:p}`zeldes2017`; OntoGUM {cite:p}`zhu2021`, which has the same texts under
+# OntoNotes' rules; and MuDoCo {cite:p}`martin2020`, short dialogues with a digital assistant. To
+# run on ACE-02, ARRAU or OntoNotes, give your copy as `corpus`.
+
+# %%
+quick = run.profile == "quick"
+used_seeds = run.seeds if as_list(seeds) else run.seeds[:1]
+own_words = quick_words if quick else 0
+plans = [(study.capped(run.corpus, own_words, used_seeds[0], 2 * folds), protocol)]
+
+# Only the main corpus gets learning curves, and in the quick profile any further experiment.
+lighter = () if quick else tuple(name for name in protocol.experiments if name != "curve")
+other_words = min(filter(None, [own_words // 2, companion_words]), default=0)
+for name in "ontogum", "mudoco":
+    if companion := run.companion(name):
+        cut = study.capped(companion, other_words, used_seeds[0], 2 * folds)
+        plans.append((cut, replace(protocol, experiments=lighter)))
+    else:
+        say(f"The comparison on {name} is left out: it runs only beside the default corpus.")
+
+runs, detection, selections = study.run_study(plans, used_seeds)
+run.save("domain_vs_union", runs)
+
+corpora = {used.name: used for used, _ in plans}
+by_corpus = {name: results.select(runs, {"corpus": name}) for name in corpora}
+main = by_corpus[run.corpus.name]
+several_domains = len(run.corpus.domains) > 1
+sizes = "; ".join(f"{len(used):,} of {escape(name)}" for name, used in corpora.items())
+say(
+    f"This chapter used {folds} folds, {len(used_seeds)} seed(s) and "
+    f"{'system' if mentions == 'detect' else 'gold'} mentions. Documents: {sizes}."
+    + (f" It drew about {own_words:,} words a domain, in whole documents." if own_words else "")
+    + (
+        f" The other corpora were cut at random to about {other_words:,} words a domain, but to "
+        f"no fewer than {2 * folds} documents."
+        if other_words and len(corpora) > 1
+        else ""
+    )
+    + ("" if several_domains else " **With one domain, the domain and the union are the same.**")
+)
+if mentions == "detect":
+    table(
+        tables.detection_scores(detection),
+        "Mention detection: exact spans in test documents (%)",
+        percent=True,
+    )
+
+# %% [markdown]
+# ## Domain against union
+#
+# Each point is the domain models' score less the union model's, averaged over domains. Its line is
+# a 95% interval from resampling documents. A hollow point's interval includes zero.
+
+# %%
+main_contrasts = {
+    f"{name}, {features}": tables.method_contrast(rows, "domain", "union", features, metric)
+    for name, rows in by_corpus.items()
+    for features in tables.FEATURE_SETS
+}
+show(
+    comparisons.contrast_plot(main_contrasts, f"Domain less union ({metric} F1, points)"),
+    alt="The difference between domain and union models, with intervals, for each corpus and "
+    "feature set. Points to the right of zero favour domain models.",
+)
+
+# %% [markdown]
+# The next tables are the paper's Table 4. `p` comes from a two-sided sign test on per-document
+# scores, with ties left out. As in the paper, two stars mark $p < 0.05$, with no correction for the
+# number of tests: expect one cell in twenty to be starred by chance. Fewer than six documents
+# cannot reach that level, so there the test is not applicable. The last row pools all documents.
+
+# %%
+for name, rows in by_corpus.items():
+    table(tables.starred(tables.table4(rows, "muc")), f"Ours: MUC F1 (%) on {name}")
+    table(tables.starred(tables.table4(rows, "conll")), f"Ours: the CoNLL mean (%) on {name}")
+
+their_table = paper_table("uryupina_table4")
+their_cells = their_table.assign(
+    cell=[f"{100 * r.f1:.2f}{'**' * r.significant}" for r in their_table.itertuples()]
+).pivot_table("cell", ["corpus", "domain"], ["features", "method"], "first", sort=False)
+their_cells = their_cells.loc[pd.MultiIndex.from_frame(their_table[["corpus", "domain"]]).unique()]
+table(their_cells, "Theirs: MUC F1 (%) on other corpora (Uryupina and Poesio, Table 4)")
+
+# %% [markdown]
+# ## The three conclusions
+
+# %%
+verdicts = {}
+if several_domains:
+    verdicts = {name: tables.conclusions(r, their_table, metric) for name, r in by_corpus.items()}
+    say(claims.RULE + " Every difference, theirs and ours, is domain less union.")
+    for name, found in verdicts.items():
+        table(comparisons.claims_table(found), f"Verdicts on {name}, by {metric} F1")
+else:
+    say("The conclusions compare domains with their union, so one domain cannot test them.")
+
+# %% [markdown]
+# The second verdict tests only that domain models lose; the matched union below asks why. That
+# conclusion also has another half. In the paper, all 42 features did worse than Soon's 12 on two
+# corpora of three, and selection won back some or all of the loss. Does that happen here?
+
+# %%
+feature_contrasts = {
+    f"{name}, {method}: {first} − {second}": results.contrast(
+        rows, {"method": method, "features": first}, {"method": method, "features": second}, metric
+    )
+    for name, rows in by_corpus.items()
+    for method in ("domain", "union")
+    for first, second in (("all", "soon"), ("selected", "all"))
+}
+table(comparisons.contrast_table(feature_contrasts), f"Feature sets compared, by {metric} F1")
+
+# %% [markdown]
+# ## Is it the domain, or the amount of data?
+#
+# The union always has more data, which the paper does not control for. The *matched union* is a
+# random draw from the whole corpus with as many words as the domain. If domain models beat it,
+# their data is better word for word. If the whole union beats it, more data helps.
+
+
+# %%
+def contrasts_of(*methods, feature_sets=tables.FEATURE_SETS):
+    """Compare each pair of methods, on every corpus that ran them."""
+    return {
+        f"{name}, {features}: {first} − {second}": tables.method_contrast(
+            rows, first, second, features, metric
+        )
+        for name, rows in by_corpus.items()
+        for first, second in methods
+        for features in feature_sets
+        if {first, second} <= set(rows.method)
+    }
+
+
+matched = contrasts_of(("domain", "matched-union"), ("union", "matched-union"))
+show(
+    comparisons.contrast_plot(matched, f"Difference ({metric} F1, points)"),
+    alt="Domain models and whole-union models, each less a union cut to the domain's size, with "
+    "intervals for each feature set.",
+)
+table(comparisons.contrast_table(matched), f"Against a union of the domain's size, by {metric} F1")
+
+# %%
+trained_on = len(corpora[run.corpus.name]) * (folds - 1) / folds
+full_sizes = pd.Series({"domain": trained_on / len(run.corpus.domains), "union": trained_on})
+show(
+    domain_plots.learning_curves(main, metric, full_sizes),
+    alt="Learning curves for Soon's features and for all features: the score against the number "
+    "of training documents, drawn from the test document's domain or from the union.",
+)
+
+# %% [markdown]
+# Each curve ends at the model of the main experiment. The detector is the same at every point, so
+# the curves show what the resolver alone gains. Bands are 95% intervals over test documents.
+#
+# ## Another learner, and selection for each domain
+#
+# The paper saw the same trends with maximum entropy. We repeat the comparison with the other
+# learner, on the same three feature sets.
+#
+# The paper also selected features once for a corpus, and left selection for each domain as future
+# work. `own-selection` is a domain model whose features were selected on that domain alone.
+
+# %%
+other = "maxent" if learner == "tree" else "tree"
+checks = contrasts_of((f"{other}-domain", f"{other}-union"))
+checks |= contrasts_of(("own-selection", "domain"), feature_sets=["selected"])
+table(comparisons.contrast_table(checks), f"Two variations, by {metric} F1")
+
+own_selections = results.select(selections, {"corpus": run.corpus.name})
+scope = own_selections.domain.map(lambda name: "for a domain" if name else "for the corpus")
+chosen = (
+    pd.crosstab(own_selections.feature, scope) / scope[own_selections["rank"] == 1].value_counts()
+)
+table(
+    chosen.sort_values(list(chosen), ascending=False)
+    .rename_axis(index=None, columns=None)
+    .head(21),
+    f"The features selected most often on {run.corpus.name} (% of selections)",
+    digits=0,
+    percent=True,
+)
+
+# %% [markdown]
+# ## The paper's two proposals
+#
+# The paper ends with two ideas that it does not test. Both use the selected features here.
+#
+# **Merge a small domain with its neighbours.** We add the domains whose centroids are nearest, by
+# all ten indicators of the training documents. The control adds as many words from domains taken in
+# random order. *Small* means the half of the domains with the fewest words.
+#
+# **Build a domain for each document.** We train on the documents nearest to the test document by
+# indicators 1 to 7, up to the size of its own domain. The control draws as many words at random.
+#
+# The paper has no figure for either, so *replicated* here means that the proposal beat its control.
+
+# %%
+proposed, proposal_contrasts = {}, {}
+for name, rows in by_corpus.items():
+    small = tables.small_domains(corpora[name])
+    proposed[name] = tables.proposals(rows, small, metric)
+    for subset, first, control in (
+        (results.select(rows, {"domain": small}), "merge-nearest", "merge-random"),
+        (rows, "nearest-documents", "random-documents"),
+    ):
+        for second in (control, "domain", "union") if first in set(subset.method) else ():
+            contrast = tables.method_contrast(subset, first, second, "selected", metric)
+            proposal_contrasts[f"{name}: {first} − {second}"] = contrast
+
+show(
+    comparisons.contrast_plot(proposal_contrasts, f"Difference ({metric} F1, points)"),
+    alt="Each proposal less its random control, the domain model and the union model, with "
+    "intervals.",
+)
+for name, found in proposed.items():
+    if found:
+        table(comparisons.claims_table(found), f"The proposals on {name}, by {metric} F1")
+if len(run.corpus.domains) < 3:
+    say("Merging is left out: a choice between neighbours needs at least three domains.")
+run.save_claims("domain_vs_union", verdicts.get(run.corpus.name, []) + proposed[run.corpus.name])
+
+# %% [markdown]
+# ## What this shows
+
+# %%
+if several_domains:
+    lines = []
+    for place, claim in enumerate(verdicts[run.corpus.name]):
+        each = ", ".join(f"**{v[place].verdict}** on {escape(n)}" for n, v in verdicts.items())
+        lines.append(f"{place + 1}. {claim.statement}: {each}.")
+    say("\n".join(lines))
+    say(
+        f"On {escape(run.corpus.name)}, with selected features and by {metric} F1: "
+        + " ".join(
+            comparisons.describe(
+                tables.method_contrast(main, method, "matched-union", "selected", metric),
+                words,
+                "a union of the domain's size",
+            )
+            for method, words in (("domain", "the domain model"), ("union", "the whole union"))
+        )
+    )
+their_domains = paper_table("uryupina_table1").query("domain != 'whole'")
+our_words = sum(len(document.text.words) for document in corpora[run.corpus.name])
+our_words *= (folds - 1) / folds / len(run.corpus.domains)
+say(
+    f"A domain model here trains on about {our_words:,.0f} words. The paper's median domain has "
+    f"{their_domains.tokens.median():,.0f}. Its authors warn that a domain model pays only when "
+    "its domain is large enough, so read our verdicts as being about domains of our size."
+)
+
+# %% [markdown]
+# This is not a re-run of the paper's experiment. The corpora, the detector and the tree differ, and
+# the feature lists are reconstructions. The intervals cover the choice of test documents. They do
+# not cover the choice of training documents, to which trees are sensitive: give several `seeds` to
+# average over it.
+#
+# In the results file, the paper's own comparison has `experiment` = `main` and `method` = `domain`
+# or `union`. Every further experiment has other method names.
+#
+# ## Exercises
+#
+# ### Exercise 1: recall or precision?
+#
+# With all features, does the union model differ from the domain models more in MUC recall, or in
+# MUC precision?
+
+# %% tags=["solution"]
+totals = results.select(main, {"experiment": "main", "features": "all"}).groupby("method")
+scores = {
+    method: metrics.score(rows[list(metrics.COUNT_NAMES)].sum().to_numpy(), "muc")._asdict()
+    for method, rows in totals
+}
+table(pd.DataFrame(scores).T, "MUC over all documents, with all features (%)", percent=True)
+
+# %% [markdown]
+# ### Exercise 2: how many stars survive a correction?
+#
+# Table 4 makes many tests. Apply Holm's correction to its per-domain p-values.
+
+# %% tags=["solution"]
+from corefadapt.significance import holm
+
+p_values = tables.table4(main, "muc").iloc[:-1].xs("p", axis=1, level=1).to_numpy().ravel()
+say(
+    f"Of {pd.notna(p_values).sum()} tests, {(p_values < tables.ALPHA).sum()} are starred, and "
+    f"{(holm(p_values) < tables.ALPHA).sum()} after the correction."
+)
+
+# %% [markdown]
+# ### Exercise 3: what does pruning do?
+#
+# Fit trees to the sample's training pairs at several confidence levels, and count their leaves.
+
+# %% tags=["solution"]
+from corefadapt.features.examples import pool
+from corefadapt.models.tree import fit_tree
+
+examples = pool(training.examples, training.feature_sets("tree")["all"])
+leaves = {f"{level}": fit_tree(examples, level).leaves for level in (0.5, 0.25, 0.05, 0.001)}
+table(pd.Series(leaves, name="leaves").rename_axis("confidence"), "Lower confidence prunes more")
