@@ -37,6 +37,7 @@ RESAVED = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
     "no final newline": lambda text: text.rstrip("\n").encode(),
     "blank lines": lambda text: ("\n\n" + text.replace("\n\n", "\n\n \n\n") + "\n\n").encode(),
     "trailing space": lambda text: text.replace("\n", " \t\n").encode(),
@@ -78,6 +79,7 @@ def test_upper_case_extensions_odd_paths_and_stray_files_change_nothing(kind, en
         file.with_name(name + dot + extension.upper() + ending).write_bytes(data)
     (folder / "README").write_text("#begin document is how CoNLL files start\n")
     (folder / ".DS_Store").write_bytes(b"\0\0\0\1Bud1\xff")
+    (folder / "log.jsonlines").write_text('{"step": 1}\n')
     (folder / "notes.txt").write_text("Checked on Monday.\n")
     assert content(only(folder)) == content(STORY)
 

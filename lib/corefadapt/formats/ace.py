@@ -49,7 +49,7 @@ def _extent_and_head(path: Path, mention: Element, plain: str) -> tuple[Span, Sp
     extent, head = mention.first("extent"), mention.first("head")
     if extent is None:
         raise fault(path, mention.line, "the entity_mention has no extent; add one")
-    return _characters(path, extent, plain), head and _characters(path, head, plain)
+    return _characters(path, extent, plain), _characters(path, head, plain) if head else None
 
 
 def _characters(path: Path, parent: Element, plain: str) -> Span:

@@ -224,7 +224,7 @@ def _with_new_chains(
 def _new_ids(count: int, file: _File) -> list[str]:
     if file.attributes.startswith("GRP"):
         return [str(number + 1) for number in range(count)]
-    ids = []
+    ids: list[str] = []
     number = len(file.ids)
     while len(ids) < count:
         number += 1

@@ -21,6 +21,8 @@ _LINES = {
     "conll2012": re.compile(r"\n#[ \t]*begin document\b"),
     "conllu": re.compile(r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)"),
 }
+# Whole records with none of the keys above are some other data, such as the sample's syntax.
+_OTHER_JSON = re.compile(r'\{".*\}[ \t]*\n')
 # A damaged file with one of these extensions goes to its reader, which says what is wrong.
 _EXTENSIONS = {
     ".conllu": "conllu",
@@ -50,13 +52,15 @@ def opening_text(path: Path) -> str:
 
 def detect(path: Path) -> str | None:
     """The format's name, or None if the file has no known one."""
-    text = opening_text(path).lstrip()
+    text = opening_text(path).lstrip().replace("\r", "\n")
     for name, pattern in _OPENINGS.items():
         if pattern.match(text):
             return name
     for name, pattern in _LINES.items():
         if pattern.search("\n" + text):
             return name
+    if _OTHER_JSON.match(text):
+        return None
     extension = suffix(path)
     if extension.endswith("conll"):
         return "conll2012"

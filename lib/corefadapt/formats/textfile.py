@@ -100,7 +100,12 @@ def _decoded(path: Path, encoding: str) -> Iterator[str]:
 def blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The text in blocks of whole lines, each line ending in a bare line feed."""
     unfinished: list[str] = []
+    old_mac = None
     for text in _decoded(path, encoding):
+        if old_mac is None:
+            old_mac = "\n" not in text and "\r" in text[:-1]
+        if old_mac:
+            text = text.replace("\r", "\n")
         end = text.rfind("\n") + 1
         if end:
             block = "".join([*unfinished, text[:end]])
