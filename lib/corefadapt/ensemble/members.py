@@ -13,7 +13,7 @@ from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError
 from corefadapt.features.rahman_ng import RAHMAN_NG
 from corefadapt.features.table import PairTable, one_hot, one_hot_product, pair_table, training_set
-from corefadapt.models.decode import DECODERS, antecedents, chains, decode
+from corefadapt.models.decode import DECODERS, antecedents, chains
 from corefadapt.models.rbf import fit_centroids, rbf_features, sample_pairs
 from corefadapt.models.svm import fit_linear
 
@@ -35,6 +35,7 @@ class Member(NamedTuple):
 
 # Wherever members tie, the first in this order wins.
 MEMBERS = tuple(Member(*settings) for settings in product(COSTS, THRESHOLDS, DECODERS))
+_DECODINGS = len(THRESHOLDS) * len(DECODERS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,18 +94,22 @@ class Ensemble:
     def links(self, pairs: PairTable) -> IntArray:
         """The antecedent that each member gives each mention, or -1: members × mentions."""
         links = antecedents(pairs, self.confidences(pairs), THRESHOLDS)
-        return links.reshape(len(self.weights) * len(THRESHOLDS) * len(DECODERS), pairs.size)
+        return links.reshape(len(self.weights) * _DECODINGS, pairs.size)
 
     def partitions(self, pairs: PairTable) -> IntArray:
         """The partition of each member: members × mentions."""
         return chains(self.links(pairs))
 
+    def links_of(self, pairs: PairTable, members: Sequence[int] | IntArray) -> IntArray:
+        """The rows of `links` for a few members, without running the other classifiers."""
+        classifiers, decodings = np.divmod(members, _DECODINGS)
+        needed, position = np.unique(classifiers, return_inverse=True)
+        links = Ensemble(self.centroids, self.weights[needed]).links(pairs)
+        return links[position * _DECODINGS + decodings]
+
     def partition(self, pairs: PairTable, member: int) -> IntArray:
         """The partition of one member."""
-        classifier = member // (len(THRESHOLDS) * len(DECODERS))
-        _, threshold, decoder = MEMBERS[member % len(MEMBERS)]
-        confidence = Ensemble(self.centroids, self.weights[[classifier]]).confidences(pairs)[0]
-        return decode(pairs, confidence, threshold, decoder)
+        return chains(self.links_of(pairs, [member])[0])
 
 
 def grand_ensemble(ensembles: Sequence[Ensemble]) -> Ensemble:

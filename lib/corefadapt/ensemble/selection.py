@@ -44,13 +44,17 @@ class Strategy:
             raise CorefAdaptError(f"bad budget {self.budget!r}; give a whole number of 1 or more")
 
 
+# The best combination of these options on GUM's dev documents.
+IMPROVED = Strategy(k="auto", vector="mean", aggregate="mean", distance="euclidean")
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """What is known about the labelled documents.
 
     Document i belongs to group `groups[i]`. Group g's ensemble is the g-th run of 208 columns in
     `competence`, which holds Λ; any further columns are other resolvers. `target` is the target
-    domain's group, or -1 if it has no labelled document.
+    domain's group, or -1 if it has no ensemble.
     """
 
     groups: IntArray

@@ -101,9 +101,10 @@ class Trial:
 
     def evidence(self, objective: Objective, vector: str = "sum") -> Evidence:
         """The labelled documents' vectors, and each member's Λ on them."""
+        group_of = {domain: group for group, domain in enumerate(self.domains)}
         return Evidence(
-            groups=np.array([self.domains.index(d.domain) for d in self.labelled_documents]),
-            target=self.domains.index(self.target) if self.target in self.domains else -1,
+            groups=np.array([group_of.get(d.domain, -1) for d in self.labelled_documents]),
+            target=group_of.get(self.target, -1),
             vectors=self.scored.vectors(vector)[self.labelled],
             competence=self.scored.competence(objective)[self.labelled][:, self.columns],
         )
