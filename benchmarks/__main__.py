@@ -1,0 +1,54 @@
+"""Run the benchmarks, print them, and add them to `_build/bench.json`."""
+
+import argparse
+import json
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks import kernels, pipeline, reading, resolving, syntax
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+from corefadapt.files import replacing
+
+OUTPUT = Path("_build/bench.json")
+
+
+def main() -> None:
+    benchmarks: dict[str, Callable[[], dict[str, Any]]] = {
+        "member_sweep": lambda: kernels.member_sweep(options.repeats),
+        "scoring": lambda: kernels.scoring(options.repeats),
+        "reading": reading.measure,
+        "start_up": lambda: pipeline.start_up(options.repeats),
+        "resolving": lambda: resolving.measure(options.repeats),
+        "warm_rerun": lambda: pipeline.warm_rerun(options.repeats),
+        "two_jobs": lambda: pipeline.two_jobs(
+            options.repeats, [] if options.whole_book else ["adaptation"]
+        ),
+        "syntax": syntax.measure,
+    }
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(benchmarks)}; default: not syntax")
+    parser.add_argument("--repeats", type=int, default=3, help="runs behind each median")
+    parser.add_argument(
+        "--whole-book", action="store_true", help="time every stage in two_jobs, not adaptation"
+    )
+    options = parser.parse_args()
+    if options.repeats < 1 or not set(options.names) <= set(benchmarks):
+        parser.error(f"give 1 or more repeats, and names from: {', '.join(benchmarks)}")
+
+    warnings.simplefilter("ignore", CorefAdaptWarning)
+    results = json.loads(OUTPUT.read_text()) if options.names and OUTPUT.exists() else {}
+    for name in options.names or [name for name in benchmarks if name != "syntax"]:
+        print(f"{name}: ", end="", flush=True)
+        try:
+            results[name] = benchmarks[name]()
+        except CorefAdaptError as error:
+            parser.exit(2, f"{error}\n")
+        print(json.dumps(results[name]), flush=True)
+        with replacing(OUTPUT) as scratch:
+            scratch.write_text(json.dumps(results, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
