@@ -13,7 +13,7 @@ import shutil
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
@@ -86,14 +86,52 @@ def _feed(update: Callable[[bytes], None], value: Any) -> None:
     elif inspect.isfunction(value) or inspect.isclass(value):
         # Only the library's own code is covered by `code_version`.
         if not value.__module__.startswith("corefadapt.") or "<" in value.__qualname__:
-            _feed(update, inspect.getsource(value))
+            _feed(update, _definition(value))
         _feed(update, (value.__module__, value.__qualname__))
+    elif inspect.iscode(value):
+        _feed(update, (value.co_code, value.co_names, [c for c in value.co_consts if c is not ...]))
+    elif isinstance(value, partial):
+        _feed(update, (value.func, value.args, value.keywords))
     elif dataclasses.is_dataclass(value):
         _feed(update, [getattr(value, field.name) for field in dataclasses.fields(value)])
     elif hasattr(value, "to_state"):
         _feed(update, value.to_state())
     else:
         raise TypeError(f"cannot make a cache key from a {type(value).__name__}")
+
+
+def _definition(value: Any, within: tuple[Any, ...] = ()) -> object:
+    """A user's function as it now stands, with the values and helpers that it refers to.
+
+    Its source would not do: one typed at a prompt has none, and a notebook can change a global.
+    """
+    if inspect.isclass(value):
+        return [_definition(part) for part in vars(value).values() if inspect.isfunction(part)]
+    codes = [value.__code__]
+    for code in codes:
+        codes.extend(filter(inspect.iscode, code.co_consts))
+    names = [name for code in codes for name in code.co_names if name in value.__globals__]
+    referred = [value.__globals__[name] for name in names]
+    referred += [cell.cell_contents for cell in value.__closure__ or ()]
+    parts: list[object] = [value.__code__]
+    for item in [*referred, value.__defaults__, value.__kwdefaults__]:
+        if inspect.isfunction(item) and item.__module__ == value.__module__:
+            recursive = item is value or item in within
+            parts.append(None if recursive else _definition(item, (*within, value)))
+        elif inspect.ismodule(item) or (callable(item) and not isinstance(item, partial)):
+            parts.append(getattr(item, "__name__", type(item).__name__))
+        else:
+            parts.append(_any_digest(item))
+    return parts
+
+
+def _any_digest(value: object) -> str:
+    try:
+        return digest(value)
+    except TypeError:
+        import joblib
+
+        return joblib.hash(value)
 
 
 def entry_path(key: object, version: str | None = None) -> Path:

@@ -13,6 +13,8 @@ from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.mentions.detect import MentionDetector, marks_singletons
 from corefadapt.methods import Resolver, new_resolver, resolver_class
 
+_LEAST_PROBABILITY = 0.01
+
 
 @dataclass(frozen=True, repr=False)
 class Model:
@@ -44,6 +46,17 @@ class Model:
         """The neighbours that the adaptive or grand ensemble consults, and the member it picks."""
         explain = self._offered("explain", "neighbours", "adaptive or grand-ensemble")
         return explain(self._prepare(document, mentions))
+
+    def links(self, document: Document, mentions: str = "gold") -> list[dict[str, Any]]:
+        """A ranker's links of probability 0.01 or more, between [start, end) spans of words."""
+        link_scores = self._offered("link_scores", "link probabilities", "recommended or ranker")
+        bare = self._prepare(document, mentions)
+        links, spans = link_scores(bare), [[m.start, m.end] for m in bare.mentions]
+        return [
+            {"anaphor": spans[j], "antecedent": spans[i], "probability": round(float(chance), 4)}
+            for j, i, chance in zip(links.anaphor, links.antecedent, links.probability, strict=True)
+            if chance >= _LEAST_PROBABILITY
+        ]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file."""

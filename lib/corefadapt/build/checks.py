@@ -1,6 +1,8 @@
 """Refusing a bad request before any notebook is executed."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -9,45 +11,56 @@ from corefadapt.annotate import ensure_syntax
 from corefadapt.build.parameters import declared, distribute
 from corefadapt.datasets import NAMED_CORPORA
 from corefadapt.document import Corpus
-from corefadapt.errors import CorefAdaptError, check_choice
-from corefadapt.metrics import METRICS
+from corefadapt.errors import check_choice
+from corefadapt.metrics import MATCHES, METRICS
 from corefadapt.study.settings import FALLBACK_NOTICE, as_list, check_settings
-from corefadapt.study.splits import require_sizes
+from corefadapt.study.splits import check_count, require_sizes
 from corefadapt.terminal import tell
 
-Values = dict[str, object]
+Values = dict[str, Any]
 
-_CHOICES = {
-    "metric": METRICS,
-    "objective": METRICS,
-    "objectives": METRICS,
-    "mentions": ("gold", "detect"),
-}
-_LEAST = {"k": 1, "folds": 2, "target_documents": 0}
+_LEAST = {"k": 1, "budget": 1, "folds": 2, "fold_count": 2, "target_documents": 1}
+_ENSEMBLE_OPTIONS = ("vector", "aggregate", "classifier")
 
 
-def _check_values(values: Values, corpus: Corpus) -> None:
-    """Check the parameters that mean the same in every stage. A stage checks its others."""
-    choices = _CHOICES | dict.fromkeys(("target", "targets"), tuple(corpus.domains))
-    for name, given in values.items():
-        for value in as_list(given):
-            if name in choices:
-                check_choice(name.removesuffix("s"), value, choices[name])
-            elif name in _LEAST and isinstance(value, int) and value < _LEAST[name]:
-                raise CorefAdaptError(f"{name} must be {_LEAST[name]} or more, not {value}")
+def _choices(stage: str, name: str, corpus: Corpus) -> Sequence[str]:
+    if name == "protocol":
+        from corefadapt.study import adaptation, within_domain
+
+        return (within_domain if stage == "within_domain" else adaptation).PROTOCOLS
+    known = {"metric": METRICS, "mentions": ("gold", "detect"), "match": MATCHES}
+    return {**known, "targets": corpus.domains}.get(name, ())
 
 
-def _check_sizes(stage: str, values: Values, corpus: Corpus) -> None:
-    """Check the domains against the two protocols that cannot do without their documents."""
-    domains, folds, labelled = (
-        corpus.by_domain(),
-        values.get("folds"),
-        values.get("target_documents"),
-    )
-    if stage == "within_domain" and values.get("protocol") != "paper" and isinstance(folds, int):
+def _check_value(stage: str, name: str, value: Any, corpus: Corpus) -> None:
+    """Check a parameter that several stages share. A stage checks its others as it starts.
+
+    The learners take seconds to import, so only a parameter that concerns them does that.
+    """
+    if choices := _choices(stage, name, corpus):
+        check_choice("target" if name == "targets" else name, value, choices)
+    elif name in _LEAST and (name, value) != ("k", "auto"):
+        check_count(name, value, _LEAST[name])
+    elif name in ("objective", "objectives"):
+        from corefadapt.ensemble.score_table import find_objective
+
+        find_objective(value)
+    elif name in _ENSEMBLE_OPTIONS:
+        from corefadapt.ensemble.selection import Strategy
+        from corefadapt.ensemble.validation import Training
+
+        (Training if name == "classifier" else Strategy)(**{name: value})
+
+
+def _check_sizes(values: Values, corpus: Corpus) -> None:
+    """Check the domains against a stage's folds, and its targets against their budget."""
+    domains, labelled = corpus.by_domain(), values.get("target_documents")
+    if values.get("protocol") != "paper" and (
+        folds := values.get("fold_count", values.get("folds"))
+    ):
         require_sizes(domains, folds, f"{folds}-fold cross-validation")
-    if stage == "adaptation" and len(domains) > 1 and isinstance(labelled, int):
-        targets = {name: domains[name] for name in as_list(values.get("targets")) or domains}
+    if "targets" in values and labelled:
+        targets = {name: domains[name] for name in as_list(values["targets"]) or domains}
         require_sizes(targets, labelled + 1, f"labelling {labelled} target documents and testing")
 
 
@@ -66,8 +79,10 @@ def check_request(
         tell(f"{FALLBACK_NOTICE}\n  {settings.fallback}")
     for stage, source in sources.items():
         defaults = {name: parameter.default for name, parameter in declared(source).items()}
-        _check_values(values[stage], settings.corpus)
-        _check_sizes(stage, defaults | values[stage], settings.corpus)
+        for name, given in values[stage].items():
+            for value in given if isinstance(given, list) else [given]:
+                _check_value(stage, name, value, settings.corpus)
+        _check_sizes(defaults | values[stage], settings.corpus)
     if scheduler:
         cluster.connect(scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -44,16 +45,16 @@ class Execution:
         path, started = self.folder / f"{self.stage}.ipynb", time.monotonic()
         notebooks.write(self.source, path)
         try:
-            executed = papermill.execute_notebook(
-                str(path),
-                str(path),
-                self.parameters,
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                autosave_cell_every=0,
-                kernel_manager_class=self._kernel_manager(),
-                extra_arguments=["--IPKernelApp.log_level=ERROR"],
-            )
+            with tempfile.TemporaryDirectory() as sockets:
+                executed = papermill.execute_notebook(
+                    str(path),
+                    str(path),
+                    self.parameters,
+                    progress_bar=False,
+                    request_save_on_cell_execute=False,
+                    autosave_cell_every=0,
+                    kernel_manager_class=self._kernel_manager(sockets),
+                )
         except papermill.PapermillExecutionError as error:
             cause = error.evalue if error.ename == "CorefAdaptError" else None
             raise self._failure(path, cause or f"{error.ename}: {error.evalue}") from error
@@ -71,14 +72,17 @@ class Execution:
                     # A kernel leads its own process group, except on Windows.
                     getattr(os, "killpg", os.kill)(process.pid, signal.SIGTERM)
 
-    def _kernel_manager(self) -> type[AsyncKernelManager]:
+    def _kernel_manager(self, sockets: str) -> type[AsyncKernelManager]:
         execution = self
 
         class OwnKernel(AsyncKernelManager):
             """This interpreter's kernel, whatever the user has registered as python3."""
 
-            async def start_kernel(self, **options: Any) -> None:
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+                if os.name == "posix":
+                    # Unlike a port, a socket in a private folder is closed to other users.
+                    self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
                 environment = os.environ | _ONE_THREAD | execution.environment
                 await super().start_kernel(**options, env=environment)
                 execution._kernels.append(self)
@@ -93,8 +97,8 @@ class Execution:
         failed = nbformat.read(path, as_version=4)
         notebooks.write(failed, self.failures / path.name)
         cells = _own_code_cells(failed)
-        states = [cell.metadata.get("papermill", {}).get("status") for cell in cells]
-        index = next((i for i, state in enumerate(states) if state != "completed"), 0)
+        begun = [cell for cell in cells if cell.metadata.get("papermill", {}).get("start_time")]
+        index = max(len(begun) - 1, 0)
         first_line = cells[index].source.partition("\n")[0]
         return CorefAdaptError(
             f"stage {self.stage} failed in code cell {index + 1} ({first_line}): {cause}\n"

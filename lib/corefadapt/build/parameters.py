@@ -10,7 +10,7 @@ from corefadapt.build.notebooks import code_cells, tags
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.study.settings import as_list
 
-_NAMES = ("corpus", "domains", "targets", "target")
+_NAMES = ("corpus", "domains", "targets")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def _number_or_text(text: str) -> object:
 
 
 def _read_one(name: str, text: str, like: object) -> object:
-    if name in _NAMES:
+    if name in _NAMES or (name, text) == ("k", "auto"):
         return text
     if isinstance(like, bool):
         check_choice(f"value of {name}", text.lower(), ("true", "false"))

@@ -31,7 +31,7 @@ _CHAPTERS = (
     Stage("domain_vs_union", 20),
     Stage("beyond_ranker", 15),
     Stage("beyond_transfer", 25, after=("beyond_ranker",)),
-    Stage("beyond_ensemble", 4, after=("adaptation",)),
+    Stage("beyond_ensemble", 4, after=("adaptation", "beyond_ranker")),
     Stage("beyond", after=_BEYOND, parts=_BEYOND),
     Stage("error_analysis", 3, after=("adaptation",)),
     Stage("recipes", 2),

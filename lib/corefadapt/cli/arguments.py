@@ -86,8 +86,8 @@ def _add_model_commands(command: AddCommand) -> None:
         "and detect finds them (default: gold, or detect for plain text)")  # fmt: skip
     add("--explain", type=Path, metavar="FILE", help="write each document's neighbours and "
         "chosen member as JSON lines (adaptive and grand-ensemble)")  # fmt: skip
-    add("--links", type=Path, metavar="FILE", help="write each mention's antecedent and its "
-        "probability as JSON lines (recommended and ranker)")  # fmt: skip
+    add("--links", type=Path, metavar="FILE", help="write each mention's likely antecedents and "
+        "their probabilities as JSON lines (recommended and ranker)")  # fmt: skip
 
 
 def make_parser() -> ArgumentParser:

@@ -10,6 +10,7 @@ from corefadapt.datasets import iter_corpus, statistics
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError
 from corefadapt.files import replacing
+from corefadapt.formats.textfile import suffix
 
 _EXTENSIONS = (".conllu", ".conll", ".jsonl", ".html")
 
@@ -58,13 +59,12 @@ def check_output(output: Path, *inputs: str) -> None:
     """Refuse an output that cannot be written, or that would replace an input."""
     if output.is_dir():
         raise CorefAdaptError(f"{output}: this is a folder; name a file")
-    if output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
-        raise CorefAdaptError(f"{output}: this is also an input; write to another file")
+    formats.check_output(output, *inputs)
 
 
 def write_documents(pairs: Iterable[tuple[Document | None, Document]], output: Path) -> None:
     """Write the second of each pair. A web page also shows the first, as its gold chains."""
-    if output.suffix.lower() not in _EXTENSIONS:
+    if suffix(output) not in _EXTENSIONS:
         raise CorefAdaptError(f"{output}: unknown extension; choose from: {', '.join(_EXTENSIONS)}")
     if output.suffix.lower() == ".html":
         from corefadapt.report.chains import chain_page
