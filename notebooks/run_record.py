@@ -1,0 +1,59 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The record of this run
+#
+# What the results were computed from, and how long they took. With the same checksums, parameters
+# and versions, a run should give the same tables.
+
+# %% tags=["parameters", "remove-cell"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+
+# %% tags=["remove-input"]
+from corefadapt.report import record
+from corefadapt.report.display import say, table
+from corefadapt.study.run import start
+
+run = start(corpus, profile, domains, seeds, results_dir)
+say(run.notice)
+
+# %% [markdown]
+# ## Corpora
+#
+# A checksum is the start of a SHA-256 digest of the documents as they were read: words, syntax,
+# mentions and chains.
+
+# %% tags=["remove-input"]
+table(record.checksums(run.corpus), f"The domains of {run.corpus.name}")
+if sources := record.sources(run):
+    say(f"Downloads are pinned to these commits, and each file is checked.\n\n{sources}")
+
+# %% [markdown]
+# ## Parameters and run times
+#
+# A parameter that is not listed had its [default](../book/manual/parameters.md).
+
+# %% tags=["remove-input"]
+say(f"The seeds were {', '.join(map(str, run.seeds))}.")
+if build := record.read_build(run.results_dir):
+    table(record.stage_times(build), "Elapsed time of each stage")
+    say(record.describe_build(build))
+else:
+    say("No times were recorded. `corefadapt book` records them for the stages that it runs.")
+
+# %% [markdown]
+# ## Hardware and versions
+
+# %% tags=["remove-input"]
+table(record.machine(), "The machine that built this page")
+table(record.versions(), "Software")
