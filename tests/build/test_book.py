@@ -1,0 +1,187 @@
+import json
+import shutil
+
+import pytest
+from bs4 import BeautifulSoup
+
+from corefadapt.build import notebooks, pages
+from corefadapt.build.book import Request, build_book, read_book
+from corefadapt.build.publish import publish
+from corefadapt.errors import CorefAdaptError
+from support.tiny_book import STAGES, write_tiny_book
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A finished build with no corpus asked for, and none to be had."""
+    root = write_tiny_book(tmp_path_factory.mktemp("tiny"))
+    build_book(Request({"size": "2", "k": "5"}, jobs=2), root / "out", root, STAGES)
+    return root
+
+
+@pytest.fixture
+def root(original, tmp_path):
+    ignored = shutil.ignore_patterns("mathjax", "locales", "vendor")
+    return shutil.copytree(original, tmp_path / "copy", ignore=ignored)
+
+
+def build(root, only=(), jobs=1, **parameters):
+    request = Request({"corpus": "sample", **parameters}, only, jobs)
+    build_book(request, root / "out", root, STAGES)
+
+
+def page(root, name):
+    return BeautifulSoup((root / "out" / "html" / f"{name}.html").read_text(), "html.parser")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+def test_a_parameter_reaches_the_stage_that_declares_it_and_the_page_says_so(original):
+    assert (original / "out" / "results" / "first.csv").read_text() == "2"
+    assert "This run set size = 2." in page(original, "notebooks/first").text
+    assert "second read 2 with [5]" in page(original, "notebooks/second").text
+
+
+def test_pages_hold_no_standard_error_and_no_machine_path(original):
+    first = page(original, "notebooks/first")
+    assert first.select_one(".cell_output").text.strip() == "size is 2 in results"
+    assert str(original) not in (original / "out" / "executed" / "first.ipynb").read_text()
+
+
+def test_a_solution_is_a_closed_drop_down_that_ran(original):
+    solution = page(original, "notebooks/first").select_one(".cell details")
+    assert not solution.has_attr("open")
+    assert "Show solution" in solution.summary.text
+    assert solution.select_one(".cell_output").text.strip() == "the answer"
+
+
+def test_a_figure_keeps_its_alt_text_and_escaped_names_stay_literal(original):
+    front = page(original, "notebooks/index")
+    assert front.select_one(".cell_output img")["alt"] == 'A line: it "rises" <steeply>'
+    assert front.select_one(".cell_output p").text == "<b>{doc}`x` $5$ *a*"
+
+
+@pytest.mark.parametrize("name", ["notebooks/index", "notebooks/first", "book/prose"])
+def test_every_page_says_that_the_sample_stood_in(original, name):
+    assert "GUM could not be had" in page(original, name).text
+
+
+def test_the_manual_lists_the_parameters_cells(original):
+    rows = [[cell.text for cell in row("td")] for row in page(original, "book/prose")("tr")]
+    assert ["size", "1", "How large."] in rows
+    assert rows.count(["profile", '"quick"', "The profile."]) == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"sise": "3"}, "unknown parameter 'sise'; choose from: corpus, domains, k, profile, size"),
+        ({"size": "big"}, "size must be a whole number"),
+        ({"k": "1,0"}, "k must be a whole number of 1 or more"),
+        ({"domains": "news,poems"}, "unknown domain 'poems'; choose from: dialogue, fiction"),
+        ({"corpus": "gun"}, "unknown corpus 'gun'.*choose from: sample, gum"),
+        ({"corpus": "gum"}, "COREFADAPT_"),
+        ({"profile": "slow"}, "choose from: quick, full"),
+        ({"only": ["third"]}, "unknown stage 'third'; choose from: first, second, index"),
+    ],
+)
+def test_a_bad_request_is_refused_before_anything_is_written(tmp_path, given, message):
+    with pytest.raises(CorefAdaptError, match=message):
+        build(write_tiny_book(tmp_path), **given)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failure_names_the_cell_stops_other_stages_and_keeps_the_last_book(root):
+    append(root / "notebooks" / "index.py", "import threading; threading.Event().wait()\n")
+    before = contents(root / "out")
+    with pytest.raises(CorefAdaptError, match=r"stage first failed in code cell 2 .*too large"):
+        build(root, jobs=2, size="10")
+    after = contents(root / "out")
+    assert b"too large" in after.pop(root / "out" / "failed" / "first.ipynb")
+    assert after == before
+
+
+def test_a_dead_kernel_is_reported_with_its_cell(root):
+    append(root / "notebooks" / "first.py", "\n# %%\nimport os; os._exit(1)\n")
+    with pytest.raises(CorefAdaptError, match=r"stage first failed in code cell 4 .*kernel died"):
+        build(root, only=["first"])
+
+
+def test_a_warning_from_sphinx_fails_the_build_and_keeps_the_last_book(root):
+    append(root / "book" / "prose.md", "\nSee {doc}`nowhere`.\n")
+    before = contents(root / "out")
+    with pytest.raises(CorefAdaptError, match=r"book/prose.md:\d+: WARNING.*nowhere"):
+        build(root, only=["first"], size="3")
+    assert contents(root / "out") == before
+
+
+def test_only_runs_one_stage_on_the_kept_results_and_marks_the_other_pages(root):
+    (root / "out" / "executed" / "index.ipynb").unlink()
+    (root / "out" / "results" / "mine.txt").write_text("notes")
+    (root / "out" / "results" / "second.csv").write_text("from the earlier run")
+    build(root, only=["second"], k="7")
+    first, second = page(root, "notebooks/first").text, page(root, "notebooks/second").text
+    assert "second read 2 with [7]" in second
+    assert "not run" not in second
+    assert "could not be had" not in second
+    assert pages.KEPT in first
+    assert "size is 2" in first
+    assert pages.NOT_RUN in page(root, "notebooks/index").text
+    left = {path.name for path in (root / "out" / "results").iterdir()}
+    assert left == {"first.csv", "mine.txt", "build.json"}
+
+
+def test_a_folder_that_is_not_a_book_is_not_replaced(root):
+    (root / "out" / "html" / ".buildinfo").unlink()
+    with pytest.raises(CorefAdaptError, match="not a built book"):
+        build(root)
+
+
+def as_full_run(root):
+    for path in (root / "out" / "executed").iterdir():
+        notebook = json.loads(path.read_text())
+        notebook["metadata"][notebooks.RECORD].update(
+            parameters={"profile": "full"}, fallback=False
+        )
+        path.write_text(json.dumps(notebook))
+
+
+def test_only_a_full_run_of_the_current_code_is_published(root):
+    with pytest.raises(CorefAdaptError, match="not the full profile"):
+        publish(root / "out", root, STAGES)
+    as_full_run(root)
+    append(root / "notebooks" / "second.py", "print(1)\n")
+    with pytest.raises(CorefAdaptError, match=r"the code of second\.py has changed"):
+        publish(root / "out", root, STAGES)
+    assert not list((root / "notebooks").glob("*.ipynb"))
+
+
+def test_an_output_with_a_machine_path_is_not_published(root):
+    as_full_run(root)
+    path = root / "out" / "executed" / "second.ipynb"
+    path.write_text(path.read_text().replace("second read 2", "/home/ada/corpus"))
+    with pytest.raises(CorefAdaptError, match="shows the path /home/ada"):
+        publish(root / "out", root, STAGES)
+
+
+def test_the_published_run_renders_with_later_prose_and_without_executing(root):
+    as_full_run(root)
+    append(root / "notebooks" / "first.py", "\n# %% [markdown]\n# A later remark.\n")
+    publish(root / "out", root, STAGES)
+    assert (root / "data" / "results" / "headline.png").read_bytes().startswith(b"\x89PNG")
+    assert "injected-parameters" not in (root / "notebooks" / "first.ipynb").read_text()
+    shutil.rmtree(root / "out")
+    read_book(root / "out", root, STAGES)
+    first = page(root, "notebooks/first").text
+    assert "size is 2" in first
+    assert "A later remark." in first
+    assert "could not be had" not in first
+
+    build(root, only=["first"])
+    assert pages.PUBLISHED in page(root, "notebooks/second").text
