@@ -107,7 +107,7 @@ def parse(folder: Path, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
             Doc(
                 model.vocab,
                 words=[_BRACKETS.get(word, word.strip() or "_") for word in words],
-                sent_starts=[True] + [False] * (len(words) - 1),
+                sent_starts=[place == 0 for place in range(len(words))],
             )
             for words in batch
         ]

@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
 from corefadapt import cache
 from corefadapt.annotate import model, shallow
 from corefadapt.annotate.tree import Tree, join
 from corefadapt.document import Document, Syntax, Text
 from corefadapt.errors import CorefAdaptWarning, check_choice
+from corefadapt.progress import track
 
 PARSERS = ("auto", "spacy", "rules")
 # A longer "sentence" is unsegmented text. Parsing it in pieces keeps time and memory linear.
 _LONGEST_PIECE = 200
+_PIECES_A_REPORT = 500
 
 Annotation = tuple[Syntax, tuple[str, ...]]
 Parser = Callable[[Iterable[Sequence[str]]], Iterator[Tree]]
@@ -30,14 +30,10 @@ def _pieces(text: Text) -> Iterator[list[Sequence[str]]]:
 
 def _annotate(texts: list[Text], parse: Parser, origin: str) -> Iterator[Annotation]:
     # One stream through all the texts, so that short ones share a batch.
-    def stream() -> Iterator[Sequence[str]]:
-        words = sum(len(text.words) for text in texts)
-        with tqdm(total=words, desc="Parsing", unit="word", delay=5, leave=False) as progress:
-            for piece in (p for text in texts for pieces in _pieces(text) for p in pieces):
-                yield piece
-                progress.update(len(piece))
-
-    trees = parse(stream())
+    stream = [piece for text in texts for pieces in _pieces(text) for piece in pieces]
+    starts = range(0, len(stream), _PIECES_A_REPORT)
+    reported = track(starts, "Parsing", len(starts)) if len(starts) > 1 else starts
+    trees = parse(piece for at in reported for piece in stream[at : at + _PIECES_A_REPORT])
     for text in texts:
         yield join(([next(trees) for _ in pieces] for pieces in _pieces(text)), origin)
 

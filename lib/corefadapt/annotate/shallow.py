@@ -82,8 +82,11 @@ def _link_noun(
     gap = letters[previous.end : noun.start] if previous else ""
     before = next((verb for verb in reversed(verbs) if verb.end <= noun.start), None)
     after = next((verb for verb in verbs if verb.start >= noun.end), None)
-    has_verb = after is not None and re.fullmatch("r*", letters[noun.end : after.start])
-    has_verb = has_verb and after and tree.xpos[after.start] not in ("TO", "VBG", "VBN")
+    has_verb = (
+        after is not None
+        and not letters[noun.end : after.start].strip("r")
+        and tree.xpos[after.start] not in ("TO", "VBG", "VBN")
+    )
     marker = noun.start - 1
     word_before = tree.words[marker].lower() if marker >= 0 else ""
     if marker >= 0 and letters[marker] == "i" and word_before not in SUBORDINATORS:
