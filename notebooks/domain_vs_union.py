@@ -32,7 +32,7 @@ results_dir = "_build/results"  # Where result tables are written.
 mentions = "detect"  # detect: system mentions, as in the paper. gold: the annotated spans.
 metric = "muc"  # The metric of the verdicts and the further experiments. The paper's is muc.
 learner = "tree"  # tree or maxent. The other one is run as a check.
-folds = 3  # The number of cross-validation folds.
+fold_count = 3  # The number of cross-validation folds.
 match = "exact"  # How system mentions are scored: exact, or min for a corpus with minimal spans.
 distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, chebyshev or cosine.
 merged_domains = 2  # How many of its nearest domains a domain is merged with.
@@ -57,15 +57,16 @@ from corefadapt.report.papers import paper_table
 from corefadapt.study import claims, results
 from corefadapt.study import domain_vs_union as study
 from corefadapt.study import domain_vs_union_tables as tables
-from corefadapt.study.domain_vs_union_conditions import Protocol, check_count
+from corefadapt.study.domain_vs_union_conditions import Protocol
 from corefadapt.study.domain_vs_union_training import FEATURES, Recipe, Training
 from corefadapt.study.run import start
 from corefadapt.study.settings import as_list
+from corefadapt.study.splits import check_count
 
 check_choice("metric", metric, metrics.METRICS)
 check_count("quick_words", quick_words, 0)
 check_count("companion_words", companion_words, 0)
-protocol = Protocol(mentions, learner, folds, distance, match, merged_domains, neighbour_tests)
+protocol = Protocol(mentions, learner, fold_count, distance, match, merged_domains, neighbour_tests)
 run = start(corpus, profile, domains, seeds, results_dir)
 say(run.notice)
 
@@ -138,14 +139,14 @@ chain_view(key, responses["selected", "union"])
 quick = run.profile == "quick"
 used_seeds = run.seeds if as_list(seeds) else run.seeds[:1]
 own_words = quick_words if quick else 0
-plans = [(study.capped(run.corpus, own_words, used_seeds[0], 2 * folds), protocol)]
+plans = [(study.capped(run.corpus, own_words, used_seeds[0], 2 * fold_count), protocol)]
 
 # Only the main corpus gets learning curves, and in the quick profile any further experiment.
 lighter = () if quick else tuple(name for name in protocol.experiments if name != "curve")
 other_words = min(filter(None, [own_words // 2, companion_words]), default=0)
 for name in "ontogum", "mudoco":
     if companion := run.companion(name):
-        cut = study.capped(companion, other_words, used_seeds[0], 2 * folds)
+        cut = study.capped(companion, other_words, used_seeds[0], 2 * fold_count)
         plans.append((cut, replace(protocol, experiments=lighter)))
     else:
         say(f"The comparison on {name} is left out: it runs only beside the default corpus.")
@@ -159,12 +160,12 @@ main = by_corpus[run.corpus.name]
 several_domains = len(run.corpus.domains) > 1
 sizes = "; ".join(f"{len(used):,} of {escape(name)}" for name, used in corpora.items())
 say(
-    f"This chapter used {folds} folds, {len(used_seeds)} seed(s) and "
+    f"This chapter used {fold_count} folds, {len(used_seeds)} seed(s) and "
     f"{'system' if mentions == 'detect' else 'gold'} mentions. Documents: {sizes}."
     + (f" It drew about {own_words:,} words a domain, in whole documents." if own_words else "")
     + (
         f" The other corpora were cut at random to about {other_words:,} words a domain, but to "
-        f"no fewer than {2 * folds} documents."
+        f"no fewer than {2 * fold_count} documents."
         if other_words and len(corpora) > 1
         else ""
     )
@@ -273,7 +274,7 @@ show(
 table(comparisons.contrast_table(matched), f"Against a union of the domain's size, by {metric} F1")
 
 # %%
-trained_on = len(corpora[run.corpus.name]) * (folds - 1) / folds
+trained_on = len(corpora[run.corpus.name]) * (fold_count - 1) / fold_count
 full_sizes = pd.Series({"domain": trained_on / len(run.corpus.domains), "union": trained_on})
 show(
     domain_plots.learning_curves(main, metric, full_sizes),
@@ -350,7 +351,8 @@ for name, found in proposed.items():
         table(comparisons.claims_table(found), f"The proposals on {name}, by {metric} F1")
 if len(run.corpus.domains) < 3:
     say("Merging is left out: a choice between neighbours needs at least three domains.")
-run.save_claims("domain_vs_union", verdicts.get(run.corpus.name, []) + proposed[run.corpus.name])
+tested = verdicts.get(run.corpus.name, []) + tables.feature_claims(main, their_table, metric)
+run.save_claims("domain_vs_union", tested + proposed[run.corpus.name])
 
 # %% [markdown]
 # ## What this shows
@@ -375,7 +377,7 @@ if several_domains:
     )
 their_domains = paper_table("uryupina_table1").query("domain != 'whole'")
 our_words = sum(len(document.text.words) for document in corpora[run.corpus.name])
-our_words *= (folds - 1) / folds / len(run.corpus.domains)
+our_words *= (fold_count - 1) / fold_count / len(run.corpus.domains)
 say(
     f"A domain model here trains on about {our_words:,.0f} words. The paper's median domain has "
     f"{their_domains.tokens.median():,.0f}. Its authors warn that a domain model pays only when "

@@ -22,7 +22,6 @@ from corefadapt.parallel import run_tasks
 from corefadapt.study import results, splits
 from corefadapt.study.domain_vs_union_conditions import (
     Protocol,
-    check_count,
     document_plan,
     domain_plan,
 )
@@ -54,7 +53,7 @@ class Outcome(NamedTuple):
 
 def capped(corpus: Corpus, words_per_domain: int, seed: int, least_documents: int) -> Corpus:
     """A seeded draw of about so many words from each domain, in whole documents. 0 keeps all."""
-    check_count("the number of words per domain", words_per_domain, 0)
+    splits.check_count("the number of words per domain", words_per_domain, 0)
     if not words_per_domain:
         return corpus
     kept: list[Document] = []

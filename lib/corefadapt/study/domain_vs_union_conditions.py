@@ -9,18 +9,13 @@ import numpy as np
 
 from corefadapt import domains
 from corefadapt.arrays import FloatArray
-from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.errors import check_choice
 from corefadapt.metrics.alignment import MATCHES
 from corefadapt.study.domain_vs_union_training import LEARNERS, Recipe, Training, first_words
+from corefadapt.study.splits import check_count
 
 EXPERIMENTS = ("learner", "size", "selection", "curve", "merge", "neighbours")
 _CURVE_STEP = 4
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    """Refuse a parameter that is not a whole number of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise CorefAdaptError(f"{name} must be a whole number of {least} or more, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -42,7 +37,7 @@ class Protocol:
         check_choice("learner", self.learner, LEARNERS)
         check_choice("distance", self.distance, domains.DISTANCES)
         check_choice("match", self.match, MATCHES)
-        check_count("folds", self.folds, 2)
+        check_count("the number of folds", self.folds, 2)
         check_count("merged_domains", self.merged_domains, 1)
         check_count("neighbour_tests", self.neighbour_tests, 1)
         for experiment in self.experiments:

@@ -104,10 +104,31 @@ def conclusions(runs: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> list[C
     claims = []
     for features, (statement, expects) in _CONCLUSIONS.items():
         gaps = 100 * (whole[features, "domain"] - whole[features, "union"])
-        figures = ", ".join(f"{gap:+.2f} on {corpus}" for corpus, gap in gaps.items())
         ours = method_contrast(runs, "domain", "union", features, metric)
-        claims.append(Claim(PAPER, statement, f"MUC: {figures}", ours, expects))
+        claims.append(Claim(PAPER, statement, _figures(gaps), ours, expects))
     return claims
+
+
+def feature_claims(runs: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> list[Claim]:
+    """The paper's claims about feature sets, tested on one corpus's domain models."""
+    whole = results.select(theirs, {"domain": "whole", "method": "domain"})
+    scores = 100 * whole.pivot_table("f1", "corpus", "features")
+    claims = []
+    for statement, first, second, expects in (
+        ("All the rich features do worse than Soon's twelve", "all", "soon", "loss"),
+        ("A selected half does better than all the features", "selected", "all", "gain"),
+    ):
+        sides = [{"method": "domain", "features": features} for features in (first, second)]
+        ours = results.contrast(runs, sides[0], sides[1], metric)
+        claims.append(
+            Claim(PAPER, statement, _figures(scores[first] - scores[second]), ours, expects)
+        )
+    return claims
+
+
+def _figures(gaps: pd.Series) -> str:
+    signed = {corpus: f"{gap:+.2f}".replace("-", "−") for corpus, gap in gaps.items()}
+    return "MUC: " + ", ".join(f"{gap} on {corpus}" for corpus, gap in signed.items())
 
 
 def proposals(runs: pd.DataFrame, small: list[str], metric: str) -> list[Claim]:
