@@ -1,0 +1,278 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Repairing the adaptive ensemble
+#
+# {cite:t}`yang2012` end with a list of things to try. Can any of them get more out of the same 208
+# members? And how does their method compare with the older ensembles that they cite?
+#
+# You will learn:
+#
+# - which part of the selection rule matters most;
+# - how to read an ablation from both ends;
+# - whether it pays more to choose members better or to have a better member.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+targets = []  # The domains that take a turn as the target. Empty means all.
+target_documents = 5  # How many of the target's documents are labelled.
+metric = "conll"  # The metric to report, which is also the objective Λ.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from corefadapt.datasets import load_corpus
+from corefadapt.ensemble.members import MEMBERS
+from corefadapt.ensemble.selection import IMPROVED, Strategy, best_on
+from corefadapt.errors import check_choice
+from corefadapt.metrics import METRIC_LABELS, METRICS, count
+from corefadapt.report import comparisons, theme
+from corefadapt.report.display import say, show, table
+from corefadapt.study import results
+from corefadapt.study.adaptation import adaptation_tasks
+from corefadapt.study.beyond_ensemble import ensemble_runs
+from corefadapt.study.beyond_models import ranker_labels
+from corefadapt.study.run import start
+from corefadapt.study.settings import as_list
+
+check_choice("metric", metric, METRICS)
+run = start(corpus, profile, domains, seeds, results_dir)
+label = METRIC_LABELS[metric]
+say(run.notice)
+if len(run.corpus.domains) < 2:
+    say("**This chapter needs source domains, so its experiment uses the bundled sample.**")
+    used = load_corpus("sample")
+else:
+    used = run.corpus
+tasks = adaptation_tasks(used, run.seeds, as_list(targets), target_documents)
+
+# %% [markdown]
+# ## The maximum and the mean
+#
+# Eq. 9 takes the highest single score among all neighbours and members. The alternative is the
+# member with the highest *mean* over the neighbours. Here are both for one story of the sample.
+
+# %%
+trial = next(adaptation_tasks(load_corpus("sample"), seeds=[0], targets=["fiction"])).trial
+neighbours = trial.choose("conll", Strategy(k=5))[0].neighbours
+competence = trial.evidence("conll").competence[neighbours]
+
+picked = {}
+for aggregate in ("max", "mean"):
+    chosen = best_on(competence, aggregate)
+    lender, member = divmod(chosen, len(MEMBERS))
+    picked[f"{aggregate}: {trial.domains[lender]}, {MEMBERS[member]}"] = competence[:, chosen]
+table(
+    pd.DataFrame(picked, [f"Neighbour {n}" for n in range(1, 6)]).T,
+    "The member that each rule picks, and its CoNLL F1 on the five neighbours",
+    percent=True,
+)
+
+# %% [markdown]
+# The maximum rewards one brilliant result, however the member does elsewhere. The mean asks for
+# five good ones.
+#
+# ## The options
+#
+# Each item of the paper's future work is an option of `AdaptiveEnsemble`.
+#
+# - `vector`: the paper takes the `sum` of a document's pair vectors. The alternatives are their
+#   `mean`, and `indicators` 1 to 7 of {cite:t}`uryupina2012`.
+# - `aggregate`: the paper's `max` over the neighbours, or the `mean`.
+# - `k`: a number, or `auto`, which picks one from 1 to 100 by leave-one-out on the target's
+#   labelled documents.
+# - `distance`: the paper's `diagonal` $\mu$; `euclidean`, where $\mu = 1$; or a `full` matrix
+#   $(I + S/s)^{-1}$, where $S$ is the scatter of the matched differences and $s$ the mean of its
+#   diagonal.
+# - No target labels: no target document is a neighbour, and no member is trained on one.
+#
+# We call one combination **improved**. It was the best of 36 on GUM's dev documents, and was fixed
+# before any other document was scored. The splits and members are those of
+# [the adaptation chapter](adaptation.ipynb).
+
+# %%
+ranker_counts = {
+    document.name: count(document.labels, labels)
+    for domain, predictions in ranker_labels(used).items()
+    for document, labels in zip(used.by_domain()[domain], predictions, strict=True)
+}
+runs = ensemble_runs(used.name, tasks, metric, ranker_counts)
+if used is run.corpus:
+    run.save("beyond_ensemble", runs)
+
+
+def compare(first, second, **where):
+    """One method less another."""
+    return results.contrast(runs, {"method": first, **where}, {"method": second, **where}, metric)
+
+
+def against(baseline, methods, caption):
+    """Plot and tabulate several methods, given by label, against one."""
+    contrasts = {name: compare(method, baseline) for name, method in methods.items()}
+    colours = {name: theme.colour(method.split("+")[0]) for name, method in methods.items()}
+    axis = f"{label} points above {baseline}, with 95% interval"
+    show(comparisons.contrast_plot(contrasts, axis, colours), alt=f"{caption}, as tabulated below.")
+    table(comparisons.contrast_table(contrasts), f"{caption} ({label} F1, mean over targets)")
+
+
+headline = compare("improved", "adaptive")
+say(
+    f"The improved ensemble has `vector={IMPROVED.vector!r}`, `aggregate={IMPROVED.aggregate!r}`, "
+    f"`k={IMPROVED.k!r}` and `distance={IMPROVED.distance!r}`. "
+    + comparisons.describe(headline, f"in {label} it", "the paper's version with k = 1")
+)
+if (runs["split"] == "test").any():
+    held_apart = compare("improved", "adaptive", split="test")
+    say(comparisons.describe(held_apart, "on the corpus's test split alone, it", "the paper's"))
+
+# %% [markdown]
+# ## One change at a time
+#
+# First we change one thing in the paper's version.
+
+# %%
+against(
+    "adaptive",
+    {
+        "Mean vectors": "adaptive+mean-vector",
+        "Indicator vectors": "adaptive+indicators",
+        "Five neighbours, maximum": "adaptive+five-neighbours",
+        "Five neighbours, mean": "adaptive+mean-of-five",
+        "k by leave-one-out, maximum": "adaptive+leave-one-out",
+        "A full metric": "adaptive+full-metric",
+        "No learned metric": "grand-ensemble",
+        "No target labels": "adaptive+no-target-labels",
+        "The improved ensemble": "improved",
+    },
+    "Changes to the paper's version",
+)
+
+# %% [markdown]
+# Then we change one thing in the improved version. An option can look useless from one end and
+# matter from the other, when it needs a second option to work. The last row drops the neighbours
+# altogether, and uses the one member that is best on all the labelled documents.
+
+# %%
+against(
+    "improved",
+    {
+        "Summed vectors": "improved+sum-vector",
+        "Indicator vectors": "improved+indicators",
+        "The maximum": "improved+maximum",
+        "Five neighbours": "improved+five-neighbours",
+        "A diagonal metric": "improved+diagonal-metric",
+        "A full metric": "improved+full-metric",
+        "No target labels": "improved+no-target-labels",
+        "One member for all documents": "best-member",
+    },
+    "Changes to the improved version",
+)
+say(
+    comparisons.describe(
+        compare("improved", "best-member"), "the improved ensemble", "one member for all documents"
+    )
+    + " Only a gain here would show that choosing by document helps."
+)
+
+# %% [markdown]
+# Without target labels, one trace of the target remains. Its five documents are among those from
+# which the shared centroids are sampled and their number is validated.
+#
+# ## The ensembles that the paper cites
+#
+# - **Bagging** {cite:p}`breiman1996` trains ten classifiers on resamples of the target's labelled
+#   documents, and decodes their mean confidence as the tuned best-first model would.
+# - **Ranking** after {cite:t}`ng2005`, as Yang et al. describe it, uses the member that is best on
+#   a tuning set. The members are the sources', and the tuning set is the target's documents.
+# - **Greedy selection** after {cite:t}`munson2005` starts from the 30 best of that ranking, and
+#   keeps adding the one that most improves their vote on the tuning set.
+
+# %%
+against(
+    "adaptive",
+    {
+        "Target-only best-first": "best-first",
+        "Bagging": "bagging",
+        "Ranking on a tuning set": "ng-ranking",
+        "Greedy selection": "munson",
+        "The improved ensemble": "improved",
+        "The oracle": "oracle",
+    },
+    "Other ensembles",
+)
+
+# %% [markdown]
+# ## A better member
+#
+# No way of choosing among these members can pass their oracle. So we add one more member:
+# [the ranker](beyond_ranker.ipynb), trained on the sources. It would look too good on documents
+# that it was trained on, so the neighbours are now the target's labelled documents alone, and its
+# rivals are the sources' members.
+
+# %%
+against(
+    "oracle",
+    {
+        "The improved ensemble": "improved",
+        "The paper's rule, with the ranker": "adaptive+ranker",
+        "The improved rule, with the ranker": "improved+ranker",
+        "The ranker alone": "ranker-alone",
+    },
+    "The ranker as a member, against the oracle of the mention-pair members",
+)
+better_member = compare("ranker-alone", "adaptive")
+say(
+    f"Choosing better changes the paper's score by {comparisons.points(headline.difference)} "
+    f"points. Replacing all its members by the ranker changes it by "
+    f"{comparisons.points(better_member.difference)}. "
+    + comparisons.describe(
+        compare("improved+ranker", "ranker-alone"), "the ensemble around the ranker", "the ranker"
+    )
+)
+
+# %% [markdown]
+# All of this is with gold mentions. The comparisons are many, so trust the corrected p-values over
+# a single interval that just clears zero.
+#
+# ## Exercises
+#
+# ### Exercise 1: How many neighbours?
+#
+# On the sample trial, score the mean rule for several values of $k$. With every labelled document
+# as a neighbour, which method of this chapter does it become?
+
+# %% tags=["solution"]
+sweep = pd.DataFrame(
+    result
+    for size in (1, 3, 10, len(trial.labelled))
+    for result in trial.adaptive_rows("conll", Strategy(size, "mean", "mean"), f"k = {size}")
+)
+table(results.domain_scores(sweep, "conll").iloc[:1], "CoNLL F1", percent=True)
+say("With every document as a neighbour it is `best-member`: distance no longer plays a part.")
+
+# %% [markdown]
+# ### Exercise 2: How much of the oracle is luck?
+#
+# Let the oracle choose among more and more members, drawn at random. Does its score level off?
+
+# %% tags=["solution"]
+scores = trial.scored.competence("conll")[trial.test][:, trial.columns]
+random = np.random.default_rng(0)
+oracle = {
+    f"{size} members": np.mean(
+        [random.permutation(scores.T)[:size].max(axis=0).mean() for _ in range(20)]
+    )
+    for size in (10, 30, 100, 300, scores.shape[1])
+}
+table(pd.Series(oracle, name="Oracle"), "Mean CoNLL F1 of a document's best member", percent=True)
