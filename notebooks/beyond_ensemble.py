@@ -195,8 +195,9 @@ say(
 #   documents, and decodes their mean confidence as the tuned best-first model would.
 # - **Ranking** after {cite:t}`ng2005`, as Yang et al. describe it, uses the member that is best on
 #   a tuning set. The members are the sources', and the tuning set is the target's documents.
-# - **Greedy selection** after {cite:t}`munson2005` starts from the 30 best of that ranking, and
-#   keeps adding the one that most improves their vote on the tuning set.
+# - **Greedy selection** after {cite:t}`munson2005` takes each source's best member with each
+#   decoder. It starts from the best three, and keeps adding the one that most improves their vote
+#   on the tuning set.
 
 # %%
 against(

@@ -2,12 +2,16 @@ import numpy as np
 
 from corefadapt.ensemble.combining import BAGS, bag, greedy_selection
 from corefadapt.ensemble.members import find_centroids, prepare, train_ensemble
+from corefadapt.ensemble.voting import mention_vote
 
 
 def test_greedy_selection_finds_members_whose_errors_cancel():
     key = [0, 0, 1, 2, 3]
-    links = np.array([[-1, -1, 1, 2, 3], [-1, 0, -1, 2, -1], [-1, 0, -1, -1, 3]])
-    assert sorted(greedy_selection([links], [key], "b3")) == [1, 2]
+    wrong_in_one_place = [[-1, 0, -1, 2, -1], [-1, 0, -1, 2, -1], [-1, 0, -1, -1, 3]]
+    links = np.array([*wrong_in_one_place, [-1, -1, 1, 2, 3]])
+    committee = greedy_selection([links], [key], "b3")
+    assert committee == [0, 1, 2, 2]
+    assert mention_vote(links[committee]).tolist() == [0, 0, 2, 3, 4]
 
 
 def test_bags_differ_unless_there_is_one_document_to_draw(sample):

@@ -12,7 +12,7 @@ from corefadapt.metrics import count, f1
 from corefadapt.models.decode import decode
 
 BAGS = 10
-GREEDY_STEPS = 10
+FOUNDERS, GREEDY_STEPS = 3, 10
 
 
 def bag(examples: Sequence[Example], centroids: FloatArray, cost: float, seed: int) -> Ensemble:
@@ -34,15 +34,16 @@ def greedy_selection(
 ) -> list[int]:
     """Keep adding the member that most helps the vote, after Munson et al. (2005).
 
-    `links` holds members × mentions for each tuning document. A member may be added twice. The
-    result is the best committee met on the way.
+    `links` holds members × mentions for each tuning document, the best members first. A member
+    may be added twice. The result is the best committee met on the way.
     """
 
     def merit(committee: list[int]) -> float:
         votes = (mention_vote(document[committee]) for document in links)
         return float(f1(np.sum(list(map(count, keys, votes)), axis=0), metric))
 
-    committees: list[list[int]] = [[]]
+    # Grown from one member, a committee would only copy it: a lone dissenter changes no vote.
+    committees = [[0], list(range(min(FOUNDERS, len(links[0]))))]
     for _ in range(GREEDY_STEPS):
         committees.append(max(([*committees[-1], m] for m in range(len(links[0]))), key=merit))
-    return max(committees[1:], key=merit)
+    return max(committees, key=merit)

@@ -35,8 +35,6 @@ CHANGED_IN_THE_IMPROVED = {
     "improved+full-metric": replace(IMPROVED, distance="full"),
 }
 VERSIONS = {"adaptive": Strategy(), "improved": IMPROVED}
-# Greedy selection looks among this many of the sources' members: the best on the tuning set.
-GREEDY_POOL = 30
 
 
 def ensemble_runs(
@@ -61,8 +59,8 @@ def ensemble_runs(
         )
         competence = tuning_only.evidence(metric).competence
         rows += tuning_only.rows(best_on(competence, "mean"), method="ng-ranking")
-        pool = tuning_only.columns[np.argsort(-competence.mean(axis=0), kind="stable")]
-        pending.append(_combining_task(task, pool[:GREEDY_POOL], metric))
+        pool = tuning_only.columns[_best_of_each_kind(competence.mean(axis=0))]
+        pending.append(_combining_task(task, pool, metric))
         tested.append((trial.seed, trial.test_documents))
 
     combined = run_tasks(_combine, pending, "Bagging and greedy selection")
@@ -118,6 +116,15 @@ def _with_ranker(
         else:
             counts = trial.scored.table.counts(position, trial.columns[choice.member])
         yield row(document, counts, seed=trial.seed, method=method)
+
+
+def _best_of_each_kind(scores: FloatArray) -> list[int]:
+    """Each source's best member with each decoder, best first. The rest are near-copies."""
+    best: dict[tuple[int, str], int] = {}
+    for member in np.argsort(-scores, kind="stable").tolist():
+        source, position = divmod(member, len(MEMBERS))
+        best.setdefault((source, MEMBERS[position].decoder), member)
+    return list(best.values())
 
 
 def _combining_task(task: Task, pool: IntArray, metric: str) -> tuple[object, ...]:
