@@ -17,10 +17,22 @@ html:
   home_page_in_navbar: true
 
 sphinx:
-  extra_extensions: [sphinx-mathjax-offline]
   recursive_update: true
   config:
+    # Jupyter Book's list, without Thebe, whose script fails on every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx-mathjax-offline
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinx_togglebutton
+      - sphinxcontrib.bibtex
     bibtex_reference_style: author_year
+    html_context: {default_mode: auto}
     html_copy_source: false
     html_css_files: [book.css]
     html_favicon: book/_static/icon.svg

@@ -131,7 +131,7 @@ for offset, (method, rows) in zip((-0.04, 0.04), scores.groupby("method"), stric
     axes.plot(places, 100 * rows["B³"], "o-" if offset < 0 else "s--", color=colour, label=method)
     axes.vlines(places, 100 * rows.low, 100 * rows.high, color=colour)
 axes.set(xlabel="Labelled news documents", ylabel="B³ F1, with 95% interval", xticks=list(runs))
-axes.legend()
+figure.legend(loc="outside upper center", ncols=2)
 show(
     figure, alt="B³ of two methods on the sample's news, against the number of labelled documents."
 )

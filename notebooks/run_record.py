@@ -44,7 +44,7 @@ if sources := record.sources(run):
 # A parameter that is not listed had its [default](../book/manual/parameters.md).
 
 # %% tags=["remove-input"]
-say(f"The seeds were {', '.join(map(str, run.seeds))}.")
+say(f"Seeds: {', '.join(map(str, run.seeds))}.")
 if build := record.read_build(run.results_dir):
     table(record.stage_times(build), "Elapsed time of each stage")
     say(record.describe_build(build))

@@ -73,9 +73,10 @@ def test_every_page_says_that_the_sample_stood_in(original, name):
 
 
 def test_the_manual_lists_the_parameters_cells(original):
-    rows = [[cell.text for cell in row("td")] for row in page(original, "book/prose")("tr")]
-    assert ["size", "1", "How large."] in rows
-    assert rows.count(["profile", '"quick"', "The profile."]) == 1
+    terms = page(original, "book/prose").select("article dt")
+    entries = [(term.text, term.find_next("dd").text.strip()) for term in terms]
+    assert ("size = 1", "How large.") in entries
+    assert entries.count(('profile = "quick"', "The profile.")) == 1
 
 
 @pytest.mark.parametrize(

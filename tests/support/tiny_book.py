@@ -57,7 +57,7 @@ def write_tiny_book(root):
     shutil.copytree(ROOT / "book" / "_static", root / "book" / "_static")
     shutil.copy(ROOT / "_config.yml", root)
     (root / "book" / "references.bib").write_text("@misc{a, title={A}}\n")
-    (root / "book" / "prose.md").write_text("# Prose\n\n<!-- tables of parameters -->\n")
+    (root / "book" / "prose.md").write_text("# Prose\n\n<!-- lists of parameters -->\n")
     (root / "_toc.yml").write_text(
         "format: jb-book\nroot: notebooks/index\nchapters:\n"
         "- file: notebooks/first\n- file: notebooks/second\n- file: book/prose\n"

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from corefadapt.build import notebooks
-from corefadapt.build.parameters import declared
+from corefadapt.build.parameters import assignment, declared
 
 KEPT = "This page was not run in this build. It is kept from an earlier build in this folder."
 PUBLISHED = "This page was not run in this build. It shows the published run."
@@ -23,9 +23,7 @@ def _changed_parameters(notebook: NotebookNode) -> str:
     defaults = {name: parameter.default for name, parameter in declared(notebook).items()}
     used = notebook.metadata.get(notebooks.RECORD, {}).get("parameters", {})
     changed = [
-        f"{name} = {json.dumps(value) if isinstance(value, str | list) else value}"
-        for name, value in used.items()
-        if value != defaults.get(name)
+        assignment(name, value) for name, value in used.items() if value != defaults.get(name)
     ]
     listed = ", ".join(f"`{setting.replace('`', '')}`" for setting in changed)
     return f"Those are the defaults. This run set {listed}." if changed else ""

@@ -1,6 +1,7 @@
 """A notebook's parameters: what it declares, and values typed on the command line."""
 
 import ast
+import json
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -36,6 +37,11 @@ def declared(notebook: NotebookNode) -> dict[str, Parameter]:
             parameters[name] = Parameter(name, ast.literal_eval(node.value), meaning)
         previous_end = end
     return parameters
+
+
+def assignment(name: str, value: object) -> str:
+    """A setting as it would be typed in a parameters cell."""
+    return f"{name} = {json.dumps(value) if isinstance(value, str | list) else value}"
 
 
 def _number_or_text(text: str) -> object:

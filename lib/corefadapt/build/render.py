@@ -12,7 +12,7 @@ import yaml
 from nbformat import NotebookNode
 
 from corefadapt.build.pages import write_page
-from corefadapt.build.reference import PARAMETERS_MARKER, parameter_tables
+from corefadapt.build.reference import PARAMETERS_MARKER, parameter_lists
 from corefadapt.errors import CorefAdaptError
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
@@ -21,12 +21,12 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNUSED_MATHJAX = ("*-full.js", "*svg*.js", "mml-*.js", "tex-mml-*.js", "output/svg/**/*.js")
 
 
-def _copy_prose(root: Path, source: Path, tables: str, banner: str) -> None:
+def _copy_prose(root: Path, source: Path, parameters: str, banner: str) -> None:
     shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
     shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
     for page in (source / "book").rglob("*.md"):
         if PARAMETERS_MARKER in (text := page.read_text(encoding="utf-8")):
-            page.write_text(text.replace(PARAMETERS_MARKER, tables), encoding="utf-8")
+            page.write_text(text.replace(PARAMETERS_MARKER, parameters), encoding="utf-8")
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config.setdefault("html", {})["announcement"] = html.escape(banner)
     (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
@@ -40,8 +40,8 @@ def render(
     `banner`, if any, is shown at the top of every page.
     """
     source = staging / "source"
-    tables = parameter_tables({stage: notebook for stage, (notebook, _) in pages.items()})
-    _copy_prose(root, source, tables, banner)
+    parameters = parameter_lists({stage: notebook for stage, (notebook, _) in pages.items()})
+    _copy_prose(root, source, parameters, banner)
     for stage, (notebook, mark) in pages.items():
         write_page(notebook, mark, source / "notebooks" / f"{stage}.ipynb")
     # In a process of its own, because Sphinx changes docutils' global state.
