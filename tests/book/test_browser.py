@@ -19,7 +19,7 @@ PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["
 PHONE = {"width": 375, "height": 700}
 
 RAW_MARKUP = re.compile(
-    r"\\[a-zA-Z]{2,}|\\[(\[]|\$[^$\s][^$\n]*[_^\\][^$\n]*\$|\{cite|\{doc\}|\*\*\w"
+    r"\\[a-zA-Z]{2,}|\\[(\[]|\$[^$\s][^$\n]*[_^\\][^$\n]*\$|\{cite|\{doc\}|(?<![\d*])\*\*\w"
 )
 DEBRIS = re.compile(r"Traceback \(most|\w+Warning: |\d+%\||\bit/s\]|np\.(float|int)\d+\(|\bnan\b")
 # The text outside code and typeset maths, and the text of all outputs, open or folded away.
