@@ -7,6 +7,7 @@ README.md describes the columns.
 """
 
 import gzip
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-SENSES_KEPT = 3
+SENSES_KEPT, DEFINITIONS_KEPT = 3, 2
+EMPTY_WORDS = {
+    "especially", "usually", "used", "having", "being", "are", "has", "have", "one", "any", "some",
+    "who", "can", "not", "other", "more", "such", "out", "make", "made", "someone", "act",
+}  # fmt: skip
 # The share of a first name's bearers that must be of one sex for the name to have a gender.
 CLEAR_MAJORITY = 0.9
 
@@ -134,6 +139,31 @@ def derive_nouns(folder: Path) -> None:
     write_table("hypernyms.tsv.gz", ([number[p] for p in s.parents()] for s in nouns.values()))
 
 
+def derive_definitions(folder: Path) -> None:
+    """For each lemma, its class as a verb and the telling words that define its first senses."""
+    synsets = {part: read_synsets(folder / f"data.{part}") for part in ("noun", "verb", "adj")}
+    senses = {part: read_senses(folder / f"index.{part}") for part in synsets}
+    known = {lemma for lemmas in senses.values() for lemma in lemmas}
+
+    def defining(synset: Synset) -> list[str]:
+        words = re.findall("[a-z]{3,}", synset.gloss.partition('"')[0].lower())
+        singular = (word[:-1] if word[-1] == "s" and word not in known else word for word in words)
+        return [word for word in singular if word in known]
+
+    uses = Counter(word for s in synsets["noun"].values() for word in defining(s))
+    # WordNet's sense-tagged corpus tells which lemmas are in common use.
+    attested = {line.partition("%")[0] for line in entries(folder / "cntlist.rev")}
+    rows = []
+    for lemma in sorted(known):
+        own = [synsets[p][o] for p in synsets for o in senses[p].get(lemma, [])[:DEFINITIONS_KEPT]]
+        if "_" in lemma or not (lemma in attested or uses[lemma]):
+            continue
+        words = {word for s in own for word in defining(s) if word not in EMPTY_WORDS}
+        verb = synsets["verb"][senses["verb"][lemma][0]].file if lemma in senses["verb"] else 0
+        rows.append((lemma, verb, ",".join(sorted(words - {lemma}))))
+    write_table("definitions.tsv.gz", rows)
+
+
 def derive_first_names() -> None:
     shares: dict[str, Counter[str]] = {}
     for gender, table in (("m", "dist.male.first"), ("f", "dist.female.first")):
@@ -148,5 +178,7 @@ def derive_first_names() -> None:
 
 
 if __name__ == "__main__":
-    derive_nouns(Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet"))
+    wordnet = Path(sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet")
+    derive_nouns(wordnet)
+    derive_definitions(wordnet)
     derive_first_names()

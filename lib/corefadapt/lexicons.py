@@ -53,6 +53,17 @@ def hypernyms(synset: int) -> tuple[int, ...]:
     return tuple(dict.fromkeys(s for parent in parents for s in (parent, *hypernyms(parent))))
 
 
+def defining_words(lemma: str) -> list[str]:
+    """The content words in the definitions of a common lemma's first senses."""
+    words = _table("definitions.tsv.gz").get(lemma, "").partition("\t")[2]
+    return words.split(",") if words else []
+
+
+def verb_class(lemma: str) -> int:
+    """The lexicographer file of a common verb's first sense, or 0."""
+    return int(_table("definitions.tsv.gz").get(lemma, "0").partition("\t")[0])
+
+
 def first_name_gender(word: str) -> str | None:
     """Give "m" or "f" for a lower-case first name, "" if it is either, None if it is no name."""
     return _table("first_names.tsv.gz").get(word)

@@ -14,11 +14,13 @@ from corefadapt.models.ranker_screen import Example
 ROUNDS = 250
 
 
+def in_training_order(documents: Iterable[Document]) -> list[Document]:
+    """The documents that have mentions, in an order that file order does not change."""
+    return sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
+
+
 def examples_of(documents: Iterable[Document]) -> list[Example]:
-    """Encode the documents that have mentions, in an order that file order does not change."""
-    usable = sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
-    encodings = (encode(document.text, document.mentions) for document in usable)
-    return [Example(e, e.corefer(d.labels)) for e, d in zip(encodings, usable, strict=True)]
+    return [Example.of(encode(d.text, d.mentions), d.labels) for d in in_training_order(documents)]
 
 
 class Ranker:

@@ -39,16 +39,17 @@ class RankingModel:
 
     def to_state(self) -> dict[str, Any]:
         return {
-            "screens": [vars(screen).copy() for screen in self.screens],
+            "screens": [screen.to_state() for screen in self.screens],
             "forests": [forest.model_to_string() for forest in self.forests],
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "RankingModel":
-        return cls(
-            tuple(Screen(**screen) for screen in state["screens"]),
-            tuple(lightgbm.Booster(model_str=forest) for forest in state["forests"]),
-        )
+        try:
+            forests = tuple(lightgbm.Booster(model_str=forest) for forest in state["forests"])
+        except lightgbm.basic.LightGBMError as error:
+            raise CorefAdaptError("the ranker's trees are damaged; train it again") from error
+        return cls(tuple(Screen.from_state(screen) for screen in state["screens"]), forests)
 
 
 def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> RankingModel:

@@ -7,6 +7,7 @@ trees, it can afford a vector for each common word.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,13 +23,12 @@ _MENTION_VALUES = 32
 _PAIR_VALUES = 256
 _BATCH = 32
 _SCORING_BATCH = 512
-_FEWEST_DOCUMENTS = 3
-_DROPOUT = 0.05
-_WORD_DROPOUT = 0.3
-_INIT = 0.06
-_SCALE = 0.3
-_DECAY = 0.12
-_DECAY_EVERY = 32
+_FEWEST_DOCUMENTS = 4
+# The shares of a mention's plain and lexical features that training hides.
+_DROPOUT = (0.05, 0.3)
+# A mention's many features let the network memorise it, so their weights decay; a pair's do not.
+_DECAY, _DECAY_EVERY = 0.5, 64
+_INITIAL_SPREAD, _INITIAL_SCALE = 0.06, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,10 @@ class Example:
     weight: float = 1.0
     copy: int = 0
 
+    @classmethod
+    def of(cls, encoding: Encoding, labels: Sequence[int]) -> "Example":
+        return cls(encoding, encoding.corefer(labels))
+
 
 @dataclass(frozen=True, eq=False)
 class Screen:
@@ -49,53 +53,82 @@ class Screen:
     table: FloatArray
     scale: FloatArray
 
-    def scores(self, encoding: Encoding, copy: int = 0) -> FloatArray:
+    def scores(self, encoding: Encoding) -> FloatArray:
         """The log-odds of each candidate pair against "no antecedent"."""
         rows, unused = self._mention_rows(encoding), np.zeros(0, bool)
         runs = range(0, len(encoding), _SCORING_BATCH)
-        example = Example(encoding, unused, 0.0, copy)
+        example = Example(encoding, unused, weight=0.0)
         no_gradient = np.zeros((0, 0), np.float32)
         return np.concatenate(
             [self._pass(example, rows, m, _SCORING_BATCH, no_gradient, unused) for m in runs]
         )
 
+    def to_state(self) -> dict[str, Any]:
+        """The rows that training met, of a screen with one copy."""
+        rows = np.flatnonzero(self.scale != np.float32(_INITIAL_SCALE))
+        return {
+            "vocabulary": self.vocabulary,
+            "size": len(self.scale),
+            "rows": rows,
+            "weights": self.table[0, rows].astype(np.float16),
+            "scale": self.scale[rows],
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Screen":
+        table = np.zeros((1, state["size"], state["weights"].shape[1]), np.float32)
+        scale = np.full(state["size"], _INITIAL_SCALE, np.float32)
+        table[0, state["rows"]], scale[state["rows"]] = state["weights"], state["scale"]
+        return cls(state["vocabulary"], table, scale)
+
+    def for_copy(self, copy: int) -> "Screen":
+        """The screen that one domain sees: the shared weights plus its own."""
+        table = self.table[[0, copy]].sum(axis=0, keepdims=True) if copy else self.table[:1]
+        return Screen(self.vocabulary, table, self.scale[: table.shape[1]])
+
     def trained(
         self, examples: Sequence[Example], epochs: int, rate: float, seed: int = 0
     ) -> "Screen":
-        """A copy trained further, at a rate that falls to nothing."""
+        """A copy trained further, with dropout and at a rate that falls to nothing."""
         screen = replace(self, table=self.table.copy(), scale=self.scale.copy())
         table = screen.table.reshape(-1, screen.table.shape[-1])
         gradient, touched = np.zeros_like(table), np.zeros(len(table), bool)
         random = np.random.default_rng(seed)
         rows = [self._mention_rows(example.encoding) for example in examples]
         batches = [(e, m) for e, own in enumerate(rows) for m in range(0, len(own), _BATCH)]
+        shape = examples[0].encoding
+        dropout = np.repeat(_DROPOUT, (shape.mentions.shape[1], shape.lexical.shape[1]))
+        mention_part = screen.table[:, _first_mention_row(shape) :]
+        word_part = screen.table[:, _first_word_row(shape) :]
+        # Words are dropped often, so they must weigh more in training than they will in use.
+        word_part /= 1 - _DROPOUT[1]
         for epoch in range(epochs):
-            kept = [
-                own * (random.random(own.shape, np.float32) >= _dropout(example.encoding))
-                for own, example in zip(rows, examples, strict=True)
-            ]
-            for step, batch in enumerate(random.permutation(len(batches))):
+            kept = [own * (random.random(own.shape, np.float32) >= dropout) for own in rows]
+            for step, batch in enumerate(random.permutation(len(batches)), 1):
                 index, first = batches[batch]
                 screen._pass(examples[index], kept[index], first, _BATCH, gradient, touched)
-                left = 1 - (epoch + step / len(batches)) / epochs
-                descend(table, gradient, touched, screen.scale, rate * left)
+                current = rate * (1 - (epoch + (step - 1) / len(batches)) / epochs)
+                descend(table, gradient, touched, screen.scale, current)
                 if step % _DECAY_EVERY == 0:
-                    table *= np.float32(1 - _DECAY_EVERY * _DECAY * rate * left)
+                    mention_part *= 1 - _DECAY_EVERY * _DECAY * current
+        word_part *= 1 - _DROPOUT[1]
+        # A value that training never met should add nothing, rather than its random start.
+        met = screen.scale != np.float32(_INITIAL_SCALE)
+        table[~met] = 0
+        # Rounding here makes a saved screen, which has half precision, the same as this one.
+        table[met] = table[met].astype(np.float16)
         return screen
 
     def _mention_rows(self, encoding: Encoding) -> IntArray:
         """The first of each feature's rows, or 0 for an unknown word."""
-        features = encoding.mentions.shape[1]
+        # The compiled pass checks no bounds.
+        if self.table.shape[1] != _first_word_row(encoding) + ROLES * len(self.vocabulary):
+            raise CorefAdaptError("this ranker was trained with other features; train it again")
+        values = encoding.mentions + _MENTION_VALUES * np.arange(encoding.mentions.shape[1])
+        plain = _first_mention_row(encoding) + ROLES * values
         places = np.searchsorted(self.vocabulary, encoding.lexical)
         known = np.append(self.vocabulary, -1)[places] == encoding.lexical
-        start = _first_mention_row(encoding)
-        # The compiled pass checks no bounds.
-        if self.table.shape[1] != start + ROLES * (
-            _MENTION_VALUES * features + len(self.vocabulary)
-        ):
-            raise CorefAdaptError("this ranker was trained with other features; train it again")
-        plain = start + ROLES * (encoding.mentions + _MENTION_VALUES * np.arange(features))
-        lexical = (start + ROLES * (places + _MENTION_VALUES * features)) * known
+        lexical = (_first_word_row(encoding) + ROLES * places) * known
         return np.hstack([plain, lexical]).astype(np.int32)
 
     def _pass(
@@ -140,19 +173,18 @@ def new_screen(examples: Sequence[Example], width: int, seed: int = 0) -> Screen
     words = np.concatenate([np.unique(example.encoding.lexical) for example in examples])
     distinct, documents = np.unique(words, return_counts=True)
     vocabulary, shape = distinct[documents >= _FEWEST_DOCUMENTS], examples[0].encoding
-    plain = _first_mention_row(shape) + ROLES * _MENTION_VALUES * shape.mentions.shape[1]
+    plain = _first_word_row(shape)
     copies = 1 + max(example.copy for example in examples)
     table = np.zeros((copies, plain + ROLES * len(vocabulary), width), np.float32)
     random = np.random.default_rng(seed)
-    table[0, :plain] = random.normal(0, _INIT, (plain, width))
+    table[0, :plain] = random.normal(0, _INITIAL_SPREAD, (plain, width))
     table[0, :OUTPUT_ROWS] = random.normal(0, width**-0.5, (OUTPUT_ROWS, width))
-    return Screen(vocabulary, table, np.full(copies * table.shape[1], _SCALE, np.float32))
+    return Screen(vocabulary, table, np.full(copies * table.shape[1], _INITIAL_SCALE, np.float32))
 
 
 def _first_mention_row(encoding: Encoding) -> int:
     return OUTPUT_ROWS + _PAIR_VALUES * encoding.pairs.shape[1]
 
 
-def _dropout(encoding: Encoding) -> FloatArray:
-    counts = encoding.mentions.shape[1], encoding.lexical.shape[1]
-    return np.repeat(np.array([_DROPOUT, _WORD_DROPOUT], np.float32), counts)
+def _first_word_row(encoding: Encoding) -> int:
+    return _first_mention_row(encoding) + ROLES * _MENTION_VALUES * encoding.mentions.shape[1]

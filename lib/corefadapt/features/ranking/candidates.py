@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-import numpy as np
-
 from corefadapt.arrays import IntArray
 from corefadapt.features.ranking.context import Context
 from corefadapt.mentions.categories import FIRST_SINGULAR, SECOND, Kind, SemanticClass

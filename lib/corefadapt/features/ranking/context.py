@@ -52,6 +52,7 @@ class Context:
     speaker_words: IdSets  # In the mentions' vocabulary.
     neighbours: IdSets  # The content words next to the mention in the tree.
     sentence_words: IdSets  # The content words within a short distance.
+    definition: IdSets  # The words that define the head, in the mentions' vocabulary or beyond.
     slot: IdSets  # The mention's governor and relation, as one id.
     lemma_slots: IdSets  # The first few slots that its head's lemma fills anywhere.
 
@@ -83,6 +84,7 @@ def context_of(text: Text, mentions: Sequence[Mention]) -> Context:
     changes = np.diff(about.speaker, prepend=-2) != 0
     turn = np.cumsum(changes) - 1
     known = {word: index for index, word in enumerate(about.vocabulary)}
+    defined = dict(known)
     stem_ids: dict[str, int] = defaultdict(count().__next__)
 
     def stems(forms: Iterable[str]) -> list[int]:
@@ -141,6 +143,15 @@ def context_of(text: Text, mentions: Sequence[Mention]) -> Context:
         speaker_words=IdSets.of(_named_in(speaker, known) for speaker in speakers),
         neighbours=IdSets.of(map(neighbours, mentions, heads)),
         sentence_words=IdSets.of(map(nearby, mentions)),
+        definition=IdSets.of(
+            [
+                defined.setdefault(word, len(defined))
+                for word in lexicons.defining_words(lemmas[head])
+            ]
+            if kind != Kind.PRONOUN
+            else []
+            for head, kind in zip(heads, about.kind.tolist(), strict=True)
+        ),
         slot=IdSets(np.arange(len(about) + 1), slots[about.head]),
         lemma_slots=IdSets.of(filled[lemmas[head]] for head in heads),
     )

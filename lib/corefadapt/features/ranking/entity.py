@@ -43,7 +43,10 @@ _TRAITS = {
 _POOLED = (
     "same_bare_string", "same_lemma", "same_name", "shared_words", "head_in_antecedent",
     "synonyms", "contains", "apposition", "copula", "utters", "names_speaker", "commands",
-    "shared_neighbours", "same_governor_lemma",
+    "shared_neighbours", "same_governor_lemma", "anaphor_is_hypernym", "anaphor_defines",
+    "modifiers_in_antecedent", "number_match", "gender_match", "class_match", "same_possessor",
+    "same_up_to_head", "fills_same_slot", "shared_surroundings", "words_near_antecedent",
+    "anaphor_only_words", "proper_words", "numerals", "modifiers",
 )  # fmt: skip
 
 

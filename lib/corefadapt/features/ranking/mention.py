@@ -6,14 +6,15 @@ from collections import Counter
 import numpy as np
 
 from corefadapt import lexicons
-from corefadapt.arrays import IntArray
+from corefadapt.arrays import BoolArray, IntArray
 from corefadapt.features.ranking.context import Context, number_values
-from corefadapt.features.ranking.predication import is_hedged
-from corefadapt.mentions.categories import Kind
+from corefadapt.features.ranking.predication import Predication, is_hedged
+from corefadapt.mentions.categories import HE, IT, SHE, THEY, Determiner, Kind, Role, SemanticClass
 
 _BIN_EDGES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 36, 64, 128, 256, 512])
 _BINS = np.searchsorted(_BIN_EDGES, np.arange(_BIN_EDGES[-1] + 1), side="right").astype(np.uint8)
 _TAGS = {"NOUN": 0, "PROPN": 1, "PRON": 2, "NUM": 3, "ADJ": 4, "ADV": 5, "VERB": 6, "AUX": 6}
+_SOON = 6
 _FUNCTION_RELATIONS = ("case", "mark", "aux", "cop")
 
 
@@ -56,6 +57,18 @@ def mention_features(context: Context) -> dict[str, IntArray]:
             syntax.relations[word].startswith("nsubj") and word >= about.start[mention]
             for word in context.children[heads[mention]]
         )
+
+    # The first third-person pronoun among the next few mentions.
+    third = np.append(np.flatnonzero(np.isin(about.pronoun_family, (HE, SHE, IT, THEY))), -1)
+    following = third[np.searchsorted(third[:-1], everyone, side="right")]
+    is_soon = (following > everyone) & (following <= everyone + _SOON)
+    next_family = about.pronoun_family[following] * is_soon
+
+    def share_of_head(chosen: BoolArray) -> IntArray:
+        """In fifths, the share of the other mentions with this head that are chosen; 0 if none."""
+        others = head_before + head_after
+        count = np.bincount(about.head_lemma + 1, chosen)[about.head_lemma + 1] - chosen
+        return np.where(others > 0, 1 + (4 * count / np.maximum(others, 1)).round(), 0).astype(int)
 
     def has(relation: str) -> IntArray:
         below = (context.children[head] for head in heads)
@@ -107,6 +120,14 @@ def mention_features(context: Context) -> dict[str, IntArray]:
         "possessor": np.where(
             context.possessor < 0, 0, about.pronoun_family[context.possessor] + 1
         ),
+        "head_as_subject": share_of_head(about.role == Role.SUBJECT),
+        "head_as_definite": share_of_head(about.determiner == Determiner.DEFINITE),
+        "head_as_bare": share_of_head(about.determiner == Determiner.NONE),
+        "head_as_modifier": share_of_head(about.role == Role.MODIFIER),
+        "head_as_person": share_of_head(np.isin(next_family, (HE, SHE))),
+        "class_elsewhere": _class_elsewhere(context),
+        "next_family": next_family,
+        "same_head_next": binned(repeats(about.head_lemma[::-1])[2][::-1]),
         "same_head_before": binned(head_before),
         "same_head_after": binned(head_after),
         "same_head_gap": binned(head_gap),
@@ -115,6 +136,25 @@ def mention_features(context: Context) -> dict[str, IntArray]:
         "lemma_count": binned(np.array([lemma_counts[context.lemmas[h]] for h in heads], int))
         * ~is_pronoun,
     }
+
+
+def _class_elsewhere(context: Context) -> IntArray:
+    """A mention's class, going by what it or its head is anywhere said to be."""
+    about = context.mentions
+    headed_by = np.full(len(context.words) + 1, -1)
+    headed_by[about.head] = np.arange(len(about))
+    is_copula = context.predication == Predication.COPULA
+    partner = np.where(is_copula, headed_by[context.predicated_of], about.apposition)
+    pairs = np.column_stack([np.arange(len(about)), partner])[partner >= 0]
+    votes = np.zeros((len(about.vocabulary) + 1, len(SemanticClass)))
+    np.add.at(votes, (about.head_lemma, about.semantic_class), 1)
+    np.add.at(votes, (about.head_lemma[pairs], about.semantic_class[pairs[:, ::-1]]), 2)
+    votes[:, SemanticClass.UNKNOWN] = 0.5
+    found = votes.argmax(axis=1)[about.head_lemma]
+    # A pronoun's head says nothing of the next one, so only its own predicate counts.
+    predicate = np.zeros(len(about), int)
+    predicate[pairs[:, 1]] = about.semantic_class[pairs[:, 0]]
+    return np.where(about.kind == Kind.PRONOUN, predicate, found)
 
 
 def lexical_keys(context: Context) -> IntArray:
@@ -170,6 +210,12 @@ def _lexical_values(context: Context, mention: int) -> list[object]:
         below(head, *_FUNCTION_RELATIONS),
         below(governor, *_FUNCTION_RELATIONS),
         below(head, "amod", "nummod"),
+        (relation, lexicons.verb_class(at(lemmas, governor)), at(syntax.upos, governor)),
+        (about.determiner[mention].item(), syntax.xpos[head], relation),
+        (about.determiner[mention].item(), lemmas[head]),
+        below(governor, "advmod"),
+        below(governor, "nsubj"),
+        at(words, context.text.sentence_starts[about.sentence[mention]]),
         words[head][-3:],
         *(lineage[depth : depth + 1] for depth in (3, 5, 7)),
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from corefadapt.arrays import BoolArray, IntArray
 from corefadapt.features.ranking.context import Context
 from corefadapt.features.ranking.mention import binned
-from corefadapt.mentions.categories import Kind
+from corefadapt.mentions.categories import Kind, Role
 from corefadapt.mentions.sets import IdSets
 
 Columns = dict[str, IntArray | BoolArray]
@@ -22,6 +22,8 @@ def pair_features(context: Context, antecedent: IntArray, anaphor: IntArray) -> 
         columns |= group(context, antecedent, anaphor)
     agree = (columns["number_match"] != 2) & (columns["gender_match"] != 2)
     agree &= (columns["animacy_match"] != 2) & (columns["contains"] == 0)
+    about = context.mentions
+    is_clause = np.isin([context.syntax.upos[head] for head in about.head], ("VERB", "AUX", "ADJ"))
     last_of_anaphor = np.searchsorted(anaphor, anaphor, side="right") - 1
 
     def rank_among(chosen: BoolArray) -> IntArray:
@@ -31,6 +33,12 @@ def pair_features(context: Context, antecedent: IntArray, anaphor: IntArray) -> 
 
     return columns | {
         "rank_if_agrees": rank_among(agree),
+        "rank_if_subject": rank_among(agree & (about.role[antecedent] == Role.SUBJECT)),
+        "rank_if_clause": rank_among(is_clause[antecedent]),
+        "rank_if_same_family": rank_among(
+            _agreement(about.pronoun_family, antecedent, anaphor) == 1
+        ),
+        "rank_if_name": rank_among(agree & (about.kind[antecedent] == Kind.NAME)),
         "rank_if_same_head": rank_among(columns["same_lemma"] != 0),
         "rank_if_same_string": rank_among(columns["same_bare_string"] != 0),
         "rank_if_same_class": rank_among(agree & (columns["class_match"] == 1)),
@@ -107,6 +115,7 @@ def _wording(context: Context, i: IntArray, j: IntArray) -> Columns:
 def _meaning(context: Context, i: IntArray, j: IntArray) -> Columns:
     about = context.mentions
     family = about.pronoun_family.astype(np.uint8)
+    head = IdSets(np.arange(len(about) + 1), about.head_lemma)
     semantic_class = about.semantic_class.astype(np.uint8)
     return {
         "number_match": _agreement(about.number, i, j),
@@ -118,6 +127,14 @@ def _meaning(context: Context, i: IntArray, j: IntArray) -> Columns:
         "synonyms": about.synsets.overlap(i, j) > 0,
         "anaphor_is_hypernym": about.hypernyms.overlap(i, j, about.synsets) > 0,
         "antecedent_is_hypernym": about.hypernyms.overlap(j, i, about.synsets) > 0,
+        "anaphor_defines": context.definition.overlap(i, j, head),
+        "antecedent_defines": context.definition.overlap(j, i, head),
+        "defining_words": binned(
+            context.definition.overlap(i, j, about.words)
+            + context.definition.overlap(j, i, about.words)
+        ),
+        "shared_definition": binned(context.definition.overlap(i, j))
+        * ~_same(about.head_lemma, i, j),
         "shared_hypernyms": binned(about.hypernyms.overlap(i, j) // 2),
     }
 

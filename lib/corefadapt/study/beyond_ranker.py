@@ -1,0 +1,150 @@
+"""The mention ranker on the adaptation chapter's splits, and the usual ways to adapt it."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import pandas as pd
+
+from corefadapt.adaptation.baselines import TRAINING_SETS
+from corefadapt.adaptation.continued import continue_screen
+from corefadapt.document import Corpus, Document
+from corefadapt.models.ranker_model import RankingModel
+from corefadapt.models.ranker_screen import Example, Screen, train_screen
+from corefadapt.parallel import run_tasks
+from corefadapt.study import splits
+from corefadapt.study.beyond_models import (
+    Packed,
+    Row,
+    examples,
+    recommended_model,
+    scored,
+    source_models,
+    sources_of,
+    unpack,
+)
+
+BASELINES = ("source-only", *TRAINING_SETS, "continued")
+# The light learner is one narrow screen, read less often and without trees.
+LIGHT_EPOCHS, LIGHT_WIDTH = 2, 32
+
+
+def light_screen(training: Sequence[Example], seed: int = 0) -> Screen:
+    """A learner cheap enough to train from scratch for every condition."""
+    screen = train_screen(training, seed, LIGHT_EPOCHS, LIGHT_WIDTH)
+    # An augmented training set ends with the target's documents.
+    return screen.for_copy(training[-1].copy)
+
+
+def as_runs(name: str, parts: Sequence[list[Row]]) -> pd.DataFrame:
+    runs = pd.DataFrame(list(chain.from_iterable(parts))).assign(corpus=name)
+    return runs if "mentions" in runs else runs.assign(mentions="gold")
+
+
+def main_runs(corpus: Corpus, seeds: Sequence[int], target_documents: int = 5) -> pd.DataFrame:
+    """`recommended`, the same ranker without the target documents, and its screens alone."""
+    splits.check_count("target_documents", target_documents, 1)
+    domains = corpus.by_domain()
+    splits.require_sizes(domains, target_documents + 1, f"labelling {target_documents}")
+    models = source_models(corpus)
+    tasks = [(models.get(name), corpus, name, list(seeds), target_documents) for name in domains]
+    return as_runs(corpus.name, run_tasks(_main_rows, tasks, "Adapting the ranker"))
+
+
+def _main_rows(
+    packed: Packed | None, corpus: Corpus, target: str, seeds: list[int], labelled: int
+) -> list[Row]:
+    documents, sources = corpus.by_domain()[target], sources_of(corpus, target)
+    model = unpack(packed)
+    # No seed changes these, so each document is resolved once.
+    fixed = []
+    if model is not None:
+        fixed += scored(model, documents, method="source-only")
+        fixed += scored(RankingModel(model.screens), documents, method="screens-only")
+    rows = []
+    for seed in seeds:
+        train, test = splits.adaptation_split(documents, seed, labelled)
+        tested = {document.name for document in test}
+        rows += [row | {"seed": seed} for row in fixed if row["document"] in tested]
+        adapted = recommended_model(model, sources, train)
+        rows += scored(adapted, test, method="recommended", seed=seed)
+    return [row | {"experiment": "main", "target_documents": labelled} for row in rows]
+
+
+def baseline_runs(
+    corpus: Corpus, seed: int, target_documents: int, source_documents: int
+) -> pd.DataFrame:
+    """Every baseline with the light learner and a draw of the sources. It needs two domains."""
+    tasks = [
+        (
+            splits.shuffled(sources_of(corpus, name), seed)[:source_documents],
+            *splits.adaptation_split(documents, seed, target_documents),
+            seed,
+        )
+        for name, documents in corpus.by_domain().items()
+    ]
+    return as_runs(corpus.name, run_tasks(_baseline_rows, tasks, "Baselines"))
+
+
+def _baseline_rows(
+    sources: list[Document], train: list[Document], test: list[Document], seed: int
+) -> list[Row]:
+    old, new = examples(sources), examples(train)
+    screens = {"source-only": light_screen(old, seed)}
+    for method, training_set in TRAINING_SETS.items():
+        # Target documents without mentions leave nothing to learn from.
+        screens[method] = light_screen(training_set(old, new) if new else old, seed)
+    screens["continued"] = continue_screen(screens["source-only"], new, seed)
+    conditions = {"experiment": "baselines", "seed": seed, "target_documents": len(train)}
+    return [
+        row
+        for method, screen in screens.items()
+        for row in scored(RankingModel((screen,)), test, method=method, **conditions)
+    ]
+
+
+def curve_runs(corpus: Corpus, seeds: Sequence[int], sizes: Sequence[int]) -> pd.DataFrame:
+    """`recommended` and `target-only` at each size, on the domains that have enough documents.
+
+    Every size is tested on the documents that the largest leaves.
+    """
+    models = source_models(corpus)
+    tasks = [
+        (models.get(name), corpus, name, seed, sorted(sizes))
+        for name, documents in corpus.by_domain().items()
+        for seed in seeds
+        if len(documents) > max(sizes)
+    ]
+    return as_runs(corpus.name, run_tasks(_curve_rows, tasks, "Learning curves"))
+
+
+def reachable_sizes(corpus: Corpus, sizes: Sequence[int]) -> list[int]:
+    """The sizes that leave a document to test in at least one domain."""
+    for size in sizes:
+        splits.check_count("each of curve_sizes", size, 0)
+    largest = max(map(len, corpus.by_domain().values()))
+    return sorted(size for size in sizes if size < largest)
+
+
+def _curve_rows(
+    packed: Packed | None, corpus: Corpus, target: str, seed: int, sizes: list[int]
+) -> list[Row]:
+    train, test = splits.adaptation_split(corpus.by_domain()[target], seed, sizes[-1])
+    model = unpack(packed)
+    rows: list[Row] = []
+    for size in sizes:
+        conditions = {"experiment": "curve", "seed": seed, "target_documents": size}
+        for method, trained in rankers(model, sources_of(corpus, target), train[:size]).items():
+            rows += scored(trained, test, method=method, **conditions)
+    return rows
+
+
+def rankers(
+    model: RankingModel | None, sources: Sequence[Document], target: Sequence[Document]
+) -> dict[str, RankingModel]:
+    """`recommended` and `target-only`, or whichever of them has something to learn from."""
+    found = {}
+    if model is not None:
+        found["recommended"] = recommended_model(model, sources, target)
+    if any(len(set(document.labels)) < len(document.labels) for document in target):
+        found["target-only"] = recommended_model(None, (), target)
+    return found

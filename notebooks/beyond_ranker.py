@@ -1,0 +1,277 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # A stronger resolver, and what adapts it
+#
+# The adaptive ensemble can only be as good as its best member. What if we build a better resolver
+# instead? And does that resolver still gain from a few labelled documents of a new domain?
+#
+# You will learn:
+#
+# - how a mention ranker differs from a mention-pair classifier;
+# - how the usual baselines of domain adaptation compare;
+# - what one, two, five or ten labelled target documents are worth.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+target_documents = 5  # How many documents of the target domain are labelled.
+metric = "conll"  # The metric of the figures and comparisons.
+curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
+source_documents = 0  # Source documents for the baselines. 0 means 20 in quick and 100 in full.
+
+# %%
+import pandas as pd
+
+from corefadapt import metrics
+from corefadapt.adaptation.recommended import Recommended
+from corefadapt.datasets import load_corpus
+from corefadapt.errors import check_choice
+from corefadapt.report import beyond_plots, comparisons, theme
+from corefadapt.report.chains import chain_view
+from corefadapt.report.display import escape, say, show, table
+from corefadapt.study import beyond_ranker as study
+from corefadapt.study import results, splits
+from corefadapt.study.run import start
+from corefadapt.study.settings import as_numbers
+
+check_choice("metric", metric, metrics.METRICS)
+splits.check_count("target_documents", target_documents, 1)
+splits.check_count("source_documents", source_documents, 0)
+run = start(corpus, profile, domains, seeds, results_dir)
+sizes = study.reachable_sizes(run.corpus, as_numbers(curve_sizes))
+has_sources = len(run.corpus.domains) > 1
+say(run.notice)
+
+# %% [markdown]
+# ## The ranker, on one small document
+#
+# A pair classifier judges each pair alone. A ranker lets a mention's candidates compete
+# {cite:p}`denis2008`. Mention $j$ takes antecedent $i$ with probability
+#
+# $$
+# P(i \mid j) = \frac{e^{s(i, j)}}{1 + \sum_k e^{s(k, j)}},
+# $$
+#
+# where the 1 stands for starting a new entity. Training raises the summed probability of all
+# correct antecedents, so the model may choose the easiest {cite:p}`durrett2013`.
+#
+# 1. **Candidates.** Take the 20 nearest mentions, and the latest few that share a word, a class,
+#    a pronoun or a speaker. The number is bounded, so time grows linearly with the text.
+# 2. **Screens.** Three networks with one hidden layer score every candidate. They see the words
+#    in and around both mentions, WordNet relations, the tree, speakers and quotations.
+# 3. **Trees.** The screens' links make provisional entities. LightGBM {cite:p}`ke2017` rescores
+#    each mention's few likely candidates, now knowing each entity's size, gender and last
+#    mention. It learns from scores that the screens gave to documents they were not trained on.
+# 4. **Chains.** From left to right, each mention joins the entity whose mentions are likeliest
+#    in sum, or starts a new one.
+#
+# `recommended` is this ranker, trained on the sources and then on the target documents. If a few
+# trees learnt from half of those documents help on the other half, it adds a small forest.
+# Otherwise it only nudges the screens. When the sources are small, or the target is large beside
+# them, it trains on both at once. A very small training set gets no trees.
+#
+# Here it learns from the bundled sample, and gives its probabilities for a document it has not
+# seen.
+
+# %%
+sample = load_corpus("sample")
+example_split = splits.adaptation_split(sample.by_domain()["fiction"], seed=0, target_documents=2)
+example_sources = [document for document in sample if document.domain != "fiction"]
+resolver = Recommended().fit(example_sources, example_split.train)
+
+key = min(example_split.test, key=lambda document: len(document.mentions))
+links = resolver.link_scores(key)
+names = pd.Series([f"{key.text.quote(m)} (word {m.start + 1})" for m in key.mentions])
+hardest = links.anaphor[abs(links.probability - 0.5).argmin()]
+own = links.anaphor == hardest
+choices = pd.Series(links.probability[own], names[links.antecedent[own]], name="Probability (%)")
+choices["a new entity"] = links.new_entity[hardest]
+table(choices, f"The candidates of one doubtful mention: {names[hardest]}", percent=True)
+chain_view(key, key.with_labels(links.labels().tolist()))
+
+# %% [markdown]
+# ## The experiment
+#
+# The splits are those of {doc}`adaptation`. Each domain is the target in turn. A seed draws its
+# labelled documents, and the rest are tested with gold mentions and singletons kept. The sources
+# are all documents of the other domains. `source-only` never sees the target, and `screens-only`
+# is `source-only` without its trees. Both are trained once for all seeds.
+
+# %%
+main = study.main_runs(run.corpus, run.seeds, target_documents)
+recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
+score, low, high = (100 * value for value in results.interval(main, recommended, metric))
+say(
+    f"With {target_documents} target documents, `recommended` has a mean {metric} F1 of "
+    f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
+)
+if has_sources:
+    gain = results.contrast(main, recommended, source_only, metric)
+    trees = results.contrast(main, source_only, {"method": "screens-only"}, metric)
+    say(comparisons.describe(gain, "the adapted ranker", "the sources alone"))
+    say(comparisons.describe(trees, "the source ranker with its trees", "its screens alone"))
+    gains = {
+        name: results.contrast(rows, recommended, source_only, metric)
+        for name, rows in main.groupby("domain")
+    }
+    colours = dict.fromkeys(gains, theme.colour("recommended"))
+    show(
+        comparisons.contrast_plot(gains, "Gain from the target documents, in F1 points", colours),
+        alt="For each domain, recommended minus source-only, with its 95% interval.",
+    )
+else:
+    say("There is one domain and so no source: the ranker learns from the target documents alone.")
+table(results.domain_scores(main, metric), f"{metric} F1 (%) by target domain", percent=True)
+
+# %% [markdown]
+# The ranker's features and settings were chosen on GUM's training and development documents, so
+# scores on those may flatter it. GUM's test documents played no part in any choice.
+
+# %%
+if "test" in set(main.split):
+    by_split = {
+        f"{name} ({rows.document.nunique()} documents)": results.domain_scores(rows, metric).iloc[
+            -1
+        ]
+        for name, rows in main.groupby("split")
+    }
+    table(pd.DataFrame(by_split).T, f"Mean {metric} F1 (%) by the corpus's own split", percent=True)
+    held_apart = results.interval(main, recommended | {"split": "test"}, metric)
+    say(
+        "On the test documents alone, `recommended` scores {:.1f} (95% interval {:.1f} to {:.1f}). "
+        "With few such documents a domain, the interval is too narrow.".format(
+            *(100 * value for value in held_apart)
+        )
+    )
+else:
+    say("This corpus names no test documents of its own, so there are none to report apart.")
+
+# %% [markdown]
+# ## The usual baselines
+#
+# | Method | What it trains on |
+# |---|---|
+# | `source-only` | The sources |
+# | `target-only` | The labelled target documents |
+# | `union` | Both |
+# | `weighted-union` | Both, with the target documents counting five times |
+# | `augmented` | Both, with shared, source and target weights {cite:p}`daume2007` |
+# | `importance-weighted` | Both, favouring sources like the target {cite:p}`jiang2007` |
+# | `continued` | The sources, and then the target documents at a low rate |
+#
+# Most of these train from scratch for every target. To afford that, **all seven use a light
+# learner**: one narrow screen without trees, a draw of the source documents, and the first seed.
+# Compare them with one another, and not with the scores above.
+
+# %%
+all_runs = [main]
+if has_sources:
+    drawn = source_documents or {"quick": 20, "full": 100}[run.profile]
+    baselines = study.baseline_runs(run.corpus, run.seeds[0], target_documents, drawn)
+    all_runs.append(baselines)
+    against_sources = {
+        method: results.contrast(baselines, {"method": method}, source_only, metric)
+        for method in study.BASELINES[1:]
+    }
+    show(
+        comparisons.contrast_plot(
+            against_sources, "F1 points above source-only, with 95% interval"
+        ),
+        alt="Each baseline's difference from training on the sources alone, with its interval.",
+    )
+    table(comparisons.contrast_table(against_sources), f"{metric} F1 (%) against source-only")
+    best = max(against_sources, key=lambda method: against_sources[method].first)
+    say(f"The learner saw at most {drawn} source documents. The highest score is `{best}`'s.")
+    if best != "union":
+        lead = results.contrast(baselines, {"method": best}, {"method": "union"}, metric)
+        say(comparisons.describe(lead, "that method", "the plain union"))
+else:
+    say("The baselines are left out: they need a second domain as a source.")
+
+# %% [markdown]
+# ## Learning curves
+#
+# These use the full ranker and the first seed. Smaller draws nest in larger ones, and every point
+# is tested on the same documents, those that the largest draw leaves. A domain with too few
+# documents is left out of the whole curve.
+
+# %%
+if sizes and (has_sources or sizes[-1]):
+    curves = study.curve_runs(run.corpus, run.seeds[:1], sizes)
+    all_runs.append(curves)
+    title = f"Mean over {curves.domain.nunique()} of {len(run.corpus.domains)} domains"
+    show(
+        beyond_plots.curve_plot({title: curves}, metric),
+        alt="F1 against the number of labelled target documents, with and without the sources.",
+    )
+    means = results.domain_scores(curves, metric, ["method", "target_documents"]).iloc[-1]
+    table(means.unstack(), f"Mean {metric} F1 (%) by number of target documents", percent=True)
+    if has_sources and len(sizes) > 1:
+        fewest, most = (recommended | {"target_documents": n} for n in (sizes[0], sizes[-1]))
+        alone = most | {"method": "target-only"}
+        for first, second, labels in (
+            (most, fewest, (f"`recommended` with {sizes[-1]} documents", f"with {sizes[0]}")),
+            (fewest, alone, (f"`recommended` with {sizes[0]}", f"`target-only` with {sizes[-1]}")),
+        ):
+            say(comparisons.describe(results.contrast(curves, first, second, metric), *labels))
+else:
+    say(f"The curves are left out: no domain of {escape(run.corpus.name)} has enough documents.")
+run.save("beyond_ranker", pd.concat(all_runs, ignore_index=True))
+
+# %% [markdown]
+# ## What this cannot show
+#
+# - The domains of one corpus share their guidelines. {doc}`beyond_transfer` tries larger shifts.
+# - Gold mentions tell the ranker a good deal. A clause, for one, is usually marked only because
+#   something refers to it.
+# - The intervals resample test documents. They leave out the chance in training the source ranker.
+# - The ranker has no pretrained language model. It knows that *the storm* can be *the cyclone*
+#   only if WordNet or the training documents say so.
+#
+# ## Exercises
+#
+# ### Exercise 1: trade precision for recall
+#
+# `links.labels` takes an `eagerness`, which multiplies the probability of joining an entity. How
+# do MUC recall and precision on the sample's test documents move as it grows?
+
+# %% tags=["solution"]
+scored_links = [(document, resolver.link_scores(document)) for document in example_split.test]
+trade = {}
+for eagerness in 0.1, 0.5, 1.0, 2.0, 10.0:
+    counts = sum(
+        metrics.compare(document, document.with_labels(found.labels(eagerness).tolist()))
+        for document, found in scored_links
+    )
+    trade[f"eagerness {eagerness:g}"] = metrics.score(counts, "muc")._asdict()
+table(pd.DataFrame(trade).T, "MUC (%) on the sample", percent=True)
+
+# %% [markdown]
+# ### Exercise 2: can the probabilities be trusted?
+#
+# Group the sample's mentions by their probability of starting a new entity. How many in each
+# group really do?
+
+# %% tags=["solution"]
+beliefs = pd.DataFrame(
+    {"Predicted": probability, "Observed": float(label not in document.labels[:index])}
+    for document, found in scored_links
+    for index, (label, probability) in enumerate(
+        zip(document.labels, found.new_entity, strict=True)
+    )
+)
+bands = pd.cut(
+    beliefs.Predicted, [-1, 0.1, 0.5, 0.9, 2], labels=["0–10", "10–50", "50–90", "90–100"]
+)
+groups = beliefs.groupby(bands.rename("Band"), observed=True)
+table(groups.mean().assign(Mentions=groups.size()), "New entities (%)", percent=True)

@@ -1,0 +1,254 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # How far does a resolver travel?
+#
+# A change of genre is a mild shift: the annotators and their rules stay the same. This chapter
+# asks which genres teach which, and then tries harder cases. {cite:t}`uryupina2012` set aside
+# transfer between corpora, because their guidelines differ. We measure it.
+#
+# You will learn:
+#
+# - whether the distance between two domains predicts how well one teaches the other;
+# - what a ranker is worth on another corpus, and what a few labelled documents add there;
+# - how much is lost when the mentions must be found too.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's. This stage uses the first.
+results_dir = "_build/results"  # Where result tables are written.
+target_documents = 5  # How many documents of the target domain are labelled.
+metric = "conll"  # The metric of the figures and comparisons.
+curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
+detector_documents = 0  # Source documents for a detector. 0 means 10 in quick and 60 in full.
+test_words = 0  # Words tested in each other corpus. 0 means 8,000 in quick and 40,000 in full.
+
+# %%
+import pandas as pd
+
+from corefadapt import metrics
+from corefadapt.datasets import load_corpus
+from corefadapt.errors import check_choice
+from corefadapt.models.ranker import Ranker
+from corefadapt.report import beyond_plots, comparisons
+from corefadapt.report.display import escape, say, show, table
+from corefadapt.study import beyond_ranker, results, splits
+from corefadapt.study import beyond_transfer as study
+from corefadapt.study.run import start, syntax_origins
+from corefadapt.study.settings import as_numbers
+
+check_choice("metric", metric, metrics.METRICS)
+splits.check_count("target_documents", target_documents, 1)
+splits.check_count("detector_documents", detector_documents, 0)
+splits.check_count("test_words", test_words, 0)
+run = start(corpus, profile, domains, seeds, results_dir)
+sizes = as_numbers(curve_sizes)
+for size in sizes:
+    splits.check_count("each of curve_sizes", size, 0)
+splits.require_sizes(run.corpus.by_domain(), target_documents + 1, f"labelling {target_documents}")
+seed, quick, all_runs = run.seeds[0], run.profile == "quick", []
+say(run.notice)
+
+# %% [markdown]
+# ## One small case
+#
+# We train the ranker on five of the sample's news documents, and then on five of its stories.
+# Each is tested on the remaining documents of both domains.
+
+# %%
+sample = load_corpus("sample").by_domain()
+halves = {name: splits.adaptation_split(sample[name], seed=0) for name in ("fiction", "news")}
+
+
+def score_on(ranker, documents):
+    responses = (d.with_labels(ranker.predict(d).tolist()) for d in documents)
+    return float(metrics.f1(metrics.compare_corpora(documents, responses), metric))
+
+
+trained = {name: Ranker().fit(split.train) for name, split in halves.items()}
+small_matrix = {
+    f"Trained on {source}": {name: score_on(ranker, split.test) for name, split in halves.items()}
+    for source, ranker in trained.items()
+}
+table(pd.DataFrame(small_matrix), f"{metric} F1 (%) on model-written documents", percent=True)
+
+# %% [markdown]
+# ## Every source on every target
+#
+# Now the same for every pair of domains, with the light learner of {doc}`beyond_ranker`. Each
+# source gives the same number of documents, those that it labels when it is the target. They are
+# left out of every test, so the diagonal is a fair in-domain score.
+
+# %%
+domain_count = len(run.corpus.domains)
+if domain_count > 1:
+    matrix_runs = study.matrix_runs(run.corpus, seed, target_documents)
+    all_runs.append(matrix_runs)
+    matrix = study.transfer_matrix(matrix_runs, metric)
+    show(
+        beyond_plots.transfer_plot(matrix),
+        alt="A heat map of F1 for each target domain (rows) and source domain (columns).",
+    )
+    at_home = pd.Series({name: matrix.loc[name, name] for name in matrix})
+    abroad = (matrix.sum(axis=1) - at_home) / (domain_count - 1)
+    say(
+        f"A domain's own documents give a mean F1 of {100 * at_home.mean():.1f}, and another "
+        f"domain's give {100 * abroad.mean():.1f}. Its own are the best source for "
+        f"{(at_home >= matrix.max(axis=1)).sum()} of the {domain_count} targets. The best source "
+        f"on average is {escape(matrix.mean().idxmax())}."
+    )
+else:
+    say("The matrix is left out: it needs two domains.")
+
+# %% [markdown]
+# Could we have picked a good source without training on it? {doc}`corpus_stats` describes a
+# domain by the centroid of ten indicators. For each target we rank the other domains by their
+# distance from it and by their score on it, and average Spearman's $\rho$ over the targets. If
+# nearer is better, $\rho$ is negative. The cells share domains, so the p-value comes from renaming
+# the domains at random.
+
+# %%
+if domain_count > 3:
+    between = study.training_distances(run.corpus, seed, target_documents)
+    show(
+        beyond_plots.distance_scatter(matrix, between),
+        alt="For each pair of domains, centroid distance against the source's relative score.",
+    )
+    rho, p = study.distance_correlation(matrix, between)
+    finding = "A nearer source tends to be " + ("better" if rho < 0 else "worse")
+    say(
+        f"{finding if p < 0.05 else 'Distance cannot be shown to predict the score'}: "
+        f"ρ is {rho:.2f} (p-value {comparisons.p_value(p)})."
+    )
+else:
+    say("The test of distance is left out: it needs four domains.")
+
+# %% [markdown]
+# ## Other corpora
+#
+# - **LitBank** {cite:p}`bamman2020` has long passages of fiction, and marks only people, places,
+#   organisations and vehicles.
+# - **MuDoCo** {cite:p}`martin2020` has short dialogues with an assistant. Ten of them are very
+#   little text.
+# - **OntoGUM** {cite:p}`zhu2021` has GUM's own texts under OntoNotes' rules. Only the guidelines
+#   change: it marks no singletons, and does not link a predicate to its subject.
+#
+# One full ranker is trained on three quarters of the source documents. OntoGUM is drawn from the
+# other quarter, so no text is on both sides. Each corpus counts as one domain, with gold mentions.
+
+# %%
+others = list(filter(None, map(run.companion, ("litbank", "mudoco", "ontogum"))))
+if others:
+    words = test_words or (8_000 if quick else 40_000)
+    shifts = study.shift_runs(run.corpus, others, seed, sizes, words)
+if others and len(shifts):
+    all_runs.append(shifts)
+    panels = dict(list(shifts.groupby("domain")))
+    show(
+        beyond_plots.curve_plot(panels, metric),
+        alt="For each other corpus, F1 against its labelled documents, with and without GUM.",
+    )
+    scores = results.domain_scores(shifts, metric, ["method", "target_documents"]).iloc[:-1]
+    table(scores.T.sort_index(), f"{metric} F1 (%) on other corpora", percent=True)
+    for other in others:
+        if other.name in panels:
+            origins = " and ".join(sorted(syntax_origins(other)))
+            rows = panels[other.name]
+            sentences = [f"**{other.name}** ({rows.document.nunique()} tested; syntax: {origins})."]
+            least, most = rows.target_documents.min(), rows.target_documents.max()
+            before = {"method": "recommended", "target_documents": least}
+            after = before | {"target_documents": most}
+            if most > least:
+                gain = results.contrast(rows, after, before, metric)
+                worth = results.contrast(rows, after, after | {"method": "target-only"}, metric)
+                sentences += [
+                    comparisons.describe(
+                        gain, f"the ranker with {most} documents", f"with {least}"
+                    ),
+                    comparisons.describe(worth, "it", "training on those documents alone"),
+                ]
+            say(" ".join(sentences))
+else:
+    say("The other corpora are left out: they run only beside the default corpus.")
+
+# %% [markdown]
+# ## End to end
+#
+# Gold mentions may hide what needs adapting most. Here a detector finds the mentions, and a span
+# counts only if it matches exactly. `source-only` has seen no target document. In
+# `adapted-detector` only the detector has, and in `recommended` the ranker has too.
+#
+# The rankers are those of {doc}`beyond_ranker`, trained on gold mentions. To save time, the
+# detectors learn from a draw of the source documents. A corpus that marks no singletons is scored
+# without them.
+
+# %%
+drawn = detector_documents or (10 if quick else 60)
+detected = study.end_to_end_runs(run.corpus, seed, target_documents, drawn)
+all_runs.append(detected)
+gold = beyond_ranker.main_runs(run.corpus, run.seeds, target_documents)
+both = pd.concat([detected, results.select(gold, {"seed": seed, "method": "recommended"})])
+table(
+    results.domain_scores(both, metric, ["mentions", "method"]),
+    f"{metric} F1 (%), with detectors that saw at most {drawn} source documents",
+    percent=True,
+)
+system = {"mentions": "detect", "method": "recommended"}
+cost = results.contrast(both, system, system | {"mentions": "gold"}, metric)
+say(comparisons.describe(cost, "`recommended` on detected mentions", "on gold ones"))
+if domain_count > 1:
+    detector_only, neither = {"method": "adapted-detector"}, {"method": "source-only"}
+    first_step = results.contrast(detected, detector_only, neither, metric)
+    second_step = results.contrast(detected, system, detector_only, metric)
+    say(comparisons.describe(first_step, "adapting the detector", "adapting nothing"))
+    say(comparisons.describe(second_step, "adapting both", "adapting the detector alone"))
+run.save("beyond_transfer", pd.concat(all_runs, ignore_index=True))
+
+# %% [markdown]
+# ## What this cannot show
+#
+# - Everything here rests on one draw of documents. Set `seeds` to try another.
+# - The matrix holds the number of documents fixed, but some genres have more mentions a document.
+# - LitBank and MuDoCo have no trees, so their scores include a parser's mistakes.
+# - Scores on different corpora cannot be compared. A corpus with many singletons is easier.
+#
+# ## Exercises
+#
+# ### Exercise 1: two sources for the price of one
+#
+# Train on three stories and two news documents of the sample. Does the mixture do better on both
+# domains than either source does away from home?
+
+# %% tags=["solution"]
+mixed = Ranker().fit(halves["fiction"].train[:3] + halves["news"].train[:2])
+on_each = {name: score_on(mixed, split.test) for name, split in halves.items()}
+table(pd.DataFrame(small_matrix | {"Mixed": on_each}), f"{metric} F1 (%)", percent=True)
+
+# %% [markdown]
+# ### Exercise 2: change the guidelines
+#
+# Remove the singletons from the sample's news test documents, as OntoNotes would. What happens to
+# the score of a ranker that was trained with them?
+
+
+# %% tags=["solution"]
+def without_singletons(document):
+    pairs = zip(document.mentions, document.labels, strict=True)
+    kept = {mention: label for mention, label in pairs if document.labels.count(label) > 1}
+    return document.with_mentions(kept).with_labels(kept.values())
+
+
+versions = {
+    "With singletons": halves["news"].test,
+    "Without": [without_singletons(document) for document in halves["news"].test],
+}
+by_version = {name: score_on(trained["news"], documents) for name, documents in versions.items()}
+table(pd.Series(by_version, name=f"{metric} F1 (%)"), percent=True)
