@@ -38,12 +38,13 @@ _CHAPTERS = (
 )
 _ALL_CHAPTERS = tuple(stage.name for stage in _CHAPTERS)
 RESULT_STAGES = ("within_domain", "adaptation", "domain_vs_union", "beyond")
+_REPORTED = (*RESULT_STAGES, *_BEYOND, "ensemble_creation", "cross_domain_learning")
 
 STAGES = (
     *_CHAPTERS,
-    Stage("findings", after=(*RESULT_STAGES, "cross_domain_learning")),
+    Stage("findings", after=_REPORTED),
     Stage("run_record", after=(*_ALL_CHAPTERS, "findings")),
-    Stage("index", after=(*RESULT_STAGES, "cross_domain_learning")),
+    Stage("index", after=_REPORTED),
 )
 
 
