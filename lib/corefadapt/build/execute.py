@@ -2,6 +2,7 @@
 
 import copy
 import json
+import logging
 import os
 import signal
 import sys
@@ -23,6 +24,9 @@ from corefadapt.build import notebooks
 from corefadapt.cache import cache_dir
 from corefadapt.errors import CorefAdaptError
 from corefadapt.resources import ROOT
+
+# Failures are reported with their stage and cell, so papermill and the kernel need not log them.
+logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -54,6 +58,7 @@ class Execution:
                     request_save_on_cell_execute=False,
                     autosave_cell_every=0,
                     kernel_manager_class=self._kernel_manager(sockets),
+                    extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
                 )
         except papermill.PapermillExecutionError as error:
             cause = error.evalue if error.ename == "CorefAdaptError" else None
