@@ -69,7 +69,7 @@ def ensemble_runs(
             rows += (
                 row(d, c, seed=seed, method=method) for d, c in zip(documents, counts, strict=True)
             )
-    splits = {d.name: d.split for _, documents in tested for d in documents}
+    splits = {d.name: d.split or "none" for _, documents in tested for d in documents}
     runs = pd.DataFrame(rows).drop(columns=["objective", "k"])
     return runs.assign(
         corpus=name,

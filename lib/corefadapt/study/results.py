@@ -1,8 +1,9 @@
 """From per-document counts to scores and paired comparisons.
 
 A *runs* frame has one row per test document and condition: `corpus`, `domain`, `seed`,
-`document`, `method`, any other conditions, and the columns of `COUNT_NAMES`. Counts are summed
-over a domain's documents; F1 is then averaged over seeds, and last over domains.
+`document`, `method`, any other conditions, and the columns of `COUNT_NAMES`. It may also give the
+document's `split`, which is no condition. Counts are summed over a domain's documents; F1 is then
+averaged over seeds, and last over domains.
 """
 
 from collections.abc import Mapping, Sequence
@@ -58,7 +59,8 @@ def select(runs: pd.DataFrame, where: Where) -> pd.DataFrame:
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     """One row per condition, domain, seed and metric, with its `f1`."""
-    others = [name for name in runs.columns if name not in {*_LEADING, *_COUNTS, "document"}]
+    known = {*_LEADING, *_COUNTS, "document", "split"}
+    others = [name for name in runs.columns if name not in known]
     totals = runs.groupby(_LEADING + others, dropna=False, sort=False)[_COUNTS].sum()
     scores = pd.DataFrame({m: f1(totals.to_numpy(), m) for m in METRICS}, totals.index)
     return scores.reset_index().melt(_LEADING + others, var_name="metric", value_name="f1")

@@ -1,0 +1,55 @@
+"""The study's main result in one figure: each step from the paper's baseline to the ranker."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from corefadapt.report import theme
+from corefadapt.study import results
+
+# Each rung's label, experiment and method.
+_RUNGS = (
+    ("Mention-pair model, target only", "ensembles", "best-first"),
+    ("The paper's adaptive ensemble", "ensembles", "adaptive"),
+    ("The improved adaptive ensemble", "ensembles", "improved"),
+    ("Oracle over the paper's members", "ensembles", "oracle"),
+    ("Ranker, other domains only", "main", "source-only"),
+    ("Ranker, adapted (recommended)", "main", "recommended"),
+)
+
+
+def rung(method: str) -> dict[str, str]:
+    """The condition that selects one of the figure's methods from the `beyond` runs."""
+    return next({"experiment": e, "method": m} for _, e, m in _RUNGS if m == method)
+
+
+def ladder(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The `score`, `low` and `high` of each rung that was run, on the domains that all share."""
+    parts = {(label, m): results.select(runs, rung(m)) for label, _, m in _RUNGS}
+    parts = {key: part for key, part in parts.items() if len(part)}
+    shared = {"domain": sorted(set.intersection(*(set(p["domain"]) for p in parts.values())))}
+    rows = [
+        (label, method, *results.interval(part, shared, metric))
+        for (label, method), part in parts.items()
+    ]
+    return pd.DataFrame(rows, columns=["label", "method", "score", "low", "high"])
+
+
+def ladder_plot(rungs: pd.DataFrame, xlabel: str) -> Figure:
+    """A dot, interval and value for each rung."""
+    figure, axes = theme.subplots(figsize=(7, 0.9 + 0.42 * len(rungs)))
+    for position, step in enumerate(rungs.to_dict("records")):
+        colour, score = theme.colour(step["method"]), 100 * step["score"]
+        axes.plot([100 * step["low"], 100 * step["high"]], [position] * 2, color=colour, lw=2)
+        axes.plot(score, position, "D" if step["method"] == "oracle" else "o", color=colour)
+        axes.annotate(
+            f"{score:.1f}", (score, position), (0, 6), "data", "offset points", ha="center"
+        )
+    axes.set_yticks(range(len(rungs)), rungs["label"])
+    axes.set(xlabel=xlabel, ylim=(len(rungs) - 0.5, -0.8))
+    return figure
+
+
+def describe_ladder(rungs: pd.DataFrame) -> str:
+    """The figure in words, for its alt text."""
+    scores = (f"{r['label']}, {100 * r['score']:.1f}" for r in rungs.to_dict("records"))
+    return f"Mean F1 with 95% intervals. {'; '.join(scores)}."

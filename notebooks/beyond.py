@@ -1,0 +1,227 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # What to do with five documents
+#
+# You have a few labelled documents in a new domain, and plenty from elsewhere. This chapter gathers
+# the last three into advice. Each piece of advice is chosen by the comparison printed under it, so
+# it can change with the corpus.
+#
+# You will learn:
+#
+# - which decisions move the score, and which do not;
+# - when labelling target documents is worth the effort.
+
+# %% tags=["parameters"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+metric = "conll"  # The metric of the figures and comparisons.
+
+# %%
+import pandas as pd
+
+from corefadapt.errors import check_choice
+from corefadapt.metrics import METRIC_LABELS, METRICS
+from corefadapt.report import comparisons, headline
+from corefadapt.report.display import escape, say, show, table
+from corefadapt.report.headline import rung
+from corefadapt.study import results
+from corefadapt.study.claims import MARGIN
+from corefadapt.study.run import start
+
+check_choice("metric", metric, METRICS)
+run = start(corpus, profile, domains, seeds, results_dir)
+label = METRIC_LABELS[metric]
+say(run.notice)
+
+stages = {name: run.load(name) for name in ("beyond_ranker", "beyond_transfer", "beyond_ensemble")}
+found = [saved for saved in stages.values() if saved is not None]
+runs = pd.concat(found, ignore_index=True) if found else pd.DataFrame()
+if found:
+    # In the results file, `corpus` is always the one that was tested on.
+    shifted = runs["experiment"] == "shift"
+    run.save("beyond", runs.assign(corpus=runs["corpus"].mask(shifted, runs["domain"])))
+if missing := [f"`{name}`" for name, saved in stages.items() if saved is None]:
+    say(
+        f"**This run has no results from {', '.join(missing)}**, so the advice that needs them is "
+        "left out. `corefadapt book --only beyond` runs all three."
+    )
+
+
+def has(where):
+    """Whether a condition was run."""
+    return bool(found) and not results.select(runs, where).empty
+
+
+# %% [markdown]
+# ## All the methods, on the same documents
+#
+# Mentions are gold and singletons count. The oracle looks at the answers, so it is a bound and not
+# a method.
+
+# %%
+if has(rung("recommended")) or has(rung("adaptive")):
+    rungs = headline.ladder(runs, metric)
+    show(
+        headline.ladder_plot(rungs, f"{label} F1, mean over target domains, with 95% interval"),
+        alt=headline.describe_ladder(rungs),
+    )
+    rows = {
+        name: {
+            METRIC_LABELS[m]: results.domain_scores(results.select(runs, rung(method)), m).iloc[
+                -1, 0
+            ]
+            for m in ("muc", "b3", "ceafm", "ceafe", "lea", "conll")
+        }
+        for name, method in zip(rungs["label"], rungs["method"], strict=True)
+    }
+    table(pd.DataFrame(rows).T, "F1 under each metric, mean over target domains", percent=True)
+
+# %% [markdown]
+# ## The advice
+
+
+# %%
+def advise(first, second, names, large, small, none):
+    """Give the advice that fits a gain of a point or more, a smaller gain, or no clear gain."""
+    if has(first) and has(second):
+        result = results.contrast(runs, first, second, metric)
+        gained = comparisons.direction(result) > 0
+        heading = none if not gained else large if result.difference >= MARGIN else small
+        say(f"**{heading}** {comparisons.describe(result, *names)}")
+
+
+labelled = 0
+if has(rung("recommended")):
+    labelled = int(results.select(runs, rung("recommended"))["target_documents"].iloc[0])
+
+advise(
+    rung("source-only"),
+    rung("adaptive"),
+    ("the ranker with no target document", f"the paper's ensemble with {labelled}"),
+    large="Start with a better model, not with a method of adaptation.",
+    small="A better model helps a little.",
+    none="A better model is not enough here.",
+)
+curve = {"experiment": "curve", "target_documents": labelled}
+advise(
+    curve | {"method": "recommended"},
+    curve | {"method": "target-only"},
+    ("the ranker with its sources", f"the ranker on the {labelled} target documents alone"),
+    large="Train on all the other domains that you have.",
+    small="The other domains help a little.",
+    none="The other domains add nothing that we can measure.",
+)
+advise(
+    rung("recommended"),
+    rung("source-only"),
+    ("the adapted ranker", "the ranker trained on the sources alone"),
+    large="Within one corpus, adapt on your labelled documents.",
+    small="Within one corpus, adapting adds under a point: consider keeping a test set instead.",
+    none="Within one corpus, adapting adds nothing measurable: keep your documents as a test.",
+)
+
+union = {"experiment": "baselines", "method": "union"}
+if has(union):
+    rivals = {
+        method: results.contrast(runs, union | {"method": method}, union, metric)
+        for method in ("weighted-union", "augmented", "importance-weighted", "continued")
+    }
+    best = max(rivals, key=lambda method: rivals[method].difference)
+    advise(
+        union | {"method": best},
+        union,
+        (f"the best of four methods, `{best}`,", "the plain union, with the light learner"),
+        large="How you combine source and target matters.",
+        small="How you combine source and target matters little.",
+        none="No special way of combining source and target beats pooling them.",
+    )
+
+for other in ("litbank", "mudoco", "ontogum"):
+    shift = {"experiment": "shift", "domain": other, "method": "recommended"}
+    advise(
+        shift | {"target_documents": labelled},
+        shift | {"target_documents": 0},
+        (f"the ranker with {labelled} of its documents", "the ranker with none"),
+        large=f"For a corpus with other guidelines, such as {escape(other)}, do adapt.",
+        small=f"On {escape(other)}, adapting adds less than a point.",
+        none=f"On {escape(other)}, {labelled} documents add nothing that we can measure.",
+    )
+
+detected = {"experiment": "end-to-end"}
+advise(
+    rung("recommended"),
+    detected | {"method": "recommended"},
+    ("the score on gold mentions", "the score on detected ones"),
+    large="Plan for mention detection: gold mentions flatter every score above.",
+    small="Detecting the mentions costs little.",
+    none="Detecting the mentions costs nothing that we can measure.",
+)
+advise(
+    detected | {"method": "adapted-detector"},
+    detected | {"method": "source-only"},
+    ("a detector that saw the target documents", "one that did not"),
+    large="Give your labelled documents to the mention detector too.",
+    small="Your labelled documents help the mention detector a little.",
+    none="Your labelled documents do not measurably help the mention detector.",
+)
+
+# %% [markdown]
+# `corefadapt train` builds `recommended` by default, with its mention detector:
+#
+# ```sh
+# corefadapt train --source gum --target my-labelled-documents -o mine.model
+# corefadapt resolve mine.model new.txt -o new.html
+# ```
+#
+# The advice rests on English corpora, and on models without a pretrained encoder. In
+# `results/beyond.csv`, always select on the `experiment` column first: `main` and `ensembles` hold
+# the figure above, and `baselines`, `curve`, `matrix`, `shift` and `end-to-end` hold the rest.
+#
+# ## Exercises
+#
+# ### Exercise 1: Does the order hold everywhere?
+#
+# In how many target domains is `recommended` ahead of the paper's adaptive ensemble?
+
+# %% tags=["solution"]
+if has(rung("recommended")) and has(rung("adaptive")):
+    ranker, paper = (
+        results.domain_scores(results.select(runs, rung(method)), metric)[method].iloc[:-1]
+        for method in ("recommended", "adaptive")
+    )
+    lead = (ranker - paper).dropna()
+    say(
+        f"In {(lead > 0).sum()} of {len(lead)}, by {comparisons.points(lead.min())} "
+        f"to {comparisons.points(lead.max())} points."
+    )
+else:
+    say("This needs the results of both `beyond_ranker` and `beyond_ensemble`.")
+
+# %% [markdown]
+# ### Exercise 2: Is five enough to test on?
+#
+# Suppose that you keep five documents for testing. Draw five at random many times, and see how much
+# the score of `recommended` moves in the domain that has most test documents.
+
+# %% tags=["solution"]
+from corefadapt.metrics import COUNT_NAMES, f1
+
+if has(rung("recommended")):
+    tested = results.select(runs, rung("recommended") | {"seed": run.seeds[0]})
+    largest = tested["domain"].value_counts().idxmax()
+    counts = results.select(tested, {"domain": largest})[list(COUNT_NAMES)]
+    draws = [counts.sample(5, replace=True, random_state=n).sum() for n in range(200)]
+    low, high = 100 * pd.Series(f1(pd.DataFrame(draws), metric)).quantile([0.025, 0.975])
+    say(f"In {escape(largest)}, 95% of the draws score between {low:.1f} and {high:.1f}.")
+else:
+    say("This needs the results of `beyond_ranker`.")

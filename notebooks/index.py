@@ -1,0 +1,98 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Domain adaptation for coreference
+#
+# A coreference resolver works out that *Ada*, *the pilot* and *she* are one person. Most are
+# trained on one kind of text and used on another. **If you can label only a few documents of the
+# new kind, what should you do?**
+#
+# Two papers gave answers in 2012. {cite:t}`yang2012` choose a resolver for each document from a
+# large ensemble. {cite:t}`uryupina2012` ask whether to train on one domain or on all of them. This
+# book implements both, tests their claims on open corpora, and looks for what works best.
+
+# %% tags=["parameters", "remove-input"]
+corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
+profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+domains = []  # The domains to use. Empty means the profile's.
+seeds = []  # Empty means the profile's.
+results_dir = "_build/results"  # Where result tables are written.
+
+# %% [markdown]
+# ## The answer
+
+# %% tags=["remove-input"]
+from collections import Counter
+
+from corefadapt.report import comparisons, headline
+from corefadapt.report.display import say, show
+from corefadapt.report.headline import rung
+from corefadapt.study import results
+from corefadapt.study.run import start
+
+run = start(corpus, profile, domains, seeds, results_dir)
+runs = run.load("beyond")
+rungs = None
+if runs is not None and runs["experiment"].isin(["main", "ensembles"]).any():
+    rungs = headline.ladder(runs, "conll")
+
+if rungs is None:
+    say("The chapters that give the answer have not been run on this corpus with these settings.")
+else:
+    if {"adaptive", "source-only"} <= set(rungs["method"]):
+        labelled = int(results.select(runs, rung("recommended"))["target_documents"].iloc[0])
+        ensemble, model, adapting = (
+            results.contrast(runs, rung(first), rung(second), "conll")
+            for first, second in (
+                ("adaptive", "best-first"),
+                ("source-only", "best-first"),
+                ("recommended", "source-only"),
+            )
+        )
+        if model.low > max(ensemble.high, adapting.high, 0):
+            say("**A better model, trained on the other domains, gains more than adapting does.**")
+
+        def change(contrast):
+            return f"{comparisons.points(contrast.difference)} ({comparisons.span(contrast)})"
+
+        say(
+            f"Start from a mention-pair model trained on {labelled} target documents. The paper's "
+            f"adaptive ensemble changes its CoNLL score by {change(ensemble)} points. A mention "
+            f"ranker that has seen no target document changes it by {change(model)}. Adapting that "
+            f"ranker on the {labelled} documents then adds {change(adapting)}. The brackets are "
+            "95% intervals, and mentions are gold."
+        )
+    show(
+        headline.ladder_plot(rungs, "CoNLL F1, mean over target domains, with 95% interval"),
+        alt=headline.describe_ladder(rungs),
+    )
+
+if claims := run.load_claims():
+    verdicts = Counter(claim.verdict for claim in claims)
+    say(
+        f"Of {len(claims)} comparisons that test the papers' claims, {verdicts['replicated']} "
+        f"replicated here, {verdicts['not replicated']} did not, and the other "
+        f"{verdicts['inconclusive']} cannot be decided."
+    )
+say(run.notice)
+
+# %% [markdown]
+# ## Where to go
+#
+# | If you want to | Read |
+# |---|---|
+# | See which claims hold | [Findings](findings.ipynb), and [their limits](../book/departures.md) |
+# | Learn the subject | [The primer](primer.ipynb), then the chapters in order |
+# | Decide what to do in a new domain | [What to do with five documents](beyond.ipynb) |
+# | Run the study or the resolver on your data | [Your own corpus](../book/manual/own-corpus.md) |
+# | Change a parameter and look again | [Recipes](recipes.ipynb) |
+# | Teach from it | [For instructors](../book/instructors.md) |
+#
+# Each chapter is a notebook, and its numbers were computed by the run that made the page.
+# [The record of that run](run_record.ipynb) gives the versions, checksums and times.
