@@ -10,6 +10,8 @@ from corefadapt.errors import CorefAdaptWarning
 
 # A mention, its chain and its minimal span.
 Mark = tuple[Mention, Hashable, Span | None]
+# The mentions, labels and minimal spans of a document.
+Chains = tuple[tuple[Mention, ...], tuple[int, ...], tuple[Span | None, ...]]
 # How often each thing was skipped or repaired, so that a whole corpus gives one warning of a kind.
 Notes = Counter[str]
 # A reader yields each document with the line it starts on. The domain is "" unless the file has it.
@@ -29,24 +31,30 @@ def assemble(
     split: str = "",
     source: str = "",
 ) -> Document:
-    """Build a document from marks in the file's order. A span keeps its first mark."""
-    first = {(mark[0][0], -mark[0][1], mark[0][2]): mark for mark in reversed(marks)}
-    if len(first) < len(marks):
-        notes[MARKED_TWICE] += len(marks) - len(first)
-    ordered = [first[position] for position in sorted(first)]
-    mentions, chains, minimal = zip(*ordered, strict=True) if ordered else ((), (), ())
+    """Build a document from marks in the file's order."""
+    mentions, labels, minimal = chains_of(marks, notes)
     spare = set(optional)
     return Document(
         name,
         domain,
         text,
         mentions,
-        renumber(chains),
-        minimal if any(minimal) else (),
+        labels,
+        minimal,
         tuple(i for i, mention in enumerate(mentions) if mention in spare) if spare else (),
         split,
         source,
     )
+
+
+def chains_of(marks: Sequence[Mark], notes: Notes) -> Chains:
+    """Put marks in reading order. A span keeps its first mark."""
+    first = {(mark[0][0], -mark[0][1], mark[0][2]): mark for mark in reversed(marks)}
+    if len(first) < len(marks):
+        notes[MARKED_TWICE] += len(marks) - len(first)
+    ordered = [first[position] for position in sorted(first)]
+    mentions, chains, minimal = zip(*ordered, strict=True) if ordered else ((), (), ())
+    return mentions, renumber(chains), minimal if any(minimal) else ()
 
 
 def join_pieces(pieces: Iterable[Span]) -> Mention:

@@ -18,8 +18,7 @@ _OFFSETS = re.compile(r"[0-9]{1,9}(,[0-9]{1,9})*")
 
 def read_marks(cells: Iterable[Cell], attributes: str, blame: Blame, notes: Notes) -> list[Mark]:
     """Match the brackets of a document, and list its mentions in the order they open."""
-    names = attributes.split("-")
-    core = next((names.index(name) for name in ("minspan", "head") if name in names), 0)
+    core = minimal_attribute(attributes)
     marks: list = []
     stacks: dict[str, list[tuple[int, Cell, Span | None]]] = {}
     irregular = False
@@ -34,7 +33,7 @@ def read_marks(cells: Iterable[Cell], attributes: str, blame: Blame, notes: Note
             chain = fields[0]
             if not chain:
                 raise blame(cell, f'a bracket in "Entity={value}" has no chain id; add one')
-            offsets = _offsets(fields[core]) if 0 < core < len(fields) else None
+            offsets = minimal_offsets(fields[core]) if 0 < core < len(fields) else None
             minimal = (before + offsets[0], before + offsets[1]) if offsets else None
             if not closes_here:
                 stacks.setdefault(chain, []).append((len(marks), cell, minimal))
@@ -82,8 +81,14 @@ def _close(closing: str, cell: Cell, stacks: dict, marks: list, blame: Blame) ->
     return irregular
 
 
+def minimal_attribute(attributes: str) -> int:
+    """Which field of an opening bracket gives the minimal span, or 0 if none does."""
+    names = attributes.split("-")
+    return next((names.index(name) for name in ("minspan", "head") if name in names), 0)
+
+
 @lru_cache(maxsize=4096)
-def _offsets(value: str) -> Span | None:
+def minimal_offsets(value: str) -> Span | None:
     """The stretch that a list of positions such as `2,3` covers within its mention."""
     if not _OFFSETS.fullmatch(value):
         return None

@@ -15,11 +15,11 @@ _OPENINGS = {
     "mmax2": re.compile(r"<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)"),
     "muc": re.compile(r"(?i)<(?s:.*?)(?<=<)COREF\s"),
 }
-# ...and these are lines that it has.
+# ...and these are lines that it has, each with a word that is quicker to look for.
 _LINES = {
-    "conll-ua": re.compile(r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b"),
-    "conll2012": re.compile(r"\n#[ \t]*begin document\b"),
-    "conllu": re.compile(r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)"),
+    "conll-ua": ("IDENTITY", re.compile(r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b")),
+    "conll2012": ("begin document", re.compile(r"\n#[ \t]*begin document\b")),
+    "conllu": ("", re.compile(r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)")),
 }
 # Whole records with none of the keys above are some other data, such as the sample's syntax.
 _OTHER_JSON = re.compile(r'\{".*\}[ \t]*\n')
@@ -56,8 +56,8 @@ def detect(path: Path) -> str | None:
     for name, pattern in _OPENINGS.items():
         if pattern.match(text):
             return name
-    for name, pattern in _LINES.items():
-        if pattern.search("\n" + text):
+    for name, (word, pattern) in _LINES.items():
+        if word in text and pattern.search("\n" + text):
             return name
     if _OTHER_JSON.match(text):
         return None

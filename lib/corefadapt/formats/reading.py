@@ -120,6 +120,7 @@ def read_files(
             )
         if len(seen) == before:
             raise fault(path, 1, "the file is empty, or has no document; fill or remove it")
+    conllu.forget_words()
     if masked == len(seen):
         raise fault(root, 1, "every word is an underscore; restore the text of this corpus first")
 

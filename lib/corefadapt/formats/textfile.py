@@ -76,18 +76,21 @@ def encoding_of(start: bytes, otherwise: str = "utf-8") -> str:
 
 def _decoded(path: Path, encoding: str) -> Iterator[str]:
     decoder = None
-    line = 1
+    line, text = 1, ""
     try:
         for block in byte_blocks(path):
+            # Counted a block late, so a file of one block pays nothing unless it is wrong.
+            line += text.count("\n")
+            text = ""
             if decoder is None:
                 encoding = encoding_of(block, encoding)
                 decoder = codecs.getincrementaldecoder(encoding)()
             text = decoder.decode(block)
             yield text
-            line += text.count("\n")
         if decoder is not None:
             yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
+        line += text.count("\n")
         line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
         raise fault(
             path,
