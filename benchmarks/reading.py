@@ -1,99 +1,129 @@
-"""How fast corpora are read, against udapi and as they grow.
+"""How fast GUM is read, against udapi, and how the cost grows with a file's length.
 
-    python benchmarks/reading.py
+    python -m benchmarks reading
 
-Times are CPU seconds. Nothing is cached: each reading parses the files again.
+Times are CPU seconds after the imports. Each reading has a new process: nothing is kept from the
+last one, and udapi, which collects garbage after every file, is not slowed by our objects.
 """
 
-import gc
 import json
+import logging
+import subprocess
+import sys
 import tempfile
-import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import udapi
-from udapi.block.read.conllu import Conllu
 
+from benchmarks.timing import summary
 from corefadapt import formats
-from corefadapt.datasets import load_corpus
 from corefadapt.datasets.download import fetch
 from corefadapt.datasets.registry import SOURCES, checksums
+from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptWarning
 
-ROUNDS = 3
-GROWTH = 4
+_PROGRAM = """
+import logging, pathlib, sys, time, warnings
+{imports}
+warnings.simplefilter("ignore")
+logging.disable(logging.WARNING)
+path = pathlib.Path(sys.argv[1])
+files = sorted(map(str, path.glob("*.conllu")))
+start = time.process_time()
+{work}
+print(time.process_time() - start)
+"""
+_OURS = _PROGRAM.format(imports="from corefadapt import formats", work="kept = formats.read(path)")
+_UDAPI_BY_FILE = _PROGRAM.format(
+    imports="import udapi", work="for file in files: udapi.Document(file).coref_entities"
+)
+_UDAPI_MERGED = _PROGRAM.format(
+    imports="import udapi; from udapi.block.read.conllu import Conllu",
+    work="kept = udapi.Document(); Conllu(files=files, merge=True).apply_on_document(kept)\n"
+    "kept.coref_entities",
+)
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    gc.collect()
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+def measure(repeats: int = 3) -> dict[str, Any]:
+    """The target is a `ratio` of 10, and growth close to `size_growth`."""
+    folder = fetch("gum", SOURCES["gum"], checksums("gum")) / "dep"
+    with warnings.catch_warnings(), tempfile.TemporaryDirectory() as scratch:
+        warnings.simplefilter("ignore", CorefAdaptWarning)
+        corpus = formats.read(folder)
+        mentions = _shared_mentions(corpus, folder)
+        rounds = [
+            [_seconds(program, folder) for program in (_UDAPI_BY_FILE, _OURS, _UDAPI_MERGED)]
+            for _ in range(repeats)
+        ]
+        against_merged = summary([(merged, ours) for _, ours, merged in rounds])
+        return {
+            **summary([(by_file, ours) for by_file, ours, _ in rounds]),
+            "merged_ratio": against_merged["ratio"],
+            "merged_baseline_seconds": against_merged["baseline_seconds"],
+            "mentions": mentions,
+            **_growth(corpus, Path(scratch), repeats),
+        }
 
 
-def _megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def _seconds(program: str, path: Path) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", program, path]))
 
 
-def _udapi_by_file(folder: Path) -> int:
-    """Load each file with its entities, and let it go. udapi collects garbage after each."""
-    paths = sorted(folder.glob("*.conllu"))
-    return sum(len(udapi.Document(str(path)).coref_entities) for path in paths)
+def _shared_mentions(corpus: Corpus, folder: Path) -> int:
+    """How many mentions there are. It fails unless udapi finds the same words in each."""
+    logging.disable(logging.WARNING)
+    try:
+        for document in corpus:
+            ours = {
+                tuple(word for start, end in mention.pieces() for word in range(start, end))
+                for mention in document.mentions
+            }
+            if ours != _udapi_mentions(folder / f"{document.name}.conllu"):
+                raise AssertionError(f"udapi finds other mentions in {document.name}")
+    finally:
+        logging.disable(logging.NOTSET)
+    return sum(len(document.mentions) for document in corpus)
 
 
-def _udapi_merged(folder: Path) -> int:
-    """Load all the files as one document, which is udapi at its fastest."""
-    document = udapi.Document()
-    files = [str(path) for path in sorted(folder.glob("*.conllu"))]
-    Conllu(files=files, merge=True).apply_on_document(document)
-    return len(document.coref_entities)
+def _udapi_mentions(path: Path) -> set[tuple[int, ...]]:
+    document = udapi.Document(str(path))
+    index = {node: position for position, node in enumerate(document.nodes)}
+    mentions = (mention.words for mention in document.coref_mentions)
+    return {tuple(index[node] for node in nodes if node in index) for nodes in mentions} - {()}
+
+
+def _growth(corpus: Corpus, folder: Path, repeats: int) -> dict[str, float]:
+    """Ratios of cost between all of GUM in one file, and every fourth document in another."""
+    short, long = folder / "short.conllu", folder / "long.conllu"
+    for path, documents in ((short, corpus[::4]), (long, corpus[:])):
+        path.write_text("".join(document.source for document in documents), encoding="utf-8")
+    return {
+        "long_megabytes": long.stat().st_size / 1e6,
+        "size_growth": long.stat().st_size / short.stat().st_size,
+        "time_growth": median(
+            _seconds(_OURS, long) / _seconds(_OURS, short) for _ in range(repeats)
+        ),
+        "memory_growth": _peak(formats.read, long) / _peak(formats.read, short),
+        "streaming_memory_growth": _peak(_stream, long) / _peak(_stream, short),
+    }
 
 
 def _stream(path: Path) -> int:
     return sum(1 for _ in formats.iter_documents(path))
 
 
-def _growth(folder: Path) -> dict[str, float]:
-    """Ratios of cost between one file of GUM documents and one that is `GROWTH` times as long."""
-    documents = load_corpus("gum")[::40]
-    costs = []
-    for copies in (1, GROWTH):
-        path = folder / f"{copies}.conllu"
-        renamed = (replace(d, name=f"{d.name}-{n}") for n in range(copies) for d in documents)
-        formats.write(renamed, path)
-        read = partial(formats.read, path)
-        seconds = min(_seconds(read) for _ in range(ROUNDS))
-        costs.append((seconds, _megabytes(read), _megabytes(partial(_stream, path))))
-    names = ("time_growth", "memory_growth", "streaming_memory_growth")
-    return {name: large / small for name, small, large in zip(names, *costs, strict=True)}
-
-
-def measure() -> dict[str, float]:
-    """The target is a `speed_up` of 10, and growth no greater than `size_growth`."""
-    folder = fetch("gum", SOURCES["gum"], checksums("gum")) / "dep"
-    with warnings.catch_warnings(), tempfile.TemporaryDirectory() as scratch:
-        warnings.simplefilter("ignore", CorefAdaptWarning)
-        ours = _seconds(partial(formats.read, folder))
-        theirs = _seconds(partial(_udapi_by_file, folder))
-        merged = _seconds(partial(_udapi_merged, folder))
-        return {
-            "seconds": ours,
-            "udapi_seconds": theirs,
-            "speed_up": theirs / ours,
-            "udapi_merged_seconds": merged,
-            "speed_up_over_merged": merged / ours,
-            "size_growth": GROWTH,
-            **_growth(Path(scratch)),
-        }
+def _peak(read: Callable[[Path], object], path: Path) -> int:
+    tracemalloc.start()
+    try:
+        read(path)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 if __name__ == "__main__":
