@@ -1,7 +1,6 @@
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.trees import parsed
 
 from corefadapt.document import Mention, reading_order
 from corefadapt.features.ranking import encoding
@@ -9,6 +8,7 @@ from corefadapt.features.ranking.context import context_of
 from corefadapt.features.ranking.encoding import encode
 from corefadapt.features.ranking.entity import entity_features
 from corefadapt.features.ranking.predication import Predication
+from support.trees import parsed
 
 
 def single_words(*nouns):

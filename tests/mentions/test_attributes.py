@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.trees import parsed
 
 from corefadapt.document import Mention, Text
 from corefadapt.errors import CorefAdaptError
@@ -12,6 +11,7 @@ from corefadapt.mentions.attributes import describe
 from corefadapt.mentions.categories import Determiner, Gender, Kind, Role, SemanticClass
 from corefadapt.mentions.sets import IdSets
 from corefadapt.mentions.structure import quotations
+from support.trees import parsed
 
 TEXT = parsed(
     "Mary/PROPN/8/nsubj ,/PUNCT/4/punct his/PRON/4/nmod:poss aunt/NOUN/1/appos ,/PUNCT/1/punct "

@@ -66,7 +66,7 @@ def screen_pass(
     """
     width, anaphors = table.shape[1], len(offsets) - 1
     # Each mention's vector is summed once per role, however many pairs it is in.
-    slot_of = {first: 0}
+    slot_of = {np.int64(first): 0}
     slot = np.empty(len(antecedent), np.int64)
     for pair in range(len(antecedent)):
         slot[pair] = slot_of.setdefault(np.int64(antecedent[pair]), len(slot_of))
@@ -77,12 +77,12 @@ def screen_pass(
         owner[2 * anaphor + 1], role[2 * anaphor + 1] = first + anaphor, _NEW
     for mention, place in slot_of.items():
         owner[base + place], role[base + place] = mention, _ANTECEDENT
+    shifts = np.arange(ROLES).repeat(mention_rows.shape[1]).reshape(ROLES, -1)
+    listed = np.empty(len(copies) * (mention_rows.shape[1] + pairs.shape[1]), np.uint64)
     vectors = np.zeros((len(owner), width), np.float32)
     for vector in range(len(owner)):
-        for row in mention_rows[owner[vector]]:
-            for copy in copies:
-                if row:
-                    _add(vectors, vector, table, copy + row + role[vector])
+        count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
+        _gather(vectors, vector, table, listed, count)
 
     hidden = np.zeros((len(antecedent), width), np.float32)
     scores = np.empty(len(antecedent))
@@ -91,10 +91,7 @@ def screen_pass(
         for pair in range(offsets[anaphor], offsets[anaphor + 1]):
             _add(hidden, pair, vectors, 2 * anaphor)
             _add(hidden, pair, vectors, base + slot[pair])
-            for feature in range(pairs.shape[1]):
-                if pairs[pair, feature]:
-                    for copy in copies:
-                        _add(hidden, pair, table, copy + pair_rows[feature] + pairs[pair, feature])
+            _gather(hidden, pair, table, listed, _list_rows(listed, pairs, pair, pair_rows, copies))
             scores[pair] = _output(hidden, pair, table, 0) - new
     if weight <= 0:
         return scores
@@ -112,21 +109,15 @@ def screen_pass(
             for vector in (2 * anaphor, base + slot[pair]):
                 _add(back, vector, hidden, pair)
                 reached[vector] = True
-            for feature in range(pairs.shape[1]):
-                if pairs[pair, feature]:
-                    for copy in copies:
-                        row = copy + pair_rows[feature] + pairs[pair, feature]
-                        _add(gradient, row, hidden, pair)
-                        touched[row] = True
+            count = _list_rows(listed, pairs, pair, pair_rows, copies)
+            _scatter(gradient, touched, listed, count, hidden, pair)
         _pass_back(vectors, 2 * anaphor + 1, table, gradient, 1, weight * new_error)
         _add(back, 2 * anaphor + 1, vectors, 2 * anaphor + 1)
         reached[2 * anaphor + 1] = new_error != 0
     for vector in range(len(owner)):
-        for row in mention_rows[owner[vector]]:
-            for copy in copies:
-                if row and reached[vector]:
-                    _add(gradient, copy + row + role[vector], back, vector)
-                    touched[copy + row + role[vector]] = True
+        if reached[vector]:
+            count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
+            _scatter(gradient, touched, listed, count, back, vector)
     return scores
 
 
@@ -148,6 +139,47 @@ def descend(
             touched[row] = False
 
 
+@numba.njit
+def _list_rows(
+    listed: IntArray, values: IntArray, item: int, shifts: IntArray, copies: IntArray
+) -> int:
+    """List the table rows of an item's non-zero values, without a branch, and count them."""
+    count = 0
+    for copy in range(len(copies)):
+        for feature in range(values.shape[1]):
+            listed[count] = copies[copy] + shifts[feature] + values[item, feature]
+            count += values[item, feature] != 0
+    return count
+
+
+@numba.njit(fastmath=True)
+def _gather(target: FloatArray, row: int, table: FloatArray, listed: IntArray, count: int) -> None:
+    """Add the listed rows to one. Taking four at a time saves most of the loops' overhead."""
+    for k in range(0, count - 3, 4):
+        a, b, c, d = listed[k], listed[k + 1], listed[k + 2], listed[k + 3]
+        for unit in range(table.shape[1]):
+            target[row, unit] += table[a, unit] + table[b, unit] + table[c, unit] + table[d, unit]
+    for k in range(count - count % 4, count):
+        for unit in range(table.shape[1]):
+            target[row, unit] += table[listed[k], unit]
+
+
+@numba.njit(fastmath=True)
+def _scatter(
+    gradient: FloatArray,
+    touched: BoolArray,
+    listed: IntArray,
+    count: int,
+    source: FloatArray,
+    row: int,
+) -> None:
+    for k in range(count):
+        target = listed[k]
+        touched[target] = True
+        for unit in range(gradient.shape[1]):
+            gradient[target, unit] += source[row, unit]
+
+
 @numba.njit(fastmath=True, forceinline=True)
 def _add(target: FloatArray, row: int, source: FloatArray, source_row: int) -> None:
     for unit in range(target.shape[1]):
@@ -159,7 +191,7 @@ def _output(hidden: FloatArray, row: int, table: FloatArray, output: int) -> flo
     total = np.float32(0)
     for unit in range(hidden.shape[1]):
         total += max(hidden[row, unit], np.float32(0)) * table[output, unit]
-    return total
+    return float(total)
 
 
 @numba.njit(fastmath=True, forceinline=True)

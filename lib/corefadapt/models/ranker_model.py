@@ -56,7 +56,7 @@ def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> Rank
     """Train the screens, then `rounds` trees on their mistakes.
 
     Each screen leaves out a third of the documents and scores those, so the trees see the
-    mistakes that a screen makes on new text (stacking; Wolpert 1992).
+    mistakes that a screen makes on new text.
     """
     if not any(example.correct.any() for example in examples):
         raise CorefAdaptError(

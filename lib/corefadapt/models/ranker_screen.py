@@ -1,7 +1,7 @@
 """The screen: a small network that scores every candidate antecedent cheaply.
 
-A pair's score is w · relu(the sum of its features' vectors), after Wiseman et al. (2015). Unlike
-trees, it can afford a vector for each common word.
+A pair's score is w · relu(the sum of its features' vectors). Unlike trees, it can afford a
+vector for each common word.
 """
 
 import math

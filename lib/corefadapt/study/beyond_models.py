@@ -34,7 +34,7 @@ class Packed:
 
 
 def unpack(packed: Packed | None) -> RankingModel | None:
-    return packed and RankingModel.from_state(packed.state)
+    return None if packed is None else RankingModel.from_state(packed.state)
 
 
 def sources_of(corpus: Corpus, target: str) -> Corpus:

@@ -9,7 +9,8 @@ from corefadapt.arrays import BoolArray, IntArray
 from corefadapt.document import Mention, Text
 from corefadapt.features.ranking.candidates import find_candidates
 from corefadapt.features.ranking.context import context_of
-from corefadapt.features.ranking.mention import lexical_keys, mention_features
+from corefadapt.features.ranking.lexical import lexical_keys
+from corefadapt.features.ranking.mention import mention_features
 from corefadapt.features.ranking.pair import pair_features
 
 _ANAPHORS_PER_BLOCK = 2048

@@ -88,7 +88,8 @@ def entity_features(
     owner = np.where(encoding.possessor < 0, -1, entity[encoding.possessor])
 
     def agreement(values: IntArray) -> IntArray:
-        return ((values[i] >= 0) & (values[j] >= 0)) * np.where(values[i] == values[j], 1, -1)
+        known = (values[i] >= 0) & (values[j] >= 0)
+        return np.where(known, np.where(values[i] == values[j], 1, -1), 0)
 
     return {
         "probability": probability[kept],

@@ -28,8 +28,8 @@ def pair_features(context: Context, antecedent: IntArray, anaphor: IntArray) -> 
 
     def rank_among(chosen: BoolArray) -> IntArray:
         """1 for the nearest chosen candidate, 2 for the next, and 0 if not chosen."""
-        running = np.cumsum(chosen)
-        return binned(running[last_of_anaphor] - running + 1) * chosen
+        running: IntArray = np.cumsum(chosen)
+        return binned(np.take(running, last_of_anaphor) - running + 1) * chosen
 
     return columns | {
         "rank_if_agrees": rank_among(agree),
