@@ -42,6 +42,7 @@ class Execution:
     folder: Path
     failures: Path
     _kernels: list[AsyncKernelManager] = field(default_factory=list)
+    _begun: list[NotebookNode] = field(default_factory=list)
     _stopped: bool = False
 
     def run(self) -> NotebookNode:
@@ -57,6 +58,7 @@ class Execution:
                     progress_bar=False,
                     request_save_on_cell_execute=False,
                     autosave_cell_every=0,
+                    on_cell_start=lambda cell, **_: self._begun.append(cell),
                     kernel_manager_class=self._kernel_manager(sockets),
                     extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
                 )
@@ -101,12 +103,10 @@ class Execution:
             return CorefAdaptError(f"stage {self.stage} was stopped")
         failed = nbformat.read(path, as_version=4)
         notebooks.write(failed, self.failures / path.name)
-        cells = _own_code_cells(failed)
-        begun = [cell for cell in cells if cell.metadata.get("papermill", {}).get("start_time")]
-        index = max(len(begun) - 1, 0)
-        first_line = cells[index].source.partition("\n")[0]
+        begun = _own_code_cells(NotebookNode(cells=self._begun))
+        first_line = begun[-1].source.partition("\n")[0] if begun else "none had begun"
         return CorefAdaptError(
-            f"stage {self.stage} failed in code cell {index + 1} ({first_line}): {cause}\n"
+            f"stage {self.stage} failed in code cell {len(begun)} ({first_line}): {cause}\n"
             f"The last good book is untouched. The notebook is {self.failures / path.name}"
         )
 
