@@ -64,8 +64,9 @@ def shortlist(encoding: Encoding, scores: FloatArray) -> Shortlist:
         "score": scores[kept],
         **entity_features(encoding, probability, entity, parent, kept),
     }
-    blocks = [np.column_stack(list(columns.values())), encoding.pairs[kept]]
-    blocks += [encoding.mentions[i], encoding.mentions[j]]
+    # Casting while stacking spares a long document a copy in double precision.
+    blocks = [column[:, None] for column in columns.values()]
+    blocks += [encoding.pairs[kept], encoding.mentions[i], encoding.mentions[j]]
     own = (
         f"{role}_{name}" for role in ("antecedent", "anaphor") for name in encoding.mention_names
     )
