@@ -203,11 +203,12 @@ else:
 #
 # These use the full ranker and the first seed. Smaller draws nest in larger ones, and every point
 # is tested on the same documents, those that the largest draw leaves. A domain with too few
-# documents is left out of the whole curve.
+# documents is left out of the whole curve. The quick profile takes the first two domains.
 
 # %%
 if sizes and (has_sources or sizes[-1]):
-    curves = study.curve_runs(run.corpus, run.seeds[:1], sizes)
+    most_domains = 2 if run.profile == "quick" else None
+    curves = study.curve_runs(run.corpus, run.seeds[:1], sizes, most_domains)
     all_runs.append(curves)
     title = f"Mean over {curves.domain.nunique()} of {len(run.corpus.domains)} domains"
     show(

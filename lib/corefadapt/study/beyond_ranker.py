@@ -102,17 +102,19 @@ def _baseline_rows(
     ]
 
 
-def curve_runs(corpus: Corpus, seeds: Sequence[int], sizes: Sequence[int]) -> pd.DataFrame:
+def curve_runs(
+    corpus: Corpus, seeds: Sequence[int], sizes: Sequence[int], most_domains: int | None = None
+) -> pd.DataFrame:
     """`recommended` and `target-only` at each size, on the domains that have enough documents.
 
     Every size is tested on the documents that the largest leaves.
     """
     models = source_models(corpus)
+    large = [name for name, documents in corpus.by_domain().items() if len(documents) > max(sizes)]
     tasks = [
         (models.get(name), corpus, name, seed, sorted(sizes))
-        for name, documents in corpus.by_domain().items()
+        for name in large[:most_domains]
         for seed in seeds
-        if len(documents) > max(sizes)
     ]
     return as_runs(corpus.name, run_tasks(_curve_rows, tasks, "Learning curves"))
 
