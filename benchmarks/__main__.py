@@ -18,7 +18,7 @@ def main() -> None:
     benchmarks: dict[str, Callable[[], dict[str, Any]]] = {
         "member_sweep": lambda: kernels.member_sweep(options.repeats),
         "scoring": lambda: kernels.scoring(options.repeats),
-        "reading": reading.measure,
+        "reading": lambda: reading.measure(options.repeats),
         "start_up": lambda: pipeline.start_up(options.repeats),
         "resolving": lambda: resolving.measure(options.repeats),
         "warm_rerun": lambda: pipeline.warm_rerun(options.repeats),

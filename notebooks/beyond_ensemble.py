@@ -27,6 +27,7 @@ results_dir = "_build/results"  # Where result tables are written.
 targets = []  # The domains that take a turn as the target. Empty means all.
 target_documents = 5  # How many of the target's documents are labelled.
 metric = "conll"  # The metric to report, which is also the objective Λ.
+shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 
 # %%
 import numpy as np
@@ -42,7 +43,7 @@ from corefadapt.report.display import say, show, table
 from corefadapt.study import results
 from corefadapt.study.adaptation import adaptation_tasks
 from corefadapt.study.beyond_ensemble import ensemble_runs
-from corefadapt.study.beyond_models import ranker_labels
+from corefadapt.study.beyond_models import ranker_labels, source_rankers
 from corefadapt.study.run import start
 from corefadapt.study.settings import as_list
 
@@ -102,9 +103,10 @@ table(
 # [the adaptation chapter](adaptation.ipynb).
 
 # %%
+sources = source_rankers(used, shared_rankers or (2 if run.profile == "quick" else 0))
 ranker_counts = {
     document.name: count(document.labels, labels)
-    for domain, predictions in ranker_labels(used).items()
+    for domain, predictions in ranker_labels(used, sources).items()
     for document, labels in zip(used.by_domain()[domain], predictions, strict=True)
 }
 runs = ensemble_runs(used.name, tasks, metric, ranker_counts)

@@ -27,6 +27,7 @@ results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
 metric = "conll"  # The metric of the figures and comparisons.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
+shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 source_documents = 0  # Source documents for the baselines. 0 means 20 in quick and 100 in full.
 
 # %%
@@ -41,6 +42,7 @@ from corefadapt.report.chains import chain_view
 from corefadapt.report.display import escape, say, show, table
 from corefadapt.study import beyond_ranker as study
 from corefadapt.study import results, splits
+from corefadapt.study.beyond_models import source_rankers
 from corefadapt.study.run import start
 from corefadapt.study.settings import as_numbers
 
@@ -104,11 +106,15 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 #
 # The splits are those of {doc}`adaptation`. Each domain is the target in turn. A seed draws its
 # labelled documents, and the rest are tested with gold mentions and singletons kept. The sources
-# are all documents of the other domains. `source-only` never sees the target, and `screens-only`
-# is `source-only` without its trees. Both are trained once for all seeds.
+# are all documents of the other domains. To save time the quick profile trains just two source
+# rankers, each on half the domains and for the other half, so its scores are lower.
+#
+# `source-only` never sees the target, and `screens-only` is `source-only` without its trees. Both
+# are trained once for all seeds.
 
 # %%
-main = study.main_runs(run.corpus, run.seeds, target_documents)
+sources = source_rankers(run.corpus, shared_rankers or (2 if run.profile == "quick" else 0))
+main = study.main_runs(run.corpus, sources, run.seeds, target_documents)
 recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
 score, low, high = (100 * value for value in results.interval(main, recommended, metric))
 say(
@@ -208,7 +214,7 @@ else:
 # %%
 if sizes and (has_sources or sizes[-1]):
     most_domains = 2 if run.profile == "quick" else None
-    curves = study.curve_runs(run.corpus, run.seeds[:1], sizes, most_domains)
+    curves = study.curve_runs(run.corpus, sources, run.seeds[:1], sizes, most_domains)
     all_runs.append(curves)
     title = f"Mean over {curves.domain.nunique()} of {len(run.corpus.domains)} domains"
     show(

@@ -28,6 +28,7 @@ results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
 metric = "conll"  # The metric of the figures and comparisons.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
+shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 detector_documents = 0  # Source documents for a detector. 0 means 10 in quick and 60 in full.
 test_words = 0  # Words tested in each other corpus. 0 means 8,000 in quick and 40,000 in full.
 
@@ -42,6 +43,7 @@ from corefadapt.report import beyond_plots, comparisons
 from corefadapt.report.display import escape, say, show, table
 from corefadapt.study import beyond_ranker, results, splits
 from corefadapt.study import beyond_transfer as study
+from corefadapt.study.beyond_models import source_rankers
 from corefadapt.study.run import start, syntax_origins
 from corefadapt.study.settings import as_numbers
 
@@ -192,9 +194,10 @@ else:
 
 # %%
 drawn = detector_documents or (10 if quick else 60)
-detected = study.end_to_end_runs(run.corpus, seed, target_documents, drawn)
+sources = source_rankers(run.corpus, shared_rankers or (2 if quick else 0))
+detected = study.end_to_end_runs(run.corpus, sources, seed, target_documents, drawn)
 all_runs.append(detected)
-gold = beyond_ranker.main_runs(run.corpus, run.seeds, target_documents)
+gold = beyond_ranker.main_runs(run.corpus, sources, run.seeds, target_documents)
 both = pd.concat([detected, results.select(gold, {"seed": seed, "method": "recommended"})])
 table(
     results.domain_scores(both, metric, ["mentions", "method"]),

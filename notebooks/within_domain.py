@@ -131,7 +131,7 @@ runs = within_domain_runs(run.corpus.name, folds, goals, strategies)
 # The paper also has one single-domain task, MUC-6. LitBank takes its place.
 novels = None
 if litbank := run.companion("litbank"):
-    excerpts = splits.shuffled(litbank, 0)[: 15 if profile == "quick" else None]
+    excerpts = splits.shuffled(litbank, 0)[: 10 if profile == "quick" else None]
     task = Corpus("litbank", tuple(replace(document, domain="litbank") for document in excerpts))
     novel_folds = within_domain_folds(task, run.seeds, protocol, fold_count, training)
     novels = within_domain_runs("litbank", novel_folds, goals, strategies)

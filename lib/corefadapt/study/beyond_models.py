@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from corefadapt.adaptation.continued import continue_model
 from corefadapt.adaptation.recommended import should_pool, train_pooled
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Corpus, Document
+from corefadapt.errors import CorefAdaptError
 from corefadapt.features.ranking.encoding import Encoding, encode
 from corefadapt.models.ranker import ROUNDS, in_training_order
 from corefadapt.models.ranker_model import RankingModel, train_model
 from corefadapt.models.ranker_screen import Example
 from corefadapt.parallel import run_tasks
 from corefadapt.study.results import row
+from corefadapt.study.splits import check_count
 
 Row = dict[str, Any]
 
@@ -33,13 +35,20 @@ class Packed:
         return cache.digest(self.state)
 
 
+class Source(NamedTuple):
+    """A target's source documents, and the ranker trained on them if there are any."""
+
+    documents: Corpus
+    ranker: Packed | None
+
+
 def unpack(packed: Packed | None) -> RankingModel | None:
     return None if packed is None else RankingModel.from_state(packed.state)
 
 
-def sources_of(corpus: Corpus, target: str) -> Corpus:
-    """Every document outside the target domain."""
-    return Corpus(corpus.name, tuple(d for d in corpus if d.domain != target))
+def sources_of(corpus: Corpus, *targets: str) -> Corpus:
+    """Every document outside the target domains."""
+    return Corpus(corpus.name, tuple(d for d in corpus if d.domain not in targets))
 
 
 def encoded(document: Document) -> Encoding:
@@ -58,11 +67,23 @@ def train_on(documents: Corpus) -> Packed:
     return Packed(train_model(examples(documents), ROUNDS).to_state())
 
 
-def source_models(corpus: Corpus) -> dict[str, Packed]:
-    """For each domain, the ranker trained on all the others. One domain alone has none."""
-    targets = corpus.domains if len(corpus.domains) > 1 else []
-    tasks = [(sources_of(corpus, target),) for target in targets]
-    return dict(zip(targets, run_tasks(train_on, tasks, "Source rankers"), strict=True))
+def source_rankers(corpus: Corpus, count: int = 0) -> dict[str, Source]:
+    """For each domain, a ranker trained on other domains. One domain alone has none.
+
+    With a `count` of 0 each domain has its own, trained on all the others. Otherwise the domains
+    are dealt into `count` groups, and each group shares a ranker trained on the other groups.
+    """
+    check_count("shared_rankers", count, 0)
+    if count == 1:
+        raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
+    names = corpus.domains
+    if len(names) == 1:
+        return {names[0]: Source(Corpus(corpus.name, ()), None)}
+    count = min(count or len(names), len(names))
+    groups = [names[first::count] for first in range(count)]
+    tasks = [(sources_of(corpus, *group),) for group in groups]
+    trained = run_tasks(train_on, tasks, "Source rankers")
+    return {name: Source(*tasks[i % count], trained[i % count]) for i, name in enumerate(names)}
 
 
 def recommended_model(
@@ -92,14 +113,14 @@ def scored(model: RankingModel, documents: Iterable[Document], **conditions: Any
     ]
 
 
-def ranker_labels(corpus: Corpus) -> dict[str, list[IntArray]]:
+def ranker_labels(corpus: Corpus, sources: dict[str, Source]) -> dict[str, list[IntArray]]:
     """For each domain, what its source ranker predicts on its documents, sorted by name.
 
     The ranker has seen none of them, so it can join an ensemble under any seed.
     """
-    domains, models = corpus.by_domain(), source_models(corpus)
-    tasks = [(packed, domains[target]) for target, packed in models.items()]
-    return dict(zip(models, run_tasks(_predict_all, tasks, "Source rankers' chains"), strict=True))
+    domains = corpus.by_domain()
+    tasks = [(sources[name].ranker, documents) for name, documents in domains.items()]
+    return dict(zip(domains, run_tasks(_predict_all, tasks, "Source rankers' chains"), strict=True))
 
 
 def _predict_all(packed: Packed, documents: Sequence[Document]) -> list[IntArray]:

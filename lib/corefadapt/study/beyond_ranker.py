@@ -13,12 +13,11 @@ from corefadapt.models.ranker_screen import Example, Screen, train_screen
 from corefadapt.parallel import run_tasks
 from corefadapt.study import splits
 from corefadapt.study.beyond_models import (
-    Packed,
     Row,
+    Source,
     examples,
     recommended_model,
     scored,
-    source_models,
     sources_of,
     unpack,
 )
@@ -40,21 +39,21 @@ def as_runs(name: str, parts: Sequence[list[Row]]) -> pd.DataFrame:
     return runs if "mentions" in runs else runs.assign(mentions="gold")
 
 
-def main_runs(corpus: Corpus, seeds: Sequence[int], target_documents: int = 5) -> pd.DataFrame:
+def main_runs(
+    corpus: Corpus, sources: dict[str, Source], seeds: Sequence[int], target_documents: int = 5
+) -> pd.DataFrame:
     """`recommended`, the same ranker without the target documents, and its screens alone."""
     splits.check_count("target_documents", target_documents, 1)
     domains = corpus.by_domain()
     splits.require_sizes(domains, target_documents + 1, f"labelling {target_documents}")
-    models = source_models(corpus)
-    tasks = [(models.get(name), corpus, name, list(seeds), target_documents) for name in domains]
+    tasks = [(sources[name], domains[name], list(seeds), target_documents) for name in domains]
     return as_runs(corpus.name, run_tasks(_main_rows, tasks, "Adapting the ranker"))
 
 
 def _main_rows(
-    packed: Packed | None, corpus: Corpus, target: str, seeds: list[int], labelled: int
+    source: Source, documents: list[Document], seeds: list[int], labelled: int
 ) -> list[Row]:
-    documents, sources = corpus.by_domain()[target], sources_of(corpus, target)
-    model = unpack(packed)
+    model = unpack(source.ranker)
     # No seed changes these, so each document is resolved once.
     fixed = []
     if model is not None:
@@ -65,7 +64,7 @@ def _main_rows(
         train, test = splits.adaptation_split(documents, seed, labelled)
         tested = {document.name for document in test}
         rows += [row | {"seed": seed} for row in fixed if row["document"] in tested]
-        adapted = recommended_model(model, sources, train)
+        adapted = recommended_model(model, source.documents, train)
         rows += scored(adapted, test, method="recommended", seed=seed)
     return [row | {"experiment": "main", "target_documents": labelled} for row in rows]
 
@@ -103,16 +102,20 @@ def _baseline_rows(
 
 
 def curve_runs(
-    corpus: Corpus, seeds: Sequence[int], sizes: Sequence[int], most_domains: int | None = None
+    corpus: Corpus,
+    sources: dict[str, Source],
+    seeds: Sequence[int],
+    sizes: Sequence[int],
+    most_domains: int | None = None,
 ) -> pd.DataFrame:
     """`recommended` and `target-only` at each size, on the domains that have enough documents.
 
     Every size is tested on the documents that the largest leaves.
     """
-    models = source_models(corpus)
-    large = [name for name, documents in corpus.by_domain().items() if len(documents) > max(sizes)]
+    domains = corpus.by_domain()
+    large = [name for name, documents in domains.items() if len(documents) > max(sizes)]
     tasks = [
-        (models.get(name), corpus, name, seed, sorted(sizes))
+        (sources[name], domains[name], seed, sorted(sizes))
         for name in large[:most_domains]
         for seed in seeds
     ]
@@ -128,14 +131,14 @@ def reachable_sizes(corpus: Corpus, sizes: Sequence[int]) -> list[int]:
 
 
 def _curve_rows(
-    packed: Packed | None, corpus: Corpus, target: str, seed: int, sizes: list[int]
+    source: Source, documents: list[Document], seed: int, sizes: list[int]
 ) -> list[Row]:
-    train, test = splits.adaptation_split(corpus.by_domain()[target], seed, sizes[-1])
-    model = unpack(packed)
+    train, test = splits.adaptation_split(documents, seed, sizes[-1])
+    model = unpack(source.ranker)
     rows: list[Row] = []
     for size in sizes:
         conditions = {"experiment": "curve", "seed": seed, "target_documents": size}
-        for method, trained in rankers(model, sources_of(corpus, target), train[:size]).items():
+        for method, trained in rankers(model, source.documents, train[:size]).items():
             rows += scored(trained, test, method=method, **conditions)
     return rows
 

@@ -17,12 +17,11 @@ from corefadapt.study import splits
 from corefadapt.study.beyond_models import (
     Packed,
     Row,
+    Source,
     examples,
     predict,
     recommended_model,
     scored,
-    source_models,
-    sources_of,
     train_on,
     unpack,
 )
@@ -135,27 +134,29 @@ def _shift_rows(
 
 
 def end_to_end_runs(
-    corpus: Corpus, seed: int, target_documents: int, source_documents: int
+    corpus: Corpus,
+    sources: dict[str, Source],
+    seed: int,
+    target_documents: int,
+    source_documents: int,
 ) -> pd.DataFrame:
     """Detect mentions and resolve them, with neither, one or both steps having seen the target.
 
     The detectors learn from a draw of `source_documents`, and the ranker from all the sources.
     """
-    models = source_models(corpus)
     tasks = [
-        (models.get(name), corpus, name, seed, target_documents, source_documents)
-        for name in corpus.domains
+        (sources[name], documents, seed, target_documents, source_documents)
+        for name, documents in corpus.by_domain().items()
     ]
     return as_runs(corpus.name, run_tasks(_end_to_end_rows, tasks, "Detected mentions"))
 
 
 def _end_to_end_rows(
-    packed: Packed | None, corpus: Corpus, target: str, seed: int, labelled: int, drawn: int
+    source: Source, documents: list[Document], seed: int, labelled: int, drawn: int
 ) -> list[Row]:
-    train, test = splits.adaptation_split(corpus.by_domain()[target], seed, labelled)
-    sources = sources_of(corpus, target)
-    model, taught = unpack(packed), splits.shuffled(sources, seed)[:drawn]
-    adapted = recommended_model(model, sources, train)
+    train, test = splits.adaptation_split(documents, seed, labelled)
+    model, taught = unpack(source.ranker), splits.shuffled(source.documents, seed)[:drawn]
+    adapted = recommended_model(model, source.documents, train)
     systems = [(_detector([*taught, *train]), {"recommended": adapted})]
     if model is not None:
         systems[0][1]["adapted-detector"] = model
