@@ -49,7 +49,7 @@ class TrainingSet(NamedTuple):
 def pair_position(antecedent: ArrayLike, anaphor: ArrayLike) -> IntArray:
     """Where a pair stands in a table's `index`."""
     later = np.asarray(anaphor, np.int64)
-    return later * (later - 1) // 2 + antecedent
+    return later * (later - 1) // 2 + np.asarray(antecedent, np.int64)
 
 
 def pair_table(text: Text, mentions: Sequence[Mention], features: FeatureSet) -> PairTable:
@@ -61,7 +61,8 @@ def pair_table(text: Text, mentions: Sequence[Mention], features: FeatureSet) ->
             f"{MAX_MENTIONS:,}; split it into parts, or use the ranker, which has no such limit"
         )
     attributes = describe(text, mentions)
-    blocks, indices, offset = [np.zeros((0, len(features)), np.uint8)], [np.zeros(0, np.int32)], 0
+    blocks: list[IntArray] = [np.zeros((0, len(features)), np.uint8)]
+    indices, offset = [np.zeros(0, np.int32)], 0
     step = _BLOCK_PAIRS // max(size, 1)
     for first in range(1, size, step):
         anaphors = np.arange(first, min(first + step, size))
@@ -71,7 +72,7 @@ def pair_table(text: Text, mentions: Sequence[Mention], features: FeatureSet) ->
         indices.append((index + offset).astype(np.int32))
         offset += len(rows)
     rows, merged = distinct_rows(np.concatenate(blocks))
-    compact = merged.astype(np.uint16 if len(rows) <= 2**16 else np.uint32)
+    compact: IntArray = merged.astype(np.uint16 if len(rows) <= 2**16 else np.uint32)
     return PairTable(size, rows, compact[np.concatenate(indices)])
 
 

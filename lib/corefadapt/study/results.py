@@ -119,7 +119,7 @@ def _paired_counts(runs: pd.DataFrame, conditions: Sequence[Where]) -> list[Floa
     paired = pd.concat(sides, axis=1, join="inner").sort_index()
     if paired.empty:
         raise CorefAdaptError(f"no document was tested under all of {list(conditions)}")
-    domains = []
+    domains: list[FloatArray] = []
     for _, group in paired.groupby(level=["corpus", "domain"]):
         documents, names = pd.factorize(group.index.get_level_values("document"))
         seeds, distinct_seeds = pd.factorize(group.index.get_level_values("seed"))
