@@ -36,7 +36,7 @@ vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, 
 aggregate = "max"  # A member's merit is its max (eq. 9) or its mean objective on the neighbours.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from corefadapt.datasets import load_corpus
@@ -86,7 +86,7 @@ if not has_sources:
 #
 # On the bundled sample, with fiction as the target:
 
-# %%
+# %% tags=["hide-input"]
 trial = next(adaptation_tasks(load_corpus("sample"), seeds=[0], targets=["fiction"])).trial
 evidence = trial.evidence("b3")
 selector = fit_selector(evidence, Strategy(k=3))

@@ -26,7 +26,7 @@ seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 metric = "conll"  # The metric of the figures and comparisons.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from corefadapt.errors import check_choice

@@ -29,7 +29,7 @@ target_documents = 5  # How many of the target's documents are labelled.
 metric = "conll"  # The metric to report, which is also the objective Λ.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

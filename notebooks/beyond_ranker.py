@@ -30,7 +30,7 @@ curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learnin
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 source_documents = 0  # Source documents for the baselines. 0 means 20 in quick and 100 in full.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from corefadapt import metrics

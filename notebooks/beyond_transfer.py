@@ -32,7 +32,7 @@ shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, 
 detector_documents = 0  # Source documents for a detector. 0 means 10 in quick and 60 in full.
 test_words = 0  # Words tested in each other corpus. 0 means 8,000 in quick and 40,000 in full.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from corefadapt import metrics

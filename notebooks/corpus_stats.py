@@ -25,7 +25,7 @@ seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, chebyshev or cosine.
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 
@@ -183,7 +183,7 @@ table(
 # The paper's Table 3 gives the distance between each two centroids. The dendrogram joins the
 # closest groups first, by their mean distance.
 
-# %%
+# %% tags=["hide-input"]
 between = domain_measures.centroid_distances(vectors, distance)
 if len(vectors) > 1:
     show(

@@ -33,7 +33,7 @@ centroid_counts = [10, 20, 30, 40]  # The numbers of RBF centroids that validati
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
 
-# %%
+# %% tags=["hide-input"]
 from dataclasses import replace
 
 import numpy as np

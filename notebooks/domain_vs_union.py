@@ -40,7 +40,7 @@ neighbour_tests = 20  # How many test documents of each domain and fold get a mo
 quick_words = 6000  # The quick profile draws about this many words a domain. 0 means all.
 companion_words = 20000  # The most words a domain from OntoGUM and MuDoCo. 0 means all.
 
-# %%
+# %% tags=["hide-input"]
 from dataclasses import replace
 
 import pandas as pd

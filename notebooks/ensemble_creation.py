@@ -28,7 +28,7 @@ metric = "conll"  # The metric to report.
 classifier = "svm"  # svm: the L2-loss SVM. logistic: logistic regression.
 centroid_counts = [10, 20, 30, 40]  # The numbers of RBF centroids that validation chooses from.
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

@@ -26,19 +26,20 @@ domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
-objective = "conll"  # What tuning and selection maximise: a metric, or module:function.
-k = 3  # How many neighbours choose a document's member.
+objectives = ["conll"]  # Λ: a metric, or your own as module:function. The first is used.
+k = [3]  # The number of neighbours. The first is used.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from corefadapt.datasets import load_corpus
-from corefadapt.ensemble.score_table import find_objective
 from corefadapt.ensemble.selection import Strategy
 from corefadapt.report.display import escape, say, show, table
 from corefadapt.study.run import start
+from corefadapt.study.settings import as_list, as_numbers
+from corefadapt.study.trial import find_objectives
 
-strategy, goal = Strategy(k), find_objective(objective)
+strategy, goal = Strategy(as_numbers(k)[0]), find_objectives(as_list(objectives))[0]
 run = start(corpus, profile, domains, seeds, results_dir)
 say(run.notice)
 
@@ -92,8 +93,8 @@ table(quote_links(before[before.error], story)[shown], "The baseline's errors on
 # knows how well every member does on those. The member with the highest score on any one of them
 # resolves the story.
 
-# %%
-ensemble = AdaptiveEnsemble(k, goal).fit(sources, labelled)
+# %% tags=["hide-input"]
+ensemble = AdaptiveEnsemble(strategy.k, goal).fit(sources, labelled)
 explanation = ensemble.explain(story)
 member, neighbours = explanation["member"], pd.DataFrame(explanation["neighbours"])
 table(

@@ -14,7 +14,7 @@
 # reconstruction of their systems, so "not replicated" means *not found here*. It does not mean
 # that a paper's own experiment was wrong.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "remove-input"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
 domains = []  # The domains to use. Empty means the profile's.

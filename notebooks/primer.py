@@ -28,7 +28,7 @@ domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 
-# %%
+# %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
 

@@ -33,7 +33,7 @@ centroid_counts = [10, 20, 30, 40]  # The numbers of RBF centroids that validati
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 aggregate = "max"  # A member's merit is its max (eq. 9) or its mean objective on the neighbours.
 
-# %%
+# %% tags=["hide-input"]
 from dataclasses import replace
 
 import pandas as pd

@@ -14,8 +14,8 @@ from corefadapt.study.results import Contrast
 
 
 def points(value: float) -> str:
-    """A difference in F1 as signed points."""
-    return f"{100 * value:+z.1f}".replace("-", "−")
+    """A difference in F1 as signed points. A tiny one keeps the digit that shows its sign."""
+    return f"{100 * value:+z.{2 if abs(value) < 0.0005 else 1}f}".replace("-", "−")
 
 
 def span(contrast: Contrast) -> str:
@@ -89,8 +89,8 @@ def contrast_plot(
 
     `colours` maps a label to its colour. By default a label's first word names the method.
     """
-    labels = [textwrap.fill(label, 44) for label in contrasts]
-    line_height = 0.36 if any("\n" in label for label in labels) else 0.28
+    labels = [textwrap.fill(label, 48) for label in contrasts]
+    line_height = 0.1 + 0.17 * max((len(label.splitlines()) for label in labels), default=1)
     figure, axes = theme.subplots(figsize=(7, 0.9 + line_height * len(contrasts)))
     axes.axvline(0, color=theme.GREY, linewidth=1)
     for position, (label, contrast) in enumerate(contrasts.items()):

@@ -31,7 +31,7 @@ _METHODS = {
     "adaptive": VERMILION,
     "grand-ensemble": ORANGE,
     "best-member": PURPLE,
-    "improved": WINE,
+    "improved": FOREST,
     "ranker-alone": INDIGO,
     "bagging": TEAL,
     "munson": OLIVE,
