@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from corefadapt import cluster
 from corefadapt.annotate import ensure_syntax
 from corefadapt.build.parameters import declared, distribute
-from corefadapt.datasets import NAMED_CORPORA
+from corefadapt.datasets import NAMED_CORPORA, load_corpus
 from corefadapt.document import Corpus
-from corefadapt.errors import check_choice
+from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.metrics import MATCHES, METRICS
 from corefadapt.study.settings import FALLBACK_NOTICE, as_list, check_settings
 from corefadapt.study.splits import check_count, require_sizes
@@ -19,7 +19,15 @@ from corefadapt.terminal import tell
 
 Values = dict[str, Any]
 
-_LEAST = {"k": 1, "budget": 1, "folds": 2, "fold_count": 2, "target_documents": 1}
+_LEAST = {
+    "fold_count": 2,
+    **dict.fromkeys(("k", "budget", "budgets", "target_documents"), 1),
+    **dict.fromkeys(("merged_domains", "neighbour_tests"), 1),
+    **dict.fromkeys(("centroid_counts", "curve_sizes", "shared_rankers"), 0),
+    **dict.fromkeys(("source_documents", "detector_documents"), 0),
+    **dict.fromkeys(("quick_words", "companion_words", "test_words"), 0),
+}
+_FIXED_FOLDS = {"ensemble_creation": 5}
 _ENSEMBLE_OPTIONS = ("vector", "aggregate", "classifier")
 
 
@@ -28,20 +36,39 @@ def _choices(stage: str, name: str, corpus: Corpus) -> Sequence[str]:
         from corefadapt.study import adaptation, within_domain
 
         return (within_domain if stage == "within_domain" else adaptation).PROTOCOLS
+    if name == "learner":
+        from corefadapt.study.domain_vs_union_training import LEARNERS
+
+        return list(LEARNERS)
+    if name == "distance":
+        from corefadapt.domains import DISTANCES
+
+        return DISTANCES
     known = {"metric": METRICS, "mentions": ("gold", "detect"), "match": MATCHES}
     return {**known, "targets": corpus.domains}.get(name, ())
 
 
+def _check_limit(name: str, value: int) -> None:
+    if (name, value) == ("shared_rankers", 1):
+        raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
+    if name == "budgets":
+        most = min(map(len, load_corpus("sample").by_domain().values())) - 1
+        if value > most:
+            raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
+
+
 def _check_value(stage: str, name: str, value: Any, corpus: Corpus) -> None:
-    """Check a parameter that several stages share. A stage checks its others as it starts.
+    """Check a value now, because its stage may not start for many minutes.
 
     The learners take seconds to import, so only a parameter that concerns them does that.
     """
     if choices := _choices(stage, name, corpus):
-        check_choice("target" if name == "targets" else name, value, choices)
+        what = {"targets": "target", "protocol": f"{stage} protocol"}.get(name, name)
+        check_choice(what, value, choices)
     elif name in _LEAST and (name, value) != ("k", "auto"):
         check_count(name, value, _LEAST[name])
-    elif name in ("objective", "objectives"):
+        _check_limit(name, value)
+    elif name == "objectives":
         from corefadapt.ensemble.score_table import find_objective
 
         find_objective(value)
@@ -52,15 +79,14 @@ def _check_value(stage: str, name: str, value: Any, corpus: Corpus) -> None:
         (Training if name == "classifier" else Strategy)(**{name: value})
 
 
-def _check_sizes(values: Values, corpus: Corpus) -> None:
+def _check_sizes(stage: str, values: Values, corpus: Corpus) -> None:
     """Check the domains against a stage's folds, and its targets against their budget."""
     domains, labelled = corpus.by_domain(), values.get("target_documents")
-    if values.get("protocol") != "paper" and (
-        folds := values.get("fold_count", values.get("folds"))
-    ):
+    folds = values.get("fold_count", _FIXED_FOLDS.get(stage))
+    if folds and values.get("protocol") != "paper":
         require_sizes(domains, folds, f"{folds}-fold cross-validation")
-    if "targets" in values and labelled:
-        targets = {name: domains[name] for name in as_list(values["targets"]) or domains}
+    if labelled:
+        targets = {name: domains[name] for name in as_list(values.get("targets")) or domains}
         require_sizes(targets, labelled + 1, f"labelling {labelled} target documents and testing")
 
 
@@ -82,7 +108,7 @@ def check_request(
         for name, given in values[stage].items():
             for value in given if isinstance(given, list) else [given]:
                 _check_value(stage, name, value, settings.corpus)
-        _check_sizes(defaults | values[stage], settings.corpus)
+        _check_sizes(stage, defaults | values[stage], settings.corpus)
     if scheduler:
         cluster.connect(scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.

@@ -69,6 +69,9 @@ def read_value(parameter: Parameter, text: str) -> object:
     default = parameter.default
     if isinstance(default, list | tuple):
         like = default[0] if default else None
+        if default and not as_list(text):
+            example = ",".join(map(str, default))
+            raise CorefAdaptError(f"{parameter.name} needs a value or several, such as {example}")
         return [_read_one(parameter.name, part, like) for part in as_list(text)]
     return _read_one(parameter.name, text, default)
 
