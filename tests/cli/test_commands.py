@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import subprocess
@@ -125,10 +126,40 @@ def test_a_folder_of_plain_text_is_resolved(run):
     for folder in ("texts/a", "texts/b"):
         Path(folder).mkdir(parents=True)
         Path(folder, "note.txt").write_text("Ada Byrne found a dog. She took it to her house.")
-    run("resolve", RANKER, "texts", "-o", "out.jsonl")
+    Path("texts/.drafts").mkdir()
+    for stray in ("README.md", "README.txt", ".drafts/old.txt", "index.csv"):
+        Path("texts", stray).write_text("Not for resolving.")
+    assert "1 file(s) that are not .txt" in run("resolve", RANKER, "texts", "-o", "out.jsonl").err
     first, second = load_corpus("out.jsonl")
     assert (first.name, second.name) == ("a/note", "b/note")
     assert {"Ada Byrne", "She", "her"} <= {first.text.quote(m) for m in first.mentions}
+
+
+def test_plain_text_that_is_not_resolved_is_reported(run):
+    write(load_corpus(INPUT), "texts/corpus.conllu")
+    Path("texts/note.txt").write_text("Ada left.")
+    assert (
+        "1 plain text file(s) were skipped" in run("resolve", RANKER, "texts", "-o", "a.jsonl").err
+    )
+    Path("note.txt.gz").write_bytes(gzip.compress(b"Ada left."))
+    assert "unpack it" in run("resolve", RANKER, "note.txt.gz", "-o", "a.jsonl", status=2).err
+
+
+def test_train_notes_documents_given_twice(run):
+    arguments = ["train", "--source", INPUT, "--method", "best-first", "-o", "m"]
+    assert "more than one" not in run(*arguments).err
+    assert "2 document(s), such as" in run(*arguments, "--target", INPUT).err
+    assert "unknown corpus ''" in run(*arguments, "--target", "", status=2).err
+
+
+def test_a_small_domain_that_is_no_target_is_refused_for_the_stages_that_use_it(run, sample):
+    domains = sample.by_domain()
+    write([*domains["news"], *domains["fiction"][:4]], "uneven.conllu")
+    book = ["book", "--corpus", "uneven.conllu", "-p", "target", "news", "--only", "adaptation"]
+    for stage, needed in (("beyond_transfer", 6), ("ensemble_creation", 5)):
+        printed = run(*book, "--only", stage, status=2).err
+        assert f"needs {needed} documents a domain, and these have fewer: fiction (4)" in printed
+    assert not Path("_build").exists()
 
 
 def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
@@ -156,6 +187,8 @@ def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
         ("convert sample -o .", "this is a folder"),
         ("convert a.txt -o a.txt", "would overwrite the input"),
         ("convert sample -o a.txt/b.jsonl", "cannot write"),
+        ("convert sample -o a.html.gz", "leave out .gz"),
+        ("train --source sample -o a.txt/m", "cannot write"),
         ("train --source sample --method best -o m", "grand-ensemble"),
         ("resolve a.txt sample -o a.jsonl", "not a corefadapt model"),
         ("resolve missing sample -o a.jsonl", "cannot read the model"),
@@ -168,6 +201,14 @@ def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
         ("book --corpus sample -p protocol papr", "choose from: .*paper"),
         ("book --corpus sample -p target_documents 50", "needs 51 documents"),
         ("book --corpus sample -p vector median", "choose from: sum, mean"),
+        ("book --corpus sample -p objective b4", "unknown objective 'b4'"),
+        ("book --corpus sample -p protocol rest", "unknown within_domain protocol"),
+        ("book --corpus sample -p learner forest", "choose from: tree, maxent"),
+        ("book --corpus sample -p distance far", "choose from: euclidean"),
+        ("book --corpus sample -p shared_rankers 1", "give 0, or 2 or more"),
+        ("book --corpus sample -p budgets 2,10", "from 1 to 9"),
+        ("book --corpus sample -p k []", "such as 1,3,5"),
+        ("book --corpus sample -p k 1 -p k 3", "write a list as a,b"),
         ("book --corpus sample -p corpus gum", "disagree"),
         ("book --only adaption", "choose from: primer"),
         ("book --no-execute --corpus sample", "published run"),

@@ -6,9 +6,16 @@ from argparse import Namespace
 
 from corefadapt.errors import CorefAdaptError
 
+# The results' columns are singular, and so is the natural way to ask for one value.
+_PLURALS = {name: f"{name}s" for name in ("domain", "seed", "target", "objective")}
+
 
 def _typed_parameters(options: Namespace) -> dict[str, str]:
-    typed = dict(options.parameters)
+    typed: dict[str, str] = {}
+    for given, text in options.parameters:
+        name = _PLURALS.get(given, given)
+        if typed.setdefault(name, text) != text:
+            raise CorefAdaptError(f"-p sets {name} twice; set it once, and write a list as a,b")
     if "results_dir" in typed:
         raise CorefAdaptError("the build sets results_dir itself; use --out")
     for name in ("corpus", "profile"):

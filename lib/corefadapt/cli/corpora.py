@@ -1,6 +1,7 @@
 """`corefadapt stats`, `score` and `convert`."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -59,14 +60,20 @@ def check_output(output: Path, *inputs: str) -> None:
     """Refuse an output that cannot be written, or that would replace an input."""
     if output.is_dir():
         raise CorefAdaptError(f"{output}: this is a folder; name a file")
-    formats.check_output(output, *inputs)
+    # Found now, or it would be found only after minutes of training.
+    folder = next(parent for parent in output.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise CorefAdaptError(f"{output}: cannot write in {folder}; choose another place")
+    formats.check_output(output, *filter(None, inputs))
 
 
 def write_documents(pairs: Iterable[tuple[Document | None, Document]], output: Path) -> None:
     """Write the second of each pair. A web page also shows the first, as its gold chains."""
     if suffix(output) not in _EXTENSIONS:
         raise CorefAdaptError(f"{output}: unknown extension; choose from: {', '.join(_EXTENSIONS)}")
-    if output.suffix.lower() == ".html":
+    if suffix(output) == ".html":
+        if output.suffix.lower() == ".gz":
+            raise CorefAdaptError(f"{output}: a web page is not compressed; leave out .gz")
         from corefadapt.report.chains import chain_page
 
         page = chain_page(pairs)

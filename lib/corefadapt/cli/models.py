@@ -3,6 +3,7 @@
 import json
 import warnings
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,32 +16,67 @@ from corefadapt.datasets import NAMED_CORPORA, iter_corpus, load_corpus
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.files import replacing
-from corefadapt.formats.detection import detect
+from corefadapt.formats.detection import detect, is_stray
+from corefadapt.formats.textfile import suffix
 from corefadapt.parallel import configure
 from corefadapt.progress import track
 from corefadapt.terminal import tell
 
 
+def _note(message: str) -> None:
+    warnings.warn(message, CorefAdaptWarning, stacklevel=1)
+
+
+def _note_repeats(documents: list[Document]) -> None:
+    times = Counter((document.name, document.text.words) for document in documents)
+    if names := [name for (name, _), count in times.items() if count > 1]:
+        _note(
+            f"{len(names)} document(s), such as {names[0]}, are in more than one of the corpora "
+            "given, and are learnt from each time"
+        )
+
+
 def train(options: Namespace) -> None:
     """Train a model and write it."""
-    targets = [options.target] if options.target else []
+    targets = [options.target] if options.target is not None else []
     check_output(options.output, *options.source, *targets)
     configure(options.jobs, options.scheduler)
     sources = [document for name in dict.fromkeys(options.source) for document in load_corpus(name)]
     target = [document for name in targets for document in load_corpus(name)]
+    _note_repeats(sources + target)
     tell(f"Training {options.method} on {len(sources)} source and {len(target)} target documents")
     models.train(sources, target, method=options.method).save(options.output)
     print(f"Wrote {options.output}")
 
 
+def _files_under(folder: Path) -> list[Path]:
+    """A folder's files, less READMEs and whatever is hidden."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+        and not is_stray(path)
+    ]
+
+
 def _plain_files(name: str) -> list[Path]:
-    """The input's files, if all of them are plain text."""
+    """The input's plain text files, unless it holds a corpus."""
     path = Path(name).expanduser()
-    if name in NAMED_CORPORA or not path.exists():
+    if not name or name in NAMED_CORPORA or not (path.is_dir() or path.is_file()):
         return []
-    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
-    files = [file for file in files if file.is_file()]
-    return files if all(f.suffix.lower() == ".txt" and not detect(f) for f in files) else []
+    files = _files_under(path) if path.is_dir() else [path]
+    plain = [file for file in files if suffix(file) == ".txt" and not detect(file)]
+    others = sorted(set(files) - set(plain))
+    if plain and any(map(detect, others)):
+        _note(f"{name} holds a corpus, so its {len(plain)} plain text file(s) were skipped")
+        return []
+    for file in plain:
+        if file.suffix.lower() == ".gz":
+            raise CorefAdaptError(f"{file}: plain text is not read from gzip; unpack it first")
+    if plain and others:
+        _note(f"{name}: {len(others)} file(s) that are not .txt were skipped")
+    return plain
 
 
 def _plain_documents(files: list[Path], root: Path) -> Iterator[Document]:
@@ -92,6 +128,5 @@ def resolve(options: Namespace) -> None:
 
         write_documents(resolved(), options.output)
     if mentions == "gold" and not any(found):
-        message = f"{options.input} marks no mentions, so none was linked; use --mentions detect"
-        warnings.warn(message, CorefAdaptWarning, stacklevel=1)
+        _note(f"{options.input} marks no mentions, so none was linked; use --mentions detect")
     print(f"Wrote {options.output}: {sum(found):,} mentions in {len(found):,} document(s)")
