@@ -140,7 +140,7 @@ class Document:
 
     def with_mentions(self, mentions: Iterable[Mention]) -> "Document":
         """The same text with these mentions, each alone, and none of the gold annotation."""
-        ordered = tuple(sorted(set(mentions), key=reading_order))
+        ordered = tuple(sorted({Mention(*mention) for mention in mentions}, key=reading_order))
         return replace(
             self, mentions=ordered, labels=tuple(range(len(ordered))), minimal_spans=(), optional=()
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 from corefadapt import model_file
 from corefadapt.annotate import ensure_syntax
+from corefadapt.checking import check_document, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.mentions.detect import MentionDetector, marks_singletons
@@ -70,8 +71,9 @@ class Model:
     def _prepare(self, document: Document, mentions: str) -> Document:
         """The document with syntax and the spans to link, and without its answers."""
         check_choice("kind of mentions", mentions, ("gold", "detect"))
-        if not isinstance(document, Document):
+        if isinstance(document, Iterable):
             raise CorefAdaptError("a model takes one document; for a corpus, loop over it")
+        check_document(document)
         (parsed,) = ensure_syntax([document])
         spans = self._detector.detect(parsed.text) if mentions == "detect" else parsed.mentions
         return parsed.with_mentions(spans)
@@ -89,9 +91,8 @@ def train(
 ) -> Model:
     """Learn from annotated source documents, and any from the domain to be resolved."""
     resolver = new_resolver(method)
-    if isinstance(sources, str | os.PathLike) or isinstance(target, str | os.PathLike):
-        raise CorefAdaptError("train takes documents; read them first with load_corpus")
-    source_documents, target_documents = ensure_syntax(sources), ensure_syntax(target)
+    source_documents = ensure_syntax(checked(sources, "sources"))
+    target_documents = ensure_syntax(checked(target, "target"))
     for role, documents in (("source", source_documents), ("target", target_documents)):
         if documents and not any(len(set(d.labels)) < len(d.labels) for d in documents):
             raise CorefAdaptError(

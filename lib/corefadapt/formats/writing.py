@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from corefadapt.checking import checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.files import replacing
@@ -38,20 +39,10 @@ def write(documents: Iterable[Document], path: str | os.PathLike[str]) -> None:
 
 def _checked(documents: Iterable[Document], path: Path) -> Iterator[Document]:
     """Refuse what could not be read back."""
-    names = set()
-    for document in documents:
-        if document.name in names:
-            raise CorefAdaptError(
-                f"{path}: the document name {document.name!r} is repeated; rename one of them"
-            )
-        names.add(document.name)
-        count = len(document.text.words)
-        if not count or not all(0 <= m.start < m.end <= count for m in document.mentions):
-            raise CorefAdaptError(
-                f"{path}: {document.name} has no words, or a mention out of range; correct it"
-            )
+    document = None
+    for document in checked(documents, f"documents for {path}", unique=True):
         yield document
-    if not names:
+    if document is None:
         raise CorefAdaptError(f"{path}: there are no documents to write; give at least one")
 
 
