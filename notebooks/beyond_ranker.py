@@ -244,6 +244,10 @@ run.save("beyond_ranker", pd.concat(all_runs, ignore_index=True))
 # - The intervals resample test documents. They leave out the chance in training the source ranker.
 # - The ranker has no pretrained language model. It knows that *the storm* can be *the cyclone*
 #   only if WordNet or the training documents say so.
+# - This design seems near its limit. On GUM's training and development documents, none of these
+#   gained more than about a tenth of a point: wider screens, a further screen, ranking in both
+#   directions, a second pass over the entities, clustering by average link, a bias for each type of
+#   mention, and replaying source documents while adapting.
 #
 # ## Exercises
 #
