@@ -153,6 +153,10 @@ table(
 )
 
 # %% [markdown]
+# The first p-value is the bootstrap's, and the second the paper's t-test. They
+# [weigh documents differently](within_domain.ipynb), so a gain that comes from a few long documents
+# can pass the first and fail the second.
+#
 # ## Tables 4 and 5
 #
 # As in the paper, the objective is the metric reported. Its figures are for ACE 2005, whose texts

@@ -183,7 +183,9 @@ table(
 # %% [markdown]
 # Intervals come from a paired bootstrap over each domain's documents. The last column is the
 # paper's test, a paired t-test on the documents' scores. Both sets of p-values are corrected for
-# the number of rows.
+# the number of rows. The two can disagree: the t-test weighs every document alike, while our score
+# weighs a document by its mentions and every domain alike. The bootstrap has 2,000 resamples, so
+# its p-value cannot fall below 0.001 before the correction.
 #
 # ## Tables 2 and 3
 #
