@@ -216,7 +216,7 @@ say(
     )
 )
 
-# %%
+# %% tags=["hide-input"]
 by_target = our_table(runs, metric, [goal]).drop("Mean")
 winners = by_target["Adaptive"].idxmax(axis=1).value_counts()
 say(
@@ -239,7 +239,7 @@ if has_sources:
 
 # %% [markdown]
 # A baseline that is tuned on a fifth of five documents is tuned on one, and can be badly unlucky.
-# How large the gain from adaptation looks therefore depends on the baseline's luck as much as on
+# How large the gain from adaptation looks can thus depend on the baseline's luck as well as on
 # the method. [The chapter on $\mu$](cross_domain_learning.ipynb) shows what the third step has to
 # work with, and [a later one](beyond_ensemble.ipynb) tries to repair the second.
 #

@@ -68,7 +68,7 @@ def has(where):
 # Mentions are gold and singletons count. The oracle looks at the answers, so it is a bound and not
 # a method.
 
-# %%
+# %% tags=["hide-input"]
 if has(rung("recommended")) or has(rung("adaptive")):
     rungs = headline.ladder(runs, metric)
     show(
@@ -90,7 +90,7 @@ if has(rung("recommended")) or has(rung("adaptive")):
 # ## The advice
 
 
-# %%
+# %% tags=["hide-input"]
 def advise(first, second, names, large, small, none):
     """Give the advice that fits a gain of a point or more, a smaller gain, or no clear gain."""
     if has(first) and has(second):

@@ -53,7 +53,7 @@ label = METRIC_LABELS[metric]
 say(run.notice)
 if len(run.corpus.domains) < 2:
     say("**This chapter needs source domains, so its experiment uses the bundled sample.**")
-    used = load_corpus("sample")
+    used, targets = load_corpus("sample"), []
 else:
     used = run.corpus
 tasks = adaptation_tasks(used, run.seeds, as_list(targets), target_documents)
@@ -75,7 +75,7 @@ for aggregate in ("max", "mean"):
     lender, member = divmod(chosen, len(MEMBERS))
     picked[f"{aggregate}: {trial.domains[lender]}, {MEMBERS[member]}"] = competence[:, chosen]
 table(
-    pd.DataFrame(picked, [f"Neighbour {n}" for n in range(1, 6)]).T,
+    pd.DataFrame(picked, ["Nearest", "2nd", "3rd", "4th", "5th"]).T,
     "The member that each rule picks, and its CoNLL F1 on the five neighbours",
     percent=True,
 )
@@ -165,7 +165,7 @@ against(
 # matter from the other, when it needs a second option to work. The last row drops the neighbours
 # altogether, and uses the one member that is best on all the labelled documents.
 
-# %%
+# %% tags=["hide-input"]
 against(
     "improved",
     {
@@ -188,8 +188,8 @@ say(
 )
 
 # %% [markdown]
-# Without target labels, one trace of the target remains. Its five documents are among those from
-# which the shared centroids are sampled and their number is validated.
+# Without target labels, one trace of the target remains. Its labelled documents are among those
+# from which the shared centroids are sampled and their number is validated.
 #
 # ## The ensembles that the paper cites
 #
@@ -223,7 +223,7 @@ against(
 # that it was trained on, so the neighbours are now the target's labelled documents alone, and its
 # rivals are the sources' members.
 
-# %%
+# %% tags=["hide-input"]
 against(
     "oracle",
     {

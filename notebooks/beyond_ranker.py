@@ -52,6 +52,7 @@ splits.check_count("source_documents", source_documents, 0)
 run = start(corpus, profile, domains, seeds, results_dir)
 sizes = study.reachable_sizes(run.corpus, as_numbers(curve_sizes))
 has_sources = len(run.corpus.domains) > 1
+label = metrics.METRIC_LABELS[metric]
 say(run.notice)
 
 # %% [markdown]
@@ -112,13 +113,13 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 # `source-only` never sees the target, and `screens-only` is `source-only` without its trees. Both
 # are trained once for all seeds.
 
-# %%
+# %% tags=["hide-input"]
 sources = source_rankers(run.corpus, shared_rankers or (2 if run.profile == "quick" else 0))
 main = study.main_runs(run.corpus, sources, run.seeds, target_documents)
 recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
 score, low, high = (100 * value for value in results.interval(main, recommended, metric))
 say(
-    f"With {target_documents} target documents, `recommended` has a mean {metric} F1 of "
+    f"With {target_documents} target documents, `recommended` has a mean {label} F1 of "
     f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
 )
 if has_sources:
@@ -137,13 +138,13 @@ if has_sources:
     )
 else:
     say("There is one domain and so no source: the ranker learns from the target documents alone.")
-table(results.domain_scores(main, metric), f"{metric} F1 (%) by target domain", percent=True)
+table(results.domain_scores(main, metric), f"{label} F1 (%) by target domain", percent=True)
 
 # %% [markdown]
 # The ranker's features and settings were chosen on GUM's training and development documents, so
 # scores on those may flatter it. GUM's test documents played no part in any choice.
 
-# %%
+# %% tags=["hide-input"]
 if "test" in set(main.split):
     by_split = {
         f"{name} ({rows.document.nunique()} documents)": results.domain_scores(rows, metric).iloc[
@@ -151,7 +152,7 @@ if "test" in set(main.split):
         ]
         for name, rows in main.groupby("split")
     }
-    table(pd.DataFrame(by_split).T, f"Mean {metric} F1 (%) by the corpus's own split", percent=True)
+    table(pd.DataFrame(by_split).T, f"Mean {label} F1 (%) by the corpus's own split", percent=True)
     held_apart = results.interval(main, recommended | {"split": "test"}, metric)
     say(
         "On the test documents alone, `recommended` scores {:.1f} (95% interval {:.1f} to {:.1f}). "
@@ -179,7 +180,7 @@ else:
 # learner**: one narrow screen without trees, a draw of the source documents, and the first seed.
 # Compare them with one another, and not with the scores above.
 
-# %%
+# %% tags=["hide-input"]
 all_runs = [main]
 if has_sources:
     drawn = source_documents or {"quick": 20, "full": 100}[run.profile]
@@ -195,7 +196,7 @@ if has_sources:
         ),
         alt="Each baseline's difference from training on the sources alone, with its interval.",
     )
-    table(comparisons.contrast_table(against_sources), f"{metric} F1 (%) against source-only")
+    table(comparisons.contrast_table(against_sources), f"{label} F1 (%) against source-only")
     best = max(against_sources, key=lambda method: against_sources[method].first)
     say(f"The learner saw at most {drawn} source documents. The highest score is `{best}`'s.")
     if best != "union":
@@ -211,7 +212,7 @@ else:
 # is tested on the same documents, those that the largest draw leaves. A domain with too few
 # documents is left out of the whole curve. The quick profile takes the first two domains.
 
-# %%
+# %% tags=["hide-input"]
 if sizes and (has_sources or sizes[-1]):
     most_domains = 2 if run.profile == "quick" else None
     curves = study.curve_runs(run.corpus, sources, run.seeds[:1], sizes, most_domains)
@@ -222,7 +223,7 @@ if sizes and (has_sources or sizes[-1]):
         alt="F1 against the number of labelled target documents, with and without the sources.",
     )
     means = results.domain_scores(curves, metric, ["method", "target_documents"]).iloc[-1]
-    table(means.unstack(), f"Mean {metric} F1 (%) by number of target documents", percent=True)
+    table(means.unstack(), f"Mean {label} F1 (%) by number of target documents", percent=True)
     if has_sources and len(sizes) > 1:
         fewest, most = (recommended | {"target_documents": n} for n in (sizes[0], sizes[-1]))
         alone = most | {"method": "target-only"}

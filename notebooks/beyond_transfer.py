@@ -57,6 +57,7 @@ for size in sizes:
     splits.check_count("each of curve_sizes", size, 0)
 splits.require_sizes(run.corpus.by_domain(), target_documents + 1, f"labelling {target_documents}")
 seed, quick, all_runs = run.seeds[0], run.profile == "quick", []
+label = metrics.METRIC_LABELS[metric]
 say(run.notice)
 
 # %% [markdown]
@@ -80,7 +81,7 @@ small_matrix = {
     f"Trained on {source}": {name: score_on(ranker, split.test) for name, split in halves.items()}
     for source, ranker in trained.items()
 }
-table(pd.DataFrame(small_matrix), f"{metric} F1 (%) on model-written documents", percent=True)
+table(pd.DataFrame(small_matrix), f"{label} F1 (%) on model-written documents", percent=True)
 
 # %% [markdown]
 # ## Every source on every target
@@ -89,7 +90,7 @@ table(pd.DataFrame(small_matrix), f"{metric} F1 (%) on model-written documents",
 # source gives the same number of documents, those that it labels when it is the target. They are
 # left out of every test, so the diagonal is a fair in-domain score.
 
-# %%
+# %% tags=["hide-input"]
 domain_count = len(run.corpus.domains)
 if domain_count > 1:
     matrix_runs = study.matrix_runs(run.corpus, seed, target_documents)
@@ -146,7 +147,7 @@ else:
 # One full ranker is trained on three quarters of the source documents. OntoGUM is drawn from the
 # other quarter, so no text is on both sides. Each corpus counts as one domain, with gold mentions.
 
-# %%
+# %% tags=["hide-input"]
 others = list(filter(None, map(run.companion, ("litbank", "mudoco", "ontogum"))))
 if others:
     words = test_words or (8_000 if quick else 40_000)
@@ -159,7 +160,7 @@ if others and len(shifts):
         alt="For each other corpus, F1 against its labelled documents, with and without GUM.",
     )
     scores = results.domain_scores(shifts, metric, ["method", "target_documents"]).iloc[:-1]
-    table(scores.T.sort_index(), f"{metric} F1 (%) on other corpora", percent=True)
+    table(scores.T.sort_index(), f"{label} F1 (%) on other corpora", percent=True)
     for other in others:
         if other.name in panels:
             origins = " and ".join(sorted(syntax_origins(other)))
@@ -192,7 +193,7 @@ else:
 # detectors learn from a draw of the source documents. A corpus that marks no singletons is scored
 # without them.
 
-# %%
+# %% tags=["hide-input"]
 drawn = detector_documents or (10 if quick else 60)
 sources = source_rankers(run.corpus, shared_rankers or (2 if quick else 0))
 detected = study.end_to_end_runs(run.corpus, sources, seed, target_documents, drawn)
@@ -201,7 +202,7 @@ gold = beyond_ranker.main_runs(run.corpus, sources, run.seeds, target_documents)
 both = pd.concat([detected, results.select(gold, {"seed": seed, "method": "recommended"})])
 table(
     results.domain_scores(both, metric, ["mentions", "method"]),
-    f"{metric} F1 (%), with detectors that saw at most {drawn} source documents",
+    f"{label} F1 (%), with detectors that saw at most {drawn} source documents",
     percent=True,
 )
 system = {"mentions": "detect", "method": "recommended"}
@@ -233,7 +234,7 @@ run.save("beyond_transfer", pd.concat(all_runs, ignore_index=True))
 # %% tags=["solution"]
 mixed = Ranker().fit(halves["fiction"].train[:3] + halves["news"].train[:2])
 on_each = {name: score_on(mixed, split.test) for name, split in halves.items()}
-table(pd.DataFrame(small_matrix | {"Mixed": on_each}), f"{metric} F1 (%)", percent=True)
+table(pd.DataFrame(small_matrix | {"Mixed": on_each}), f"{label} F1 (%)", percent=True)
 
 # %% [markdown]
 # ### Exercise 2: change the guidelines
@@ -254,4 +255,4 @@ versions = {
     "Without": [without_singletons(document) for document in halves["news"].test],
 }
 by_version = {name: score_on(trained["news"], documents) for name, documents in versions.items()}
-table(pd.Series(by_version, name=f"{metric} F1 (%)"), percent=True)
+table(pd.Series(by_version, name=f"{label} F1 (%)"), percent=True)

@@ -119,7 +119,7 @@ table(
 # A domain's *centroid* $c$ is the mean of its documents' vectors $v_d$. The next figure gives each
 # centroid, from the training documents of the split above.
 
-# %%
+# %% tags=["hide-input"]
 vectors = {
     name: np.array([domain_measures.indicators(document) for document in split.train])
     for name, split in splits.items()
@@ -151,7 +151,7 @@ if len(vectors) > 1:
 # one unless the `distance` parameter says otherwise. $C_{dom}$ depends on the annotation scheme,
 # so compare it only within a corpus.
 
-# %%
+# %% tags=["hide-input"]
 training = {name: split.train for name, split in splits.items()}
 everything = np.vstack(list(vectors.values()))
 scopes = [(name, training[name], vectors[name]) for name in vectors]

@@ -97,7 +97,7 @@ table(toy.rename_axis("Feature").T, "Two matches. Γ has three non-zero entries,
 #
 # We now train an ensemble for each source, and one for each target's labelled documents.
 
-# %%
+# %% tags=["hide-input"]
 tasks = adaptation_tasks(
     run.corpus, run.seeds, as_list(targets), target_documents, protocol, training
 )
@@ -127,7 +127,7 @@ table(
 # %% [markdown]
 # ## From $\Gamma$ to $\mu$
 
-# %%
+# %% tags=["hide-input"]
 matched = [evidence.matched_differences(group) for group in range(len(trial.domains))]
 source = int(np.argmax([len(differences) for differences in matched]))
 gamma = spread(matched[source])
@@ -153,7 +153,7 @@ else:
 #
 # ## How often is there something to learn?
 
-# %%
+# %% tags=["hide-input"]
 if has_sources:
     dropped = weights.pivot_table("dropped", "target", "source")
     show(
@@ -199,7 +199,7 @@ say(
 # %% [markdown]
 # ## Who is whose neighbour
 
-# %%
+# %% tags=["hide-input"]
 if has_sources:
     with_mu = neighbours[neighbours["distance"] == "learned μ"]
     shares = pd.crosstab(

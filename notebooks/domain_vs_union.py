@@ -68,6 +68,7 @@ check_count("quick_words", quick_words, 0)
 check_count("companion_words", companion_words, 0)
 protocol = Protocol(mentions, learner, fold_count, distance, match, merged_domains, neighbour_tests)
 run = start(corpus, profile, domains, seeds, results_dir)
+label = metrics.METRIC_LABELS[metric]
 say(run.notice)
 
 # %% [markdown]
@@ -191,7 +192,7 @@ main_contrasts = {
     for features in tables.FEATURE_SETS
 }
 show(
-    comparisons.contrast_plot(main_contrasts, f"Domain less union ({metric} F1, points)"),
+    comparisons.contrast_plot(main_contrasts, f"Domain less union ({label} F1, points)"),
     alt="The difference between domain and union models, with intervals, for each corpus and "
     "feature set. Points to the right of zero favour domain models.",
 )
@@ -223,7 +224,7 @@ if several_domains:
     verdicts = {name: tables.conclusions(r, their_table, metric) for name, r in by_corpus.items()}
     say(claims.RULE + " Every difference, theirs and ours, is domain less union.")
     for name, found in verdicts.items():
-        table(comparisons.claims_table(found), f"Verdicts on {name}, by {metric} F1")
+        table(comparisons.claims_table(found), f"Verdicts on {name}, by {label} F1")
 else:
     say("The conclusions compare domains with their union, so one domain cannot test them.")
 
@@ -241,7 +242,7 @@ feature_contrasts = {
     for method in ("domain", "union")
     for first, second in (("all", "soon"), ("selected", "all"))
 }
-table(comparisons.contrast_table(feature_contrasts), f"Feature sets compared, by {metric} F1")
+table(comparisons.contrast_table(feature_contrasts), f"Feature sets compared, by {label} F1")
 
 # %% [markdown]
 # ## Is it the domain, or the amount of data?
@@ -251,7 +252,7 @@ table(comparisons.contrast_table(feature_contrasts), f"Feature sets compared, by
 # their data is better word for word. If the whole union beats it, more data helps.
 
 
-# %%
+# %% tags=["hide-input"]
 def contrasts_of(*methods, feature_sets=tables.FEATURE_SETS):
     """Compare each pair of methods, on every corpus that ran them."""
     return {
@@ -267,11 +268,11 @@ def contrasts_of(*methods, feature_sets=tables.FEATURE_SETS):
 
 matched = contrasts_of(("domain", "matched-union"), ("union", "matched-union"))
 show(
-    comparisons.contrast_plot(matched, f"Difference ({metric} F1, points)"),
+    comparisons.contrast_plot(matched, f"Difference ({label} F1, points)"),
     alt="Domain models and whole-union models, each less a union cut to the domain's size, with "
     "intervals for each feature set.",
 )
-table(comparisons.contrast_table(matched), f"Against a union of the domain's size, by {metric} F1")
+table(comparisons.contrast_table(matched), f"Against a union of the domain's size, by {label} F1")
 
 # %%
 trained_on = len(corpora[run.corpus.name]) * (fold_count - 1) / fold_count
@@ -294,11 +295,11 @@ show(
 # The paper also selected features once for a corpus, and left selection for each domain as future
 # work. `own-selection` is a domain model whose features were selected on that domain alone.
 
-# %%
+# %% tags=["hide-input"]
 other = "maxent" if learner == "tree" else "tree"
 checks = contrasts_of((f"{other}-domain", f"{other}-union"))
 checks |= contrasts_of(("own-selection", "domain"), feature_sets=["selected"])
-table(comparisons.contrast_table(checks), f"Two variations, by {metric} F1")
+table(comparisons.contrast_table(checks), f"Two variations, by {label} F1")
 
 own_selections = results.select(selections, {"corpus": run.corpus.name})
 scope = own_selections.domain.map(lambda name: "for a domain" if name else "for the corpus")
@@ -328,7 +329,7 @@ table(
 #
 # The paper has no figure for either, so *replicated* here means that the proposal beat its control.
 
-# %%
+# %% tags=["hide-input"]
 proposed, proposal_contrasts = {}, {}
 for name, rows in by_corpus.items():
     small = tables.small_domains(corpora[name])
@@ -342,13 +343,13 @@ for name, rows in by_corpus.items():
             proposal_contrasts[f"{name}: {first} − {second}"] = contrast
 
 show(
-    comparisons.contrast_plot(proposal_contrasts, f"Difference ({metric} F1, points)"),
+    comparisons.contrast_plot(proposal_contrasts, f"Difference ({label} F1, points)"),
     alt="Each proposal less its random control, the domain model and the union model, with "
     "intervals.",
 )
 for name, found in proposed.items():
     if found:
-        table(comparisons.claims_table(found), f"The proposals on {name}, by {metric} F1")
+        table(comparisons.claims_table(found), f"The proposals on {name}, by {label} F1")
 if len(run.corpus.domains) < 3:
     say("Merging is left out: a choice between neighbours needs at least three domains.")
 tested = verdicts.get(run.corpus.name, []) + tables.feature_claims(main, their_table, metric)
@@ -357,7 +358,7 @@ run.save_claims("domain_vs_union", tested + proposed[run.corpus.name])
 # %% [markdown]
 # ## What this shows
 
-# %%
+# %% tags=["hide-input"]
 if several_domains:
     lines = []
     for place, claim in enumerate(verdicts[run.corpus.name]):
@@ -365,7 +366,7 @@ if several_domains:
         lines.append(f"{place + 1}. {claim.statement}: {each}.")
     say("\n".join(lines))
     say(
-        f"On {escape(run.corpus.name)}, with selected features and by {metric} F1: "
+        f"On {escape(run.corpus.name)}, with selected features and by {label} F1: "
         + " ".join(
             comparisons.describe(
                 tables.method_contrast(main, method, "matched-union", "selected", metric),

@@ -190,7 +190,7 @@ say(
 # The paper found "that the linear kernel is insufficient to fit the training data". To check,
 # we train the same folds with no centroids, and compare the tuned best-first models.
 
-# %%
+# %% tags=["hide-input"]
 linear_folds = fit_folds(plan, examples, Training(classifier, centroid_counts=(0,)))
 runs = pd.DataFrame(
     result
@@ -209,17 +209,18 @@ def training_fit(fitted):
 
 
 chosen = pd.Series([len(fold.trial.scored.table.ensemble.centroids) for fold in folds])
+chosen = chosen.value_counts().sort_index()
 say(
     f"{describe(gain, 'the model with RBF features', 'the linear one')} On the training documents "
     f"themselves, the best member reaches {training_fit(folds):.1f} with them and "
-    f"{training_fit(linear_folds):.1f} without. Validation chose "
-    + ", ".join(f"{n} centroids in {times}" for n, times in chosen.value_counts().items())
-    + f" of the {len(folds)} folds."
+    f"{training_fit(linear_folds):.1f} without. Over the {len(folds)} folds, validation chose "
+    + ", ".join(f"{n} centroids {times} time(s)" for n, times in chosen.items())
+    + "."
 )
 
 # %% [markdown]
-# There is a reason to expect little. Two one-hot vectors that differ in $m$ features are
-# $\sqrt{2m}$ apart, so the exponent of eq. 2 is linear in $\hat\phi$ and stays between $-2$ and 0.
+# There is a reason to expect little. Every one-hot vector has the same length, $\sqrt{d}$, so the
+# exponent of eq. 2 is linear in $\hat\phi$, and it stays between $-2$ and 0.
 # Over so short a range the exponential is nearly straight, and the linear model can already make
 # any straight function of $\hat\phi$. The second exercise measures how nearly.
 #
@@ -227,7 +228,7 @@ say(
 #
 # Choosing a member for each document can only help if different documents want different members.
 
-# %%
+# %% tags=["hide-input"]
 on_test, tuned = [], []
 for fold in folds:
     competence = fold.trial.scored.competence(metric)[fold.trial.test]

@@ -154,7 +154,7 @@ if len(run.corpus.domains) == 1:
 # A mention is a pronoun, a name, or a nominal: any other phrase, such as "the bridge". In each
 # figure, lower is better, and the bars are 95% intervals from resampling documents.
 
-# %%
+# %% tags=["hide-input"]
 from corefadapt.report.teaching_plots import error_plot
 
 

@@ -75,10 +75,11 @@ else:
 
 if claims := run.load_claims():
     verdicts = Counter(claim.verdict for claim in claims)
+    undecided = verdicts["inconclusive"]
     say(
         f"Of {len(claims)} comparisons that test the papers' claims, {verdicts['replicated']} "
-        f"replicated here, {verdicts['not replicated']} did not, and the other "
-        f"{verdicts['inconclusive']} cannot be decided."
+        f"replicated here and {verdicts['not replicated']} did not."
+        + (f" The evidence leaves {undecided} undecided." if undecided else "")
     )
 say(run.notice)
 

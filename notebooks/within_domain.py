@@ -140,7 +140,7 @@ else:
     say("LitBank, which stands in for the paper's MUC-6 task, is left out of this run.")
 run.save("within_domain", pd.concat([runs, novels]))
 
-# %%
+# %% tags=["hide-input"]
 goal = "b3" if "b3" in names else names[0]
 metric = goal if goal in METRICS else "conll"
 label = METRIC_LABELS[metric]
@@ -215,7 +215,7 @@ for number, shown in ((2, "b3"), (3, "ceafm")):
 #
 # The [findings](findings.ipynb) give the rule behind each verdict.
 
-# %%
+# %% tags=["hide-input"]
 claims = within_domain_claims(runs, paper_table("yang_within"))
 run.save_claims("within_domain", claims)
 if claims:

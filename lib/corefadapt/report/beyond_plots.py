@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from corefadapt.metrics import METRIC_LABELS
 from corefadapt.report import theme
 from corefadapt.study import results
 
@@ -23,7 +24,7 @@ def curve_plot(panels: Mapping[str, pd.DataFrame], metric: str) -> Figure:
             axis.fill_between(sizes, low, high, color=theme.colour(method), alpha=0.15, lw=0)
         axis.set_title(title, parse_math=False)
         axis.set(xlabel="Labelled target documents", xticks=runs.target_documents.unique())
-    axes[0, 0].set_ylabel(f"{metric} F1 (%), with 95% interval")
+    axes[0, 0].set_ylabel(f"{METRIC_LABELS[metric]} F1 (%), with 95% interval")
     axes[0, -1].legend(loc="lower right")
     return figure
 

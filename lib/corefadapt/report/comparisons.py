@@ -15,7 +15,8 @@ from corefadapt.study.results import Contrast
 
 def points(value: float) -> str:
     """A difference in F1 as signed points. A tiny one keeps the digit that shows its sign."""
-    return f"{100 * value:+z.{2 if abs(value) < 0.0005 else 1}f}".replace("-", "−")
+    digits = 3 if 0 < abs(value) < 0.00005 else 2 if 0 < abs(value) < 0.0005 else 1
+    return f"{100 * value:+.{digits}f}".replace("-", "−")
 
 
 def span(contrast: Contrast) -> str:

@@ -55,7 +55,7 @@ def _cell(value: object, digits: int, percent: bool) -> str:
     if isinstance(value, bool) or not isinstance(value, Real):
         return str(value)
     if isinstance(value, Integral):
-        return f"{int(value):,}" if abs(int(value)) > 9999 else str(value)
+        return f"{int(value):,}"
     return f"{float(value) * (100 if percent else 1):z,.{digits}f}"
 
 

@@ -10,6 +10,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from corefadapt.arrays import FloatArray
+from corefadapt.metrics import METRIC_LABELS
 from corefadapt.report import theme
 from corefadapt.study import results
 
@@ -118,6 +119,6 @@ def learning_curves(runs: pd.DataFrame, metric: str, training_documents: pd.Seri
         axis.set_xscale("log", base=2)
         axis.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())
         axis.set(title=f"Features: {features}", xlabel="Training documents")
-    axes[0, 0].set_ylabel(f"F1 ({metric}, %)")
+    axes[0, 0].set_ylabel(f"{METRIC_LABELS[metric]} F1 (%)")
     axes[0, 0].legend(title="Drawn from", loc="lower right")
     return figure
