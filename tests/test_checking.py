@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from corefadapt import CorefAdaptError, Document, Mention, Text, score, train, write
@@ -20,13 +22,18 @@ def document(text=None, mentions=((0, 1), (3, 4)), make=Mention):
         (document(Text(WORDS, speakers=("A", "B"))), "2 speakers for 5 words"),
         (document(mentions=[(3, 3)]), "from 3 to 3 is empty"),
         (document(mentions=[(4, 6)]), "out of range"),
-        (document(mentions=[(3, 4), (0, 1)]), "out of order"),
         (document(make=lambda *span: span), "not a Mention"),
     ],
 )
 def test_a_faulty_document_is_refused_with_its_name_and_the_cause(faulty, cause):
     with pytest.raises(CorefAdaptError, match=f"note: .*{cause}"):
         check_document(faulty)
+
+
+def test_training_refuses_mentions_out_of_order(sample):
+    backwards = replace(sample[0], mentions=sample[0].mentions[::-1])
+    with pytest.raises(CorefAdaptError, match="out of order"):
+        train([backwards])
 
 
 def test_plain_pairs_serve_as_mentions():

@@ -33,6 +33,15 @@ def checked(documents: Iterable[Document], role: str, unique: bool = False) -> I
         yield document
 
 
+def check_order(document: Document) -> None:
+    """Refuse mentions that are not in reading order, on which training relies."""
+    if any(a >= b for a, b in pairwise(map(reading_order, document.mentions))):
+        raise CorefAdaptError(
+            f"{document.name}: its mentions repeat or are out of order; "
+            "build it with `with_mentions`"
+        )
+
+
 def _text_problem(document: Document) -> str:
     text, size = document.text, len(document.text.words)
     if isinstance(text.words, str) or not size:
@@ -56,6 +65,4 @@ def _mention_problem(document: Document) -> str:
                 f"the mention from {mention.start} to {mention.end} is empty or out of range; "
                 f"`end` is excluded, and there are {size} words"
             )
-    if any(a >= b for a, b in pairwise(map(reading_order, document.mentions))):
-        return "its mentions repeat or are out of order; build it with `with_mentions`"
     return ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from corefadapt import model_file
 from corefadapt.annotate import ensure_syntax
-from corefadapt.checking import check_document, checked
+from corefadapt.checking import check_document, check_order, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.mentions.detect import MentionDetector, marks_singletons
@@ -101,6 +101,8 @@ def train(
     examples = source_documents + target_documents
     if not examples:
         raise CorefAdaptError("there are no documents to train on; give an annotated corpus")
+    for document in examples:
+        check_order(document)
     resolver.fit(source_documents, target_documents)
     # Sources that differ from the target on singletons would teach the wrong idea of a mention.
     if target_documents and marks_singletons(target_documents) != marks_singletons(examples):

@@ -116,7 +116,7 @@ def test_table_4_leaves_ties_out_of_the_sign_test_and_skips_small_domains():
 def test_the_verdicts_follow_the_runs():
     def verdicts(letters):
         found = tables.conclusions(made_runs({"a": letters}), paper_table("uryupina_table4"), "muc")
-        assert "-2.39 on ACE-02" in found[1].theirs
+        assert "−2.39 on ACE-02" in found[1].theirs
         return [claim.verdict == "replicated" for claim in found]
 
     assert verdicts("tttttt") == [True, False, False]
