@@ -37,6 +37,7 @@ import pandas as pd
 
 from corefadapt import metrics
 from corefadapt.datasets import load_corpus
+from corefadapt.document import Corpus
 from corefadapt.errors import check_choice
 from corefadapt.models.ranker import Ranker
 from corefadapt.report import beyond_plots, comparisons
@@ -146,12 +147,16 @@ else:
 #
 # One full ranker is trained on three quarters of the source documents. OntoGUM is drawn from the
 # other quarter, so no text is on both sides. Each corpus counts as one domain, with gold mentions.
+# The quick profile halves the source documents, and keeps two points of each curve: the first, and
+# the one at `target_documents`.
 
 # %% tags=["hide-input"]
 others = list(filter(None, map(run.companion, ("litbank", "mudoco", "ontogum"))))
 if others:
     words = test_words or (8_000 if quick else 40_000)
-    shifts = study.shift_runs(run.corpus, others, seed, sizes, words)
+    taught = Corpus(run.corpus.name, run.corpus[:: 2 if quick else 1])
+    points = [size for size in sizes if not quick or size in (min(sizes), target_documents)]
+    shifts = study.shift_runs(taught, others, seed, points, words)
 if others and len(shifts):
     all_runs.append(shifts)
     panels = dict(list(shifts.groupby("domain")))
