@@ -48,6 +48,14 @@ def test_each_feature_sets_exactly_one_of_its_own_columns(sample):
         assert (np.add.reduceat(columns, sizes.cumsum() - sizes, axis=1) == 1).all()
 
 
+@pytest.mark.parametrize("features", [RAHMAN_NG, SOON[:8], SOON[:1]])
+def test_the_product_equals_multiplying_the_one_hot_rows(sample, features):
+    rows = pair_table(sample[0].text, sample[0].mentions, features).rows
+    vectors = one_hot(rows, features)
+    matrix = np.random.default_rng(0).integers(-9, 9, (vectors.shape[1], 5))
+    assert (module.one_hot_product(rows, features, matrix) == vectors @ matrix).all()
+
+
 def test_rows_too_wide_for_one_integer_are_still_told_apart():
     rows = np.full((3, 40), 255, np.uint8)
     rows[1, 0] = 0

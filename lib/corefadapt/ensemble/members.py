@@ -86,10 +86,15 @@ class Ensemble:
     def confidences(self, pairs: PairTable) -> FloatArray:
         """The sigmoid of each classifier's margin: classifiers × distinct rows."""
         radial, width = rbf_features(pairs.rows, RAHMAN_NG, self.centroids), self.centroids.shape[1]
-        margins = self.weights[:, width:-1] @ radial.T + self.weights[:, -1:]
+        margins = self.weights[:, width:-1] @ radial.T
+        margins += self.weights[:, -1:]
         margins += one_hot_product(pairs.rows, RAHMAN_NG, self.weights[:, :width].T).T
-        # The sigmoid, in a form that NumPy vectorises and that cannot overflow.
-        return 0.5 + 0.5 * np.tanh(0.5 * margins)
+        # The sigmoid as (1 + tanh(m / 2)) / 2, which NumPy vectorises and which cannot overflow.
+        margins *= 0.5
+        np.tanh(margins, out=margins)
+        margins *= 0.5
+        margins += 0.5
+        return margins
 
     def links(self, pairs: PairTable) -> IntArray:
         """The antecedent that each member gives each mention, or -1: members × mentions."""

@@ -156,12 +156,19 @@ def one_hot_product(rows: IntArray, features: FeatureSet, matrix: FloatArray) ->
 @njit(cache=True)
 def _sum_rows(rows: IntArray, offsets: IntArray, matrix: FloatArray) -> FloatArray:
     sums = np.zeros((len(rows), matrix.shape[1]), np.float32)
+    picked = np.empty(len(offsets), np.uint64)
     for row in range(len(rows)):
-        total = sums[row]
         for feature in range(len(offsets)):
-            addend = matrix[offsets[feature] + rows[row, feature]]
-            for column in range(len(total)):
-                total[column] += addend[column]
+            picked[feature] = offsets[feature] + rows[row, feature]
+        # Adding three at a time saves most of the short inner loop's overhead.
+        whole = len(picked) - len(picked) % 3
+        for feature in range(0, whole, 3):
+            a, b, c = picked[feature], picked[feature + 1], picked[feature + 2]
+            for k in range(matrix.shape[1]):
+                sums[row, k] = sums[row, k] + matrix[a, k] + matrix[b, k] + matrix[c, k]
+        for feature in range(whole, len(picked)):
+            for k in range(matrix.shape[1]):
+                sums[row, k] += matrix[picked[feature], k]
     return sums
 
 
