@@ -412,7 +412,7 @@ table(pd.DataFrame(scores).T, "MUC over all documents, with all features (%)", p
 # %% [markdown]
 # ### Exercise 2: how many stars survive a correction?
 #
-# Table 4 makes many tests. Apply Holm's correction to its per-domain p-values.
+# Table 4 makes many tests. Apply the correction of {cite:t}`holm1979` to its per-domain p-values.
 
 # %% tags=["solution"]
 from corefadapt.significance import holm

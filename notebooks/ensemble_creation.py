@@ -125,7 +125,8 @@ say(
 #
 # ```{admonition} Ensemble creation (section 3.1)
 # :class: note
-# 1. Train a linear SVM with LIBLINEAR for each cost $C$ in 0.001, 0.01, ..., 10000.
+# 1. Train a linear SVM with LIBLINEAR {cite:p}`fan2008` for each cost $C$ in
+#    0.001, 0.01, ..., 10000.
 # 2. Turn each margin into a confidence with the sigmoid.
 # 3. For each of 13 thresholds $t$ from 0.2 to 0.7, link every mention to the **closest** earlier
 #    mention whose confidence exceeds $t$, or to the **best** such mention.
