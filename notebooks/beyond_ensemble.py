@@ -51,12 +51,11 @@ check_choice("metric", metric, METRICS)
 run = start(corpus, profile, domains, seeds, results_dir)
 label = METRIC_LABELS[metric]
 say(run.notice)
-if len(run.corpus.domains) < 2:
-    say("**This chapter needs source domains, so its experiment uses the bundled sample.**")
-    used, targets = load_corpus("sample"), []
+has_sources = len(run.corpus.domains) > 1
+if has_sources:
+    tasks = adaptation_tasks(run.corpus, run.seeds, as_list(targets), target_documents)
 else:
-    used = run.corpus
-tasks = adaptation_tasks(used, run.seeds, as_list(targets), target_documents)
+    say("**This corpus has one domain and so no sources: the experiments are left out.**")
 
 # %% [markdown]
 # ## The maximum and the mean
@@ -103,14 +102,14 @@ table(
 # [the adaptation chapter](adaptation.ipynb).
 
 # %%
-sources = source_rankers(used, shared_rankers or (2 if run.profile == "quick" else 0))
-ranker_counts = {
-    document.name: count(document.labels, labels)
-    for domain, predictions in ranker_labels(used, sources).items()
-    for document, labels in zip(used.by_domain()[domain], predictions, strict=True)
-}
-runs = ensemble_runs(used.name, tasks, metric, ranker_counts)
-if used is run.corpus:
+if has_sources:
+    sources = source_rankers(run.corpus, shared_rankers or (2 if run.profile == "quick" else 0))
+    ranker_counts = {
+        document.name: count(document.labels, labels)
+        for domain, predictions in ranker_labels(run.corpus, sources).items()
+        for document, labels in zip(run.corpus.by_domain()[domain], predictions, strict=True)
+    }
+    runs = ensemble_runs(run.corpus.name, tasks, metric, ranker_counts)
     run.save("beyond_ensemble", runs)
 
 
@@ -121,6 +120,9 @@ def compare(first, second, **where):
 
 def against(baseline, methods, caption):
     """Plot and tabulate several methods, given by label, against one."""
+    if not has_sources:
+        say("This comparison is left out: it needs a second domain.")
+        return
     contrasts = {name: compare(method, baseline) for name, method in methods.items()}
     colours = {name: theme.colour(method.split("+")[0]) for name, method in methods.items()}
     axis = f"{label} points above {baseline}, with 95% interval"
@@ -128,15 +130,17 @@ def against(baseline, methods, caption):
     table(comparisons.contrast_table(contrasts), f"{caption} ({label} F1, mean over targets)")
 
 
-headline = compare("improved", "adaptive")
-say(
-    f"The improved ensemble has `vector={IMPROVED.vector!r}`, `aggregate={IMPROVED.aggregate!r}`, "
-    f"`k={IMPROVED.k!r}` and `distance={IMPROVED.distance!r}`. "
-    + comparisons.describe(headline, f"in {label} it", "the paper's version with k = 1")
-)
-if (runs["split"] == "test").any():
-    held_apart = compare("improved", "adaptive", split="test")
-    say(comparisons.describe(held_apart, "on the corpus's test split alone, it", "the paper's"))
+if has_sources:
+    headline = compare("improved", "adaptive")
+    say(
+        f"The improved ensemble has `vector={IMPROVED.vector!r}`, "
+        f"`aggregate={IMPROVED.aggregate!r}`, `k={IMPROVED.k!r}` and "
+        f"`distance={IMPROVED.distance!r}`. "
+        + comparisons.describe(headline, f"in {label} it", "the paper's version with k = 1")
+    )
+    if (runs["split"] == "test").any():
+        held_apart = compare("improved", "adaptive", split="test")
+        say(comparisons.describe(held_apart, "on the corpus's test split alone, it", "the paper's"))
 
 # %% [markdown]
 # ## One change at a time
@@ -180,12 +184,15 @@ against(
     },
     "Changes to the improved version",
 )
-say(
-    comparisons.describe(
-        compare("improved", "best-member"), "the improved ensemble", "one member for all documents"
+if has_sources:
+    say(
+        comparisons.describe(
+            compare("improved", "best-member"),
+            "the improved ensemble",
+            "one member for all documents",
+        )
+        + " Only a gain here would show that choosing by document helps."
     )
-    + " Only a gain here would show that choosing by document helps."
-)
 
 # %% [markdown]
 # Without target labels, one trace of the target remains. Its labelled documents are among those
@@ -199,7 +206,7 @@ say(
 #   a tuning set. The members are the sources', and the tuning set is the target's documents.
 # - **Greedy selection** after {cite:t}`munson2005` takes each source's best member with each
 #   decoder. It starts from the best three, and keeps adding the one that most improves their vote
-#   on the tuning set.
+#   on the tuning set. The vote stands in for their average of the members' outputs.
 
 # %%
 against(
@@ -234,15 +241,18 @@ against(
     },
     "The ranker as a member, against the oracle of the mention-pair members",
 )
-better_member = compare("ranker-alone", "adaptive")
-say(
-    f"Choosing better changes the paper's score by {comparisons.points(headline.difference)} "
-    f"points. Replacing all its members by the ranker changes it by "
-    f"{comparisons.points(better_member.difference)}. "
-    + comparisons.describe(
-        compare("improved+ranker", "ranker-alone"), "the ensemble around the ranker", "the ranker"
+if has_sources:
+    better_member = compare("ranker-alone", "adaptive")
+    say(
+        f"Choosing better changes the paper's score by {comparisons.points(headline.difference)} "
+        f"points. Replacing all its members by the ranker changes it by "
+        f"{comparisons.points(better_member.difference)}. "
+        + comparisons.describe(
+            compare("improved+ranker", "ranker-alone"),
+            "the ensemble around the ranker",
+            "the ranker",
+        )
     )
-)
 
 # %% [markdown]
 # All of this is with gold mentions. The comparisons are many, so trust the corrected p-values over
