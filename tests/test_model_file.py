@@ -27,8 +27,9 @@ def rewritten(folder, change):
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_a_model_of_each_format_version_still_makes_its_stored_predictions(version):
+def test_a_model_of_each_format_version_still_makes_its_stored_predictions(version, monkeypatch):
     folder = FIXTURES / f"model-v{version}"
+    monkeypatch.setenv("COREFADAPT_ENCODER", str(FIXTURES / "encoder"))
     documents = load_corpus(folder / "input.conllu")
     for method, expected in json.loads((folder / "chains.json").read_text()).items():
         model = load_model(folder / f"{method}.model")
@@ -75,6 +76,7 @@ def test_a_changed_byte_is_refused_unless_it_changes_nothing(tmp_path):
     [
         (lambda m: m["model.json"].update(version=VERSION + 1), "newer.*upgrade corefadapt"),
         (lambda m: m["model.json"].update(format="other"), "not a corefadapt model"),
+        (lambda m: m["model.json"]["state"].update(method="new"), "method 'new'.*upgrade"),
         (lambda m: m.pop("model.json"), "not a corefadapt model"),
         (lambda m: m.update({"model.json": [1]}), "not a corefadapt model"),
         (lambda m: m.pop("arrays/0.npy"), "damaged"),

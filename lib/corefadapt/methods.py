@@ -1,10 +1,11 @@
 """The resolvers that `train` offers, by name. Each is imported only when it is used."""
 
+import os
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from corefadapt.errors import check_choice
+from corefadapt.errors import CorefAdaptError, check_choice
 
 if TYPE_CHECKING:
     from corefadapt.arrays import IntArray
@@ -30,6 +31,7 @@ METHODS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "closest-first": ("ensemble.resolvers", "TunedMentionPair", {"decoder": "closest-first"}),
     "best-first": ("ensemble.resolvers", "TunedMentionPair", {"decoder": "best-first"}),
 }
+_RANKERS = ("recommended", "ranker")
 
 
 def resolver_class(method: str) -> type[Resolver]:
@@ -39,6 +41,13 @@ def resolver_class(method: str) -> type[Resolver]:
     return getattr(import_module(f"corefadapt.{module}"), name)
 
 
-def new_resolver(method: str) -> Resolver:
-    """An unfitted resolver with the method's options."""
-    return resolver_class(method)(**METHODS[method][2])
+def new_resolver(method: str, encoder: str | os.PathLike[str] | None = None) -> Resolver:
+    """An unfitted resolver with the method's options, and the pretrained encoder of this name."""
+    kind, options = resolver_class(method), METHODS[method][2]
+    if encoder is None:
+        return kind(**options)
+    if method not in _RANKERS:
+        raise CorefAdaptError(f"{method} cannot use an encoder; choose {' or '.join(_RANKERS)}")
+    from corefadapt.encoder.vectors import open_encoder
+
+    return kind(**options | {"encoder": open_encoder(encoder)})

@@ -12,7 +12,7 @@ from corefadapt.checking import check_document, check_order, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.mentions.detect import MentionDetector, marks_singletons
-from corefadapt.methods import Resolver, new_resolver, resolver_class
+from corefadapt.methods import METHODS, Resolver, new_resolver, resolver_class
 
 _LEAST_PROBABILITY = 0.01
 
@@ -87,10 +87,17 @@ class Model:
 
 
 def train(
-    sources: Iterable[Document], target: Iterable[Document] = (), *, method: str = "recommended"
+    sources: Iterable[Document],
+    target: Iterable[Document] = (),
+    *,
+    method: str = "recommended",
+    encoder: str | os.PathLike[str] | None = None,
 ) -> Model:
-    """Learn from annotated source documents, and any from the domain to be resolved."""
-    resolver = new_resolver(method)
+    """Learn from annotated source documents, and any from the domain to be resolved.
+
+    `encoder` is a pretrained RoBERTa for a ranker: a folder, or a name on the Hugging Face Hub.
+    """
+    resolver = new_resolver(method, encoder)
     source_documents = ensure_syntax(checked(sources, "sources"))
     target_documents = ensure_syntax(checked(target, "target"))
     for role, documents in (("source", source_documents), ("target", target_documents)):
@@ -114,6 +121,8 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     """Read a model that `Model.save` or `corefadapt train` wrote."""
 
     def restore(state: dict[str, Any]) -> Model:
+        if state["method"] not in METHODS:
+            raise model_file.UnknownContent(f"the method {state['method']!r}")
         resolver = resolver_class(state["method"]).from_state(state["resolver"])
         return Model(state["method"], resolver, MentionDetector.from_state(state["detector"]))
 

@@ -33,6 +33,10 @@ _SIGNS_OF_DAMAGE = (
 )  # fmt: skip
 
 
+class UnknownContent(Exception):
+    """An intact model names something that this version does not have."""
+
+
 def write_state(state: dict[str, Any], path: str | os.PathLike[str]) -> None:
     """Write nested JSON values and numeric arrays. The same state gives the same bytes."""
     arrays: dict[str, bytes] = {}
@@ -69,6 +73,10 @@ def read_state(path: str | os.PathLike[str], restore: Callable[[dict[str, Any]],
             ours = isinstance(index, dict) and index.get("format") == _FORMAT
             if isinstance(index, dict) and ours and index["version"] <= VERSION:
                 return restore(_with_arrays(index["state"], archive))
+    except UnknownContent as error:
+        raise CorefAdaptError(
+            f"{path}: the model uses {error}, which this corefadapt lacks; upgrade corefadapt"
+        ) from error
     except _SIGNS_OF_DAMAGE as error:
         raise CorefAdaptError(f"{path}: the model is truncated or damaged; {_REMEDY}") from error
     if not (isinstance(index, dict) and ours):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from corefadapt.features.ranking.context import context_of
 from corefadapt.features.ranking.encoding import encode
 from corefadapt.features.ranking.entity import entity_features
 from corefadapt.features.ranking.predication import Predication
+from corefadapt.mentions.sets import IdSets
 from support.trees import parsed
 
 
@@ -55,6 +58,40 @@ def test_an_entity_is_described_as_it_stood_before_the_anaphor():
     features = entity_features(found, np.full(10, 0.1), entity, parent, pair)
     names = ("earlier_size", "later_size", "entity_distance", "entity_probability")
     assert [features[name].item() for name in names] == [2, 2, 2, 0.2]
+
+
+def test_a_pronouns_entity_is_counted_by_who_said_it():
+    text = parsed(*["I/PRON/0/root"] * 3, "you/PRON/0/root")
+    text = replace(text, speakers=("Ann", "Ann", "Bob", "Bob"))
+    found = encode(text, [Mention(index, index + 1) for index in range(4)])
+    pair = np.flatnonzero((found.antecedent == 0) & (found.anaphor == 3))
+    entity, parent = np.array([0, 0, 0, 3]), np.array([-1, 0, 1, -1])
+    features = entity_features(found, np.full(6, 0.1), entity, parent, pair)
+    assert [features[name].item() for name in ("i_to_speaker", "i_to_others")] == [1 / 3, 2 / 3]
+
+
+def test_coordinated_appositives_are_equated_and_so_are_their_heads_elsewhere():
+    text = parsed(
+        "Ann/PROPN/0/root nurse/NOUN/1/appos poet/NOUN/2/conj", "poet/NOUN/0/root Ann/PROPN/1/dep"
+    )
+    found = encode(text, [Mention(index, index + 1) for index in range(5)])
+
+    def marked(name):
+        chosen = found.pair_column(name) > 0
+        return set(zip(found.antecedent[chosen], found.anaphor[chosen], strict=True))
+
+    assert marked("equated") == {(0, 1), (0, 2), (1, 2)}
+    assert marked("equated_elsewhere") == {(0, 3), (1, 4), (2, 4), (3, 4)}
+
+
+@given(st.lists(st.sets(st.integers(0, 5)), min_size=1, max_size=5))
+def test_the_cosine_of_two_sets_is_that_of_their_weighted_vectors(sets):
+    weights = np.arange(1.0, 7.0)
+    rows = np.array([[word in words for word in range(6)] for words in sets]) * np.sqrt(weights)
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    first, second = np.indices((len(sets), len(sets))).reshape(2, -1)
+    found = IdSets.of(sets).cosine(first, second, weights)
+    np.testing.assert_allclose(found, (rows @ rows.T).ravel())
 
 
 @settings(max_examples=25)

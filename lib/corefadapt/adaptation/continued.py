@@ -11,7 +11,13 @@ from corefadapt.models.ranker_screen import Example, Screen
 from corefadapt.models.ranker_trees import Shortlist, boost
 
 _EPOCHS, _RATE = 2, 0.0007
-_SMALL_TREES = {"num_leaves": 8, "extra_trees": False, "learning_rate": 0.1}
+_SMALL_TREES = {
+    "num_leaves": 8,
+    "extra_trees": False,
+    "learning_rate": 0.1,
+    "min_sum_hessian_in_leaf": 5.0,
+    "feature_fraction": 0.2,
+}
 _TRIAL_TREES, _MENTIONS_PER_TREE, _FEWEST_TREES, _MOST_TREES = 20, 100, 60, 200
 # The share of the held-out loss that trees must remove to be trusted.
 _LEAST_GAIN = 0.04

@@ -22,7 +22,8 @@ class Recommended(Ranker):
     """
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
-        source_examples, target_examples = examples_of(sources), examples_of(target)
+        source_examples = examples_of(sources, self.encoder)
+        target_examples = examples_of(target, self.encoder)
         if should_pool(sources, target):
             self.model = train_pooled(source_examples, target_examples, self.rounds, self.seed)
         else:

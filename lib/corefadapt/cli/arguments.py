@@ -75,6 +75,8 @@ def _add_model_commands(command: AddCommand) -> None:
     add("--target", metavar="CORPUS", help="annotated documents of the kind you want to resolve")
     add("--method", choices=METHODS, default="recommended", metavar="NAME",
         help=f"{', '.join(METHODS)} (default: recommended)")  # fmt: skip
+    add("--encoder", metavar="NAME|PATH", help="give the ranker a pretrained RoBERTa, such as "
+        "FacebookAI/roberta-base: more accurate, but slower")  # fmt: skip
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write")
     _add_workers(train)
 

@@ -45,7 +45,8 @@ def train(options: Namespace) -> None:
     target = [document for name in targets for document in load_corpus(name)]
     _note_repeats(sources + target)
     tell(f"Training {options.method} on {len(sources)} source and {len(target)} target documents")
-    models.train(sources, target, method=options.method).save(options.output)
+    model = models.train(sources, target, method=options.method, encoder=options.encoder)
+    model.save(options.output)
     print(f"Wrote {options.output}")
 
 

@@ -30,6 +30,11 @@ class CorpusUnavailable(CorefAdaptError):
     """A named corpus is not on this machine and cannot be downloaded."""
 
 
+def is_offline() -> bool:
+    """Whether COREFADAPT_OFFLINE forbids downloads."""
+    return os.environ.get("COREFADAPT_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
 def fetch(name: str, source: Source, sums: Mapping[str, str]) -> Path:
     """The folder that holds the corpus's files, each with the right SHA-256 sum."""
     mirror = os.environ.get("COREFADAPT_DATA", "").strip()
@@ -40,7 +45,7 @@ def fetch(name: str, source: Source, sums: Mapping[str, str]) -> Path:
     missing = {path: digest for path, digest in sums.items() if _sha256(folder / path) != digest}
     if not missing:
         return folder
-    if os.environ.get("COREFADAPT_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+    if is_offline():
         raise CorpusUnavailable(
             f"{name} is not in the cache and COREFADAPT_OFFLINE forbids downloads; unset it, "
             f"{_REMEDY}"

@@ -7,7 +7,7 @@ from itertools import chain
 import numba
 import numpy as np
 
-from corefadapt.arrays import IntArray
+from corefadapt.arrays import FloatArray, IntArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,40 @@ class IdSets:
         other = other or self
         first, second = (np.ascontiguousarray(index, np.int64) for index in (first, second))
         return _count_shared(self.offsets, self.ids, first, other.offsets, other.ids, second)
+
+    def inclusion(self, first: IntArray, second: IntArray) -> IntArray:
+        """Code whether two sets share anything, and whether each has something of its own."""
+        shared, sizes = self.overlap(first, second), self.sizes
+        return 4 * (shared > 0) + 2 * (sizes[first] > shared) + (sizes[second] > shared)
+
+    def cosine(self, first: IntArray, second: IntArray, weights: FloatArray) -> FloatArray:
+        """The weight of the ids that two sets share, over the geometric mean of their own."""
+        first, second = (np.ascontiguousarray(index, np.int64) for index in (first, second))
+        return _cosines(self.offsets, self.ids, weights.astype(np.float64), first, second)
+
+
+@numba.njit(cache=True)
+def _cosines(
+    offsets: IntArray, ids: IntArray, weights: FloatArray, first: IntArray, second: IntArray
+) -> FloatArray:
+    """It is fastest when equal values of `second` stand together."""
+    cosines, marked = np.zeros(len(first)), np.zeros(len(weights))
+    current, own = -1, 0.0
+    for pair in range(len(first)):
+        if second[pair] != current:
+            for place in range(offsets[current], offsets[current + 1]):
+                marked[ids[place]] = 0
+            current, own = second[pair], 0.0
+            for place in range(offsets[current], offsets[current + 1]):
+                marked[ids[place]] = weights[ids[place]]
+                own += weights[ids[place]]
+        shared = total = 0.0
+        for place in range(offsets[first[pair]], offsets[first[pair] + 1]):
+            shared += marked[ids[place]]
+            total += weights[ids[place]]
+        if shared:
+            cosines[pair] = shared / np.sqrt(own * total)
+    return cosines
 
 
 @numba.njit(cache=True)

@@ -2,8 +2,8 @@
 
 The screen keeps all its weights in one table of rows. A mention's features name three rows
 each, for its roles as antecedent, as anaphor and as the start of a new entity. A pair's
-features name one row each, and none when the value is 0. Rows 0 and 1 are the output weights
-of pairs and of new entities.
+features name one row each, and none when the value is 0. Each axis of an encoder has three
+rows too, weighted by its value. Rows 0 and 1 are the output weights of pairs and of new entities.
 """
 
 import numba
@@ -49,6 +49,8 @@ def screen_pass(
     table: FloatArray,
     copies: IntArray,
     mention_rows: IntArray,
+    meanings: FloatArray,
+    meaning_row: int,
     pair_rows: IntArray,
     pairs: IntArray,
     offsets: IntArray,
@@ -83,14 +85,16 @@ def screen_pass(
     for vector in range(len(owner)):
         count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
         _gather(vectors, vector, table, listed, count)
+        for copy in copies:
+            row = copy + meaning_row + role[vector]
+            _project(vectors, vector, table, row, meanings, owner[vector])
 
     hidden = np.zeros((len(antecedent), width), np.float32)
     scores = np.empty(len(antecedent))
     for anaphor in range(anaphors):
         new = _output(vectors, 2 * anaphor + 1, table, 1)
         for pair in range(offsets[anaphor], offsets[anaphor + 1]):
-            _add(hidden, pair, vectors, 2 * anaphor)
-            _add(hidden, pair, vectors, base + slot[pair])
+            _combine(hidden, pair, vectors, 2 * anaphor, base + slot[pair])
             _gather(hidden, pair, table, listed, _list_rows(listed, pairs, pair, pair_rows, copies))
             scores[pair] = _output(hidden, pair, table, 0) - new
     if weight <= 0:
@@ -106,9 +110,8 @@ def screen_pass(
                 continue
             new_error -= errors[pair]
             _pass_back(hidden, pair, table, gradient, 0, weight * errors[pair])
-            for vector in (2 * anaphor, base + slot[pair]):
-                _add(back, vector, hidden, pair)
-                reached[vector] = True
+            _uncombine(back, hidden, pair, vectors, 2 * anaphor, base + slot[pair])
+            reached[2 * anaphor] = reached[base + slot[pair]] = True
             count = _list_rows(listed, pairs, pair, pair_rows, copies)
             _scatter(gradient, touched, listed, count, hidden, pair)
         _pass_back(vectors, 2 * anaphor + 1, table, gradient, 1, weight * new_error)
@@ -118,6 +121,9 @@ def screen_pass(
         if reached[vector]:
             count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
             _scatter(gradient, touched, listed, count, back, vector)
+            for copy in copies:
+                row = copy + meaning_row + role[vector]
+                _spread(gradient, touched, row, meanings, owner[vector], back, vector)
     return scores
 
 
@@ -180,10 +186,58 @@ def _scatter(
             gradient[target, unit] += source[row, unit]
 
 
+@numba.njit(fastmath=True)
+def _project(
+    target: FloatArray, row: int, table: FloatArray, first: int, values: FloatArray, item: int
+) -> None:
+    """Add one table row for each of an item's real values, weighted by it."""
+    for k in range(values.shape[1]):
+        value, source = values[item, k], np.uint64(first + ROLES * k)
+        for unit in range(table.shape[1]):
+            target[row, unit] += value * table[source, unit]
+
+
+@numba.njit(fastmath=True)
+def _spread(
+    gradient: FloatArray,
+    touched: BoolArray,
+    first: int,
+    values: FloatArray,
+    item: int,
+    source: FloatArray,
+    row: int,
+) -> None:
+    """The gradient of `_project`."""
+    for k in range(values.shape[1]):
+        value, target = values[item, k], np.uint64(first + ROLES * k)
+        touched[target] = True
+        for unit in range(gradient.shape[1]):
+            gradient[target, unit] += value * source[row, unit]
+
+
 @numba.njit(fastmath=True, forceinline=True)
 def _add(target: FloatArray, row: int, source: FloatArray, source_row: int) -> None:
     for unit in range(target.shape[1]):
         target[row, unit] += source[source_row, unit]
+
+
+@numba.njit(fastmath=True, forceinline=True)
+def _combine(hidden: FloatArray, row: int, vectors: FloatArray, one: int, other: int) -> None:
+    """The sum of two mentions' vectors and their product, which lets them be compared."""
+    for unit in range(hidden.shape[1]):
+        a, b = vectors[one, unit], vectors[other, unit]
+        hidden[row, unit] = a + b + a * b
+
+
+@numba.njit(fastmath=True, forceinline=True)
+def _uncombine(
+    back: FloatArray, hidden: FloatArray, row: int, vectors: FloatArray, one: int, other: int
+) -> None:
+    """The gradient of `_combine`."""
+    for unit in range(hidden.shape[1]):
+        back[one, unit] += hidden[row, unit] * (np.float32(1) + vectors[other, unit])
+    for unit in range(hidden.shape[1]):
+        back[other, unit] += hidden[row, unit] * (np.float32(1) + vectors[one, unit])
 
 
 @numba.njit(fastmath=True, forceinline=True)

@@ -14,6 +14,7 @@ from corefadapt.models.ranker_screen import Example, Screen, train_screen
 from corefadapt.models.ranker_trees import Shortlist, boost, shortlist
 
 _FOLDS = 3
+_FINAL_EPOCHS, _FINAL_RATE = 2, 0.002
 # With less than this the trees would learn only noise, and every screen needs all the data.
 _FEWEST_DOCUMENTS, _FEWEST_MENTIONS = 6, 3000
 
@@ -56,7 +57,7 @@ def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> Rank
     """Train the screens, then `rounds` trees on their mistakes.
 
     Each screen leaves out a third of the documents and scores those, so the trees see the
-    mistakes that a screen makes on new text.
+    mistakes that a screen makes on new text. Last, it reads all the documents.
     """
     if not any(example.correct.any() for example in examples):
         raise CorefAdaptError(
@@ -67,12 +68,20 @@ def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> Rank
     seeds = range(seed * _FOLDS, (seed + 1) * _FOLDS)
     if len(examples) < _FEWEST_DOCUMENTS or mentions < _FEWEST_MENTIONS or not rounds:
         return RankingModel(tuple(train_screen(examples, own_seed) for own_seed in seeds))
-    screens = tuple(
-        train_screen([e for index, e in enumerate(examples) if index % _FOLDS != fold], own_seed)
+    screens = [
+        train_screen(
+            [example for index, example in enumerate(examples) if index % _FOLDS != fold],
+            own_seed,
+            later=examples[fold::_FOLDS],
+        )
         for fold, own_seed in enumerate(seeds)
-    )
+    ]
     lists = [
         shortlist(example.encoding, screens[index % _FOLDS].scores(example.encoding))
         for index, example in enumerate(examples)
     ]
-    return RankingModel(screens, boost(lists, examples, rounds, seed))
+    finished = (
+        screen.trained(examples, _FINAL_EPOCHS, _FINAL_RATE, own_seed)
+        for screen, own_seed in zip(screens, seeds, strict=True)
+    )
+    return RankingModel(tuple(finished), boost(lists, examples, rounds, seed))

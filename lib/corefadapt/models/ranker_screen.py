@@ -1,7 +1,7 @@
 """The screen: a small network that scores every candidate antecedent cheaply.
 
-A pair's score is w · relu(the sum of its features' vectors). Unlike trees, it can afford a
-vector for each common word.
+A pair's score is w · relu(a + b + ab + p), where a and b sum the vectors of the two mentions'
+features and p those of the pair's. Unlike trees, it can afford a vector for each common word.
 """
 
 import math
@@ -18,16 +18,17 @@ from corefadapt.models.ranker_kernels import OUTPUT_ROWS, ROLES, descend, screen
 
 EPOCHS, WIDTH = 5, 64
 _RATE = 0.004
-_FEWEST_STEPS, _MOST_EPOCHS = 600, 30
+_FEWEST_STEPS, _MOST_EPOCHS = 900, 30
 _MENTION_VALUES = 32
 _PAIR_VALUES = 256
-_BATCH = 32
+# A batch is a run of one document's mentions, so a step takes several to be more varied.
+_BATCH, _BATCHES_PER_STEP = 32, 3
 _SCORING_BATCH = 512
 _FEWEST_DOCUMENTS = 4
 # The shares of a mention's plain and lexical features that training hides.
 _DROPOUT = (0.05, 0.3)
 # A mention's many features let the network memorise it, so their weights decay; a pair's do not.
-_DECAY, _DECAY_EVERY = 0.5, 64
+_DECAY, _DECAY_EVERY = 0.9, 16
 _INITIAL_SPREAD, _INITIAL_SCALE = 0.06, 0.3
 
 
@@ -107,9 +108,11 @@ class Screen:
             for step, batch in enumerate(random.permutation(len(batches)), 1):
                 index, first = batches[batch]
                 screen._pass(examples[index], kept[index], first, _BATCH, gradient, touched)
+                if step % _BATCHES_PER_STEP and step < len(batches):
+                    continue
                 current = rate * (1 - (epoch + (step - 1) / len(batches)) / epochs)
                 descend(table, gradient, touched, screen.scale, current)
-                if step % _DECAY_EVERY == 0:
+                if step % (_DECAY_EVERY * _BATCHES_PER_STEP) == 0:
                     mention_part *= 1 - _DECAY_EVERY * _DECAY * current
         word_part *= 1 - _DROPOUT[1]
         # A value that training never met should add nothing, rather than its random start.
@@ -147,6 +150,8 @@ class Screen:
             self.table.reshape(-1, width),
             np.array([0, example.copy * rows] if example.copy else [0]),
             mention_rows,
+            encoding.meanings,
+            _first_meaning_row(encoding),
             np.arange(OUTPUT_ROWS, _first_mention_row(encoding), _PAIR_VALUES),
             encoding.pairs[pairs],
             offsets - offsets[0],
@@ -160,12 +165,19 @@ class Screen:
 
 
 def train_screen(
-    examples: Sequence[Example], seed: int = 0, epochs: int = EPOCHS, width: int = WIDTH
+    examples: Sequence[Example],
+    seed: int = 0,
+    epochs: int = EPOCHS,
+    width: int = WIDTH,
+    later: Sequence[Example] = (),
 ) -> Screen:
-    """Train from scratch. A small training set is read more often, to get enough steps."""
+    """Train from scratch. A small training set is read more often, to get enough steps.
+
+    The screen also makes room for the words of the examples that it will read `later`.
+    """
     batches = sum(math.ceil(len(example.encoding) / _BATCH) for example in examples)
     epochs = max(epochs, min(_MOST_EPOCHS, _FEWEST_STEPS // batches))
-    return new_screen(examples, width, seed).trained(examples, epochs, _RATE, seed)
+    return new_screen([*examples, *later], width, seed).trained(examples, epochs, _RATE, seed)
 
 
 def new_screen(examples: Sequence[Example], width: int, seed: int = 0) -> Screen:
@@ -187,4 +199,8 @@ def _first_mention_row(encoding: Encoding) -> int:
 
 
 def _first_word_row(encoding: Encoding) -> int:
+    return _first_meaning_row(encoding) + ROLES * encoding.meanings.shape[1]
+
+
+def _first_meaning_row(encoding: Encoding) -> int:
     return _first_mention_row(encoding) + ROLES * _MENTION_VALUES * encoding.mentions.shape[1]

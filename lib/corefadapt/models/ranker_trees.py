@@ -18,14 +18,14 @@ _LEAST_PROBABILITY = 0.005
 _LONGEST_SHORTLIST = 8
 _FEWEST_PAIRS = 100
 SETTINGS = {
-    "learning_rate": 0.11,
-    "num_leaves": 63,
+    "learning_rate": 0.12,
+    "num_leaves": 95,
     "extra_trees": True,
     "min_data_in_leaf": 20,
-    "min_sum_hessian_in_leaf": 5.0,
+    "min_sum_hessian_in_leaf": 1.5,
     "lambda_l2": 20.0,
-    "feature_fraction": 0.2,
-    "max_bin": 63,
+    "feature_fraction": 0.13,
+    "max_bin": 31,
     "deterministic": True,
     "force_col_wise": True,
     "feature_pre_filter": False,

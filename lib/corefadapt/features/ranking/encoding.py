@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corefadapt.arrays import BoolArray, IntArray
+from corefadapt.arrays import BoolArray, FloatArray, IntArray
 from corefadapt.document import Mention, Text
+from corefadapt.encoder.vectors import Encoder
 from corefadapt.features.ranking.candidates import find_candidates
+from corefadapt.features.ranking.construction import construction_features, constructions_of
 from corefadapt.features.ranking.context import context_of
 from corefadapt.features.ranking.lexical import lexical_keys
 from corefadapt.features.ranking.mention import mention_features
 from corefadapt.features.ranking.pair import pair_features
+from corefadapt.features.ranking.similarity import encoder_features, wording_features, wording_of
 
 _ANAPHORS_PER_BLOCK = 2048
 
@@ -31,6 +34,8 @@ class Encoding:
     quoted_speaker: IntArray
     possessor: IntArray
     sentence: IntArray
+    head_lemma: IntArray
+    meanings: FloatArray  # Mentions × axes of a pretrained encoder, or × 0 without one.
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -51,16 +56,26 @@ class Encoding:
         return chain[self.antecedent] == chain[self.anaphor]
 
 
-def encode(text: Text, mentions: Sequence[Mention]) -> Encoding:
+def encode(
+    text: Text, mentions: Sequence[Mention], encoder: Encoder | None = None, threads: int = 1
+) -> Encoding:
     """Find candidates and features for one or more mentions, given in reading order."""
+    vectors = encoder.vectors(text, mentions, threads) if encoder else None
     context = context_of(text, mentions)
+    wording, constructions = wording_of(context), constructions_of(context)
     candidates = find_candidates(context)
     anaphor = np.repeat(np.arange(len(context)), candidates.sizes)
     blocks = []
     for first in range(0, len(context), _ANAPHORS_PER_BLOCK):
         last = min(first + _ANAPHORS_PER_BLOCK, len(context))
         rows = slice(candidates.offsets[first], candidates.offsets[last])
-        pairs = pair_features(context, candidates.ids[rows], anaphor[rows])
+        i, j = candidates.ids[rows], anaphor[rows]
+        pairs = {
+            **pair_features(context, i, j),
+            **wording_features(context, wording, i, j),
+            **construction_features(context, constructions, i, j),
+            **(encoder_features(vectors, i, j) if vectors else {}),
+        }
         blocks.append(np.array(list(pairs.values()), np.uint8).T)
     own = mention_features(context)
     return Encoding(
@@ -75,4 +90,6 @@ def encode(text: Text, mentions: Sequence[Mention]) -> Encoding:
         context.quoted_speaker,
         context.possessor,
         context.mentions.sentence,
+        context.mentions.head_lemma,
+        vectors.meanings if vectors else np.zeros((len(context), 0), np.float32),
     )

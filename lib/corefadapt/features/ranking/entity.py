@@ -15,6 +15,7 @@ from corefadapt.mentions.categories import (
     IT,
     SECOND,
     THEY,
+    Determiner,
     Gender,
     Kind,
     Number,
@@ -38,6 +39,9 @@ _TRAITS = {
     "you": ("pronoun_family", SECOND),
     "it": ("pronoun_family", IT),
     "they": ("pronoun_family", THEY),
+    "bare": ("article", Determiner.NONE + 1),
+    "definite": ("article", Determiner.DEFINITE + 1),
+    "indefinite": ("article", Determiner.INDEFINITE + 1),
 }
 # Pair features worth knowing for any mention of the antecedent's entity.
 _POOLED = (
@@ -46,8 +50,10 @@ _POOLED = (
     "shared_neighbours", "same_governor_lemma", "anaphor_is_hypernym", "anaphor_defines",
     "modifiers_in_antecedent", "number_match", "gender_match", "class_match", "same_possessor",
     "same_up_to_head", "fills_same_slot", "shared_surroundings", "words_near_antecedent",
-    "anaphor_only_words", "proper_words", "numerals", "modifiers",
+    "anaphor_only_words", "proper_words", "numerals", "modifiers", "rare_words", "spelling",
+    "equated", "equated_elsewhere", "head_vectors", "span_vectors",
 )  # fmt: skip
+_LEAST_PROBABILITY = 1e-6
 
 
 def entity_features(
@@ -77,8 +83,12 @@ def entity_features(
     earlier_size, later_size = closing - opening, later[:, :3].sum(axis=1)
     earlier, later = earlier / earlier_size[:, None], later / later_size[:, None]
     support = pooled(np.add, probability)
-    linking = np.bincount(anaphors, probability, size)
+    linking = np.bincount(anaphors, probability, size).astype(float)
     claimed = np.bincount(encoding.antecedent, probability, size)
+    odds = np.log(
+        np.maximum(probability, _LEAST_PROBABILITY)
+        / np.maximum(1 - linking[anaphors], _LEAST_PROBABILITY)
+    )
     best_support = np.zeros(size)
     np.maximum.at(best_support, j, support)
     links = np.flatnonzero(encoding.antecedent == parent[anaphors])
@@ -97,6 +107,9 @@ def entity_features(
         "share_of_entity": probability[kept] / support,
         "behind_best_entity": best_support[j] - support,
         "new_probability": 1 - linking[j],
+        "best_odds": pooled(np.maximum, odds),
+        "worst_odds": pooled(np.minimum, odds),
+        "mean_odds": pooled(np.add, odds) / pooled(np.add, np.ones(len(odds))),
         "rank": repeats(j)[0],
         "claimed_by_others": claimed[i] - probability[kept],
         "anaphor_claimed": claimed[j],
@@ -117,7 +130,55 @@ def entity_features(
         "same_owner": agreement(owner),
         **{f"earlier_{name}": column for name, column in zip(_TRAITS, earlier.T, strict=True)},
         **{f"later_{name}": column for name, column in zip(_TRAITS, later.T, strict=True)},
-        **{f"any_{name}": pooled(np.maximum, encoding.pair_column(name)) for name in _POOLED},
+        **{
+            f"any_{name}": pooled(np.maximum, encoding.pair_column(name))
+            for name in _POOLED
+            if name in encoding.pair_names
+        },
+        **{
+            f"first_{name}": encoding.mention_column(name)[entity[i]]
+            for name in ("article", "kind", "role")
+        },
+        **{name: count / earlier_size for name, count in _voices(encoding, entity, i, j).items()},
+        **_repeated_heads(encoding, linking, entity, i, j),
+    }
+
+
+def _count_before(keys: IntArray, wanted: IntArray, anaphors: IntArray) -> IntArray:
+    """For each anaphor, how many earlier mentions have the key wanted."""
+    size, codes = len(keys), np.unique(np.concatenate([keys, wanted]), return_inverse=True)[1]
+    places, opening = np.sort(codes[:size] * size + np.arange(size)), codes[size:] * size
+    return np.searchsorted(places, opening + anaphors) - np.searchsorted(places, opening)
+
+
+def _voices(encoding: Encoding, entity: IntArray, i: IntArray, j: IntArray) -> dict[str, IntArray]:
+    """How often the entity has been "I", "we" and "you" to the anaphor's speaker, and to others."""
+    family = encoding.mention_column("pronoun_family") * (encoding.mention_column("quoted") == 0)
+    voice = entity * (encoding.speaker.max() + 2) + encoding.speaker + 1
+    wanted = voice[i] - encoding.speaker[i] + encoding.speaker[j]
+    counts: dict[str, IntArray] = {}
+    for name, own in (("i", FIRST_SINGULAR), ("we", FIRST_PLURAL), ("you", SECOND)):
+        same = _count_before(np.where(family == own, voice, -1), wanted, j)
+        anyone = _count_before(np.where(family == own, entity, -1), entity[i], j)
+        counts |= {f"{name}_to_speaker": same, f"{name}_to_others": anyone - same}
+    return counts
+
+
+def _repeated_heads(
+    encoding: Encoding, linking: FloatArray, entity: IntArray, i: IntArray, j: IntArray
+) -> dict[str, FloatArray]:
+    """Whether the anaphor's head, and heads in this document, tend to keep to one entity."""
+    head = encoding.head_lemma + 1
+    before, after, _ = repeats(head)
+    kinds = head.max() + 1
+    in_entity = _count_before(entity * kinds + head, entity[i] * kinds + head[j], j)
+    others = (before + after)[j]
+    linked = (np.bincount(head, linking)[head] - linking)[j]
+    repeated = linking[(before > 0) & (encoding.mention_column("kind") == Kind.NOMINAL)]
+    return {
+        "head_in_entity": np.where(before[j] > 0, in_entity / np.maximum(before[j], 1), -1),
+        "head_links": np.where(others > 0, linked / np.maximum(others, 1), -1),
+        "document_head_links": np.full(len(j), repeated.mean() if len(repeated) else 0.0),
     }
 
 

@@ -52,6 +52,7 @@ def _form(context: Context) -> dict[str, IntArray]:
         "animacy": about.animacy,
         "semantic_class": about.semantic_class,
         "determiner": about.determiner,
+        "article": (about.determiner + 1) * (about.kind != Kind.PRONOUN),
         "coordinated": about.coordinated.astype(int),
         "head_tag": np.array([_TAGS.get(context.syntax.upos[head], 7) for head in heads]),
         "supersense": np.array([entry.supersense if entry else 0 for entry in entries]),

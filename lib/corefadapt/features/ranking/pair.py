@@ -56,12 +56,6 @@ def _agreement(values: IntArray, i: IntArray, j: IntArray) -> IntArray:
     return ((first > 0) & (second > 0)) * (1 + (first != second).astype(np.uint8))
 
 
-def _inclusion(sets: IdSets, i: IntArray, j: IntArray) -> IntArray:
-    """Code whether the sets share anything, and whether each has something of its own."""
-    shared, sizes = sets.overlap(i, j), sets.sizes
-    return 4 * (shared > 0) + 2 * (sizes[i] > shared) + (sizes[j] > shared)
-
-
 def _distance(context: Context, i: IntArray, j: IntArray) -> Columns:
     about = context.mentions
     return {
@@ -77,6 +71,8 @@ def _wording(context: Context, i: IntArray, j: IntArray) -> Columns:
     head = IdSets(np.arange(len(about) + 1), about.head_lemma)
     owner = np.where(context.possessor < 0, -1, about.head_lemma[context.possessor])
     same_lemma = _same(about.head_lemma, i, j)
+    same_noun = same_lemma & (about.kind[j] != Kind.PRONOUN)
+    parent_head = np.where(about.nested, about.head_lemma[about.parent] + 1, 0)
     determiner, length = about.determiner, np.minimum(sizes, 4) - 1
     return {
         "same_string": _same(about.string, i, j),
@@ -91,16 +87,19 @@ def _wording(context: Context, i: IntArray, j: IntArray) -> Columns:
         "anaphor_only_words": binned(sizes[j] - shared + 1) * (shared > 0),
         "head_in_antecedent": about.words.overlap(i, j, head),
         "head_in_anaphor": about.words.overlap(j, i, head),
-        "modifiers": _inclusion(about.modifiers, i, j),
+        "modifiers": about.modifiers.inclusion(i, j),
         "modifiers_in_antecedent": binned(about.words.overlap(i, j, about.modifiers)),
-        "proper_words": _inclusion(about.proper_words, i, j),
-        "numerals": _inclusion(about.numerals, i, j),
+        "proper_words": about.proper_words.inclusion(i, j),
+        "numerals": about.numerals.inclusion(i, j),
         "same_possessor": _agreement(owner + 1, i, j),
         "same_stem": context.stems.overlap(i, j) > 0,
         "shared_stems": binned(context.all_stems.overlap(i, j)),
         "stem_in_antecedent": context.all_stems.overlap(i, j, context.stems) > 0,
         "same_up_to_head": _same(context.up_to_head, i, j) & same_lemma,
         "determiners": (1 + determiner[i] * 6 + determiner[j]) * same_lemma,
+        "roles_if_same_head": (1 + about.role[i] * 10 + about.role[j]) * same_noun,
+        "numbers_if_same_head": (1 + about.number[i] * 3 + about.number[j]) * same_noun,
+        "same_parent_head": _agreement(parent_head, i, j),
         "lengths": (1 + length[i] * 4 + length[j]) * (shared > 0),
         "shared_surroundings": binned(context.sentence_words.overlap(i, j)),
         "words_near_antecedent": binned(context.sentence_words.overlap(i, j, about.words)),

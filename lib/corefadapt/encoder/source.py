@@ -1,0 +1,91 @@
+"""Finding a pretrained encoder's files, in a folder or on the Hugging Face Hub."""
+
+import hashlib
+import json
+import re
+from importlib import util
+from pathlib import Path
+from typing import Any
+
+from corefadapt.datasets.download import is_offline
+from corefadapt.errors import CorefAdaptError
+
+SUGGESTED = "FacebookAI/roberta-base"
+CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_PACKAGES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+class EncoderUnavailable(CorefAdaptError):
+    """The encoder, or the software that runs it, is not on this machine."""
+
+
+def locate(name: str, revision: str = "") -> tuple[Path, str]:
+    """The folder that holds the files, and the Hub's revision if they came from there."""
+    if missing := [package for package in _PACKAGES if util.find_spec(package) is None]:
+        raise EncoderUnavailable(
+            f"an encoder needs {', '.join(missing)}; in corefadapt's checkout, run "
+            "`pip install '.[encoder]'`"
+        )
+    folder = Path(name).expanduser()
+    if name and folder.is_dir():
+        revision = ""
+    elif _HUB_NAME.fullmatch(name):
+        folder = _download(name, revision)
+        revision = folder.name
+    else:
+        raise CorefAdaptError(
+            f"the encoder {name!r} is neither a folder nor a name such as {SUGGESTED}"
+        )
+    if absent := [file for file in FILES if not (folder / file).is_file()]:
+        raise CorefAdaptError(
+            f"the encoder {name} has no {' or '.join(absent)}; it needs {', '.join(FILES)}"
+        )
+    return folder, revision
+
+
+def _download(name: str, revision: str) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    kept = [try_to_load_from_cache(name, file, revision=revision or None) for file in FILES]
+    if all(isinstance(path, str) for path in kept):
+        return Path(str(kept[0])).parent
+    if is_offline():
+        raise EncoderUnavailable(
+            f"the encoder {name} is not in the cache and COREFADAPT_OFFLINE forbids downloads; "
+            "unset it, or name a folder that holds the encoder"
+        )
+    try:
+        return Path(
+            str(snapshot_download(name, revision=revision or None, allow_patterns=list(FILES)))
+        )
+    except Exception as error:  # The client's errors share no base class.
+        raise EncoderUnavailable(
+            f"cannot download the encoder {name} ({type(error).__name__}); check the name and "
+            "the network, or name a folder that holds the encoder"
+        ) from error
+
+
+def checksum(folder: Path) -> str:
+    """One SHA-256 sum for the three files."""
+    sums = hashlib.sha256()
+    for name in FILES:
+        with (folder / name).open("rb") as file:
+            sums.update(hashlib.file_digest(file, "sha256").digest())
+    return sums.hexdigest()
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    """The settings of a RoBERTa model. Any other kind is refused."""
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+        kind = config["model_type"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise CorefAdaptError(
+            f"{folder / CONFIG}: not a model's configuration; copy the encoder again"
+        ) from error
+    if kind != "roberta":
+        raise CorefAdaptError(
+            f"{folder / CONFIG}: the model is a {kind}; use a RoBERTa, such as {SUGGESTED}"
+        )
+    return config

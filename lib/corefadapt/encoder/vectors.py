@@ -1,0 +1,128 @@
+"""From an encoder's word vectors to what the ranker sees of each mention."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
+from importlib import metadata
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from corefadapt import cache
+from corefadapt.arrays import FloatArray
+from corefadapt.datasets import load_corpus
+from corefadapt.document import Mention, Text
+from corefadapt.encoder import source
+from corefadapt.errors import CorefAdaptError
+from corefadapt.mentions.structure import head_word, syntax_of
+
+if TYPE_CHECKING:
+    from corefadapt.encoder.network import Network
+
+VARIABLE = "COREFADAPT_ENCODER"
+_AXES, _SPREAD = 192, 0.35
+_HEAD_SHARE = 0.6
+_TINY = 1e-3
+
+
+class MentionVectors(NamedTuple):
+    """One row per mention. `heads` and `spans` have unit length, for comparing two mentions."""
+
+    meanings: FloatArray
+    heads: FloatArray
+    spans: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Which encoder to run, and how to standardise and shorten its vectors."""
+
+    name: str
+    revision: str
+    checksum: str
+    mean: FloatArray
+    deviation: FloatArray
+    axes: FloatArray
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return cache.digest((self.checksum, _runtime(), self.mean, self.deviation, self.axes))
+
+    def vectors(self, text: Text, mentions: Sequence[Mention], threads: int = 1) -> MentionVectors:
+        """The vectors of one or more mentions. The number of threads does not change them."""
+        moved = os.environ.get(VARIABLE, "")
+        network = _network(moved or self.name, self.revision, self.checksum, threads)
+        heads, spans, centre = _pooled(network, text, mentions)
+        meanings = ((_blend(heads, spans) - self.mean) / self.deviation) @ self.axes
+        # What a document's words have in common says nothing of which mentions corefer.
+        for rows in (heads, spans):
+            rows -= centre
+            rows /= self.deviation
+            rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _TINY)
+        return MentionVectors(meanings, heads, spans)
+
+    def to_state(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def open_encoder(name: str | os.PathLike[str]) -> Encoder:
+    """The encoder in a folder, or of this name on the Hugging Face Hub.
+
+    Its axes are the principal components of the bundled sample's mentions. They owe nothing to
+    the corpus in use, so no test document shapes them and all folds share their features.
+    """
+    name = os.fspath(name)
+    folder, revision = source.locate(name)
+    name, checksum = name if revision else str(folder.resolve()), source.checksum(folder)
+    sample = load_corpus("sample")
+
+    def fit_axes() -> tuple[FloatArray, FloatArray, FloatArray]:
+        network = _network(name, revision, checksum, 1)
+        rows = np.vstack([_blend(*_pooled(network, d.text, d.mentions)[:2]) for d in sample])
+        mean, deviation = rows.mean(axis=0), rows.std(axis=0) + _TINY
+        standard = (rows - mean) / deviation
+        _, lengths, axes = np.linalg.svd(standard, full_matrices=False)
+        # Halfway to whitening: the first axes still count for more, but do not drown the rest.
+        axes = axes[:_AXES].T / np.sqrt(lengths[:_AXES] + _TINY)
+        return mean, deviation, axes * _SPREAD / (standard @ axes).std()
+
+    key = ("encoder axes", checksum, _runtime(), sample)
+    return Encoder(name, revision, checksum, *cache.cached(key, fit_axes))
+
+
+def _runtime() -> list[str]:
+    """The versions that could change the vectors, for cache keys."""
+    return [metadata.version(name) for name in ("ctranslate2", "tokenizers")]
+
+
+@lru_cache(maxsize=1)
+def _network(name: str, revision: str, checksum: str, threads: int) -> "Network":
+    try:
+        folder, _ = source.locate(name, revision)
+    except CorefAdaptError as error:
+        raise CorefAdaptError(f"{error}; {VARIABLE} can name where it is now") from error
+    if source.checksum(folder) != checksum:
+        raise CorefAdaptError(
+            f"the encoder {name} is not the one that the model was trained with; set {VARIABLE} "
+            "to a folder that holds that one, or train again"
+        )
+    from corefadapt.encoder.network import Network
+
+    return Network(folder, checksum, threads)
+
+
+def _pooled(
+    network: "Network", text: Text, mentions: Sequence[Mention]
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Each mention's head word and the mean of its words, and the mean of all the words."""
+    words, syntax = network.word_vectors(text.words), syntax_of(text)
+    heads = words[[head_word(mention, syntax) for mention in mentions]].astype(np.float32)
+    spans = np.empty_like(heads)
+    for row, mention in zip(spans, mentions, strict=True):
+        words[mention.start : mention.end].mean(axis=0, dtype=np.float32, out=row)
+    return heads, spans, words.mean(axis=0, dtype=np.float32)
+
+
+def _blend(heads: FloatArray, spans: FloatArray) -> FloatArray:
+    return _HEAD_SHARE * heads + (1 - _HEAD_SHARE) * spans
