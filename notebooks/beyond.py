@@ -112,6 +112,14 @@ advise(
     small="A better model helps a little.",
     none="A better model is not enough here.",
 )
+advise(
+    rung("recommended+encoder"),
+    rung("recommended"),
+    ("the ranker with a pretrained encoder", "the ranker without one"),
+    large="Add a pretrained encoder if you can afford its download and its time.",
+    small="A pretrained encoder helps a little.",
+    none="A pretrained encoder adds nothing that we can measure.",
+)
 curve = {"experiment": "curve", "target_documents": labelled}
 advise(
     curve | {"method": "recommended"},
@@ -183,9 +191,12 @@ advise(
 # corefadapt resolve mine.model new.txt -o new.html
 # ```
 #
-# The advice rests on English corpora, and on models without a pretrained encoder. In
-# `results/beyond.csv`, always select on the `experiment` column first: `main` and `ensembles` hold
-# the figure above, and `baselines`, `curve`, `matrix`, `shift` and `end-to-end` hold the rest.
+# For the encoder, add `--encoder FacebookAI/roberta-base`. It is not the default because it needs
+# a download of 500 MB, and makes resolving [several times slower](../book/manual/encoder.md).
+#
+# The advice rests on English corpora. In `results/beyond.csv`, always select on the `experiment`
+# column first: `main` and `ensembles` hold the figure above, and `baselines`, `curve`, `matrix`,
+# `shift` and `end-to-end` hold the rest.
 #
 # ## Exercises
 #

@@ -15,6 +15,7 @@
 # You will learn:
 #
 # - how a mention ranker differs from a mention-pair classifier;
+# - what a pretrained encoder adds to it;
 # - how the usual baselines of domain adaptation compare;
 # - what one, two, five or ten labelled target documents are worth.
 
@@ -29,6 +30,7 @@ metric = "conll"  # The metric of the figures and comparisons.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 source_documents = 0  # Source documents for the baselines. 0 means 20 in quick and 100 in full.
+encoder = ""  # A RoBERTa's name or folder, or none. Empty: none in quick, roberta-base in full.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -66,12 +68,14 @@ say(run.notice)
 # $$
 #
 # where the 1 stands for starting a new entity. Training raises the summed probability of all
-# correct antecedents, so the model may choose the easiest {cite:p}`durrett2013`.
+# correct antecedents, so the model may choose the easiest. Both ideas follow
+# {cite:t}`durrett2013`.
 #
 # 1. **Candidates.** Take the 20 nearest mentions, and the latest few that share a word, a class,
 #    a pronoun or a speaker. The number is bounded, so time grows linearly with the text.
 # 2. **Screens.** Three networks with one hidden layer score every candidate. They see the words
-#    in and around both mentions, WordNet relations, the tree, speakers and quotations.
+#    in and around both mentions, WordNet {cite:p}`miller1995`, the tree, speakers and
+#    quotations.
 # 3. **Trees.** The screens' links make provisional entities. LightGBM {cite:p}`ke2017` rescores
 #    each mention's few likely candidates, now knowing each entity's size, gender and last
 #    mention. It learns from scores that the screens gave to documents they were not trained on.
@@ -114,7 +118,8 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 # are trained once for all seeds.
 
 # %% tags=["hide-input"]
-sources = source_rankers(run.corpus, shared_rankers or (2 if run.profile == "quick" else 0))
+ranker_count = shared_rankers or (2 if run.profile == "quick" else 0)
+sources = source_rankers(run.corpus, ranker_count)
 main = study.main_runs(run.corpus, sources, run.seeds, target_documents)
 recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
 score, low, high = (100 * value for value in results.interval(main, recommended, metric))
@@ -138,7 +143,47 @@ if has_sources:
     )
 else:
     say("There is one domain and so no source: the ranker learns from the target documents alone.")
-table(results.domain_scores(main, metric), f"{label} F1 (%) by target domain", percent=True)
+
+# %% [markdown]
+# ## Adding a pretrained encoder
+#
+# So far the ranker knows that *the storm* can be *the cyclone* only if WordNet or the training
+# documents say so. Since {cite:t}`lee2017`, the best resolvers have read the text with a neural
+# encoder. Training one needs a GPU, but running one does not.
+#
+# We pass each document once through the lower two thirds of RoBERTa {cite:p}`liu2019`, frozen and
+# in 8-bit arithmetic. The screens get a shortened vector for each mention, and two cosines for
+# each pair. All else is as above. `corefadapt train --encoder` builds this model.
+
+# %% tags=["hide-input"]
+with_encoder = {"method": "recommended+encoder"}
+if pretrained := study.choose_encoder(encoder, run.profile):
+    informed = source_rankers(run.corpus, ranker_count, pretrained)
+    informed_runs = study.main_runs(run.corpus, informed, run.seeds, target_documents)
+    main = pd.concat([main, informed_runs], ignore_index=True)
+    score, low, high = (100 * value for value in results.interval(main, with_encoder, metric))
+    named = pretrained.name if pretrained.revision else "the encoder"
+    say(
+        f"With {escape(named)} (checksum `{pretrained.checksum[:12]}`), the mean {label} F1 is "
+        f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
+    )
+    added = results.contrast(main, with_encoder, recommended, metric)
+    say(comparisons.describe(added, "the ranker with the encoder", "the ranker without it"))
+    if has_sources:
+        gain = results.contrast(main, with_encoder, {"method": "source-only+encoder"}, metric)
+        say(comparisons.describe(gain, "that ranker once adapted", "the same on the sources alone"))
+else:
+    say(
+        "The encoder is left out of this run. To include it, install the `encoder` extra and "
+        "give `-p encoder FacebookAI/roberta-base`."
+    )
+
+# %% [markdown]
+# ## Domain by domain
+
+# %% tags=["hide-input"]
+shown = main[main.method != "screens-only+encoder"]
+table(results.domain_scores(shown, metric), f"{label} F1 (%) by target domain", percent=True)
 
 # %% [markdown]
 # The ranker's features and settings were chosen on GUM's training and development documents, so
@@ -150,7 +195,7 @@ if "test" in set(main.split):
         f"{name} ({rows.document.nunique()} documents)": results.domain_scores(rows, metric).iloc[
             -1
         ]
-        for name, rows in main.groupby("split")
+        for name, rows in shown.groupby("split")
     }
     table(pd.DataFrame(by_split).T, f"Mean {label} F1 (%) by the corpus's own split", percent=True)
     held_apart = results.interval(main, recommended | {"split": "test"}, metric)
@@ -243,12 +288,13 @@ run.save("beyond_ranker", pd.concat(all_runs, ignore_index=True))
 # - Gold mentions tell the ranker a good deal. A clause, for one, is usually marked only because
 #   something refers to it.
 # - The intervals resample test documents. They leave out the chance in training the source ranker.
-# - The ranker has no pretrained language model. It knows that *the storm* can be *the cyclone*
-#   only if WordNet or the training documents say so.
-# - This design seems near its limit. On GUM's training and development documents, none of these
-#   gained more than about a tenth of a point: wider screens, a further screen, ranking in both
+# - The encoder is frozen, and only the main comparison uses it. RoBERTa learnt from Wikipedia,
+#   books and the web, so it may have read some of the test texts, though not their chains.
+# - Without an encoder this design seems near its limit. On GUM's training and development
+#   documents, none of these gained clearly: static word vectors, wider screens, ranking in both
 #   directions, a second pass over the entities, clustering by average link, a bias for each type of
-#   mention, and replaying source documents while adapting.
+#   mention, and replaying source documents while adapting. MiniLM, a much smaller encoder, gained
+#   little.
 #
 # ## Exercises
 #

@@ -68,6 +68,10 @@ def _check_value(stage: str, name: str, value: Any, corpus: Corpus) -> None:
     elif name in _LEAST and (name, value) != ("k", "auto"):
         check_count(name, value, _LEAST[name])
         _check_limit(name, value)
+    elif name == "encoder" and value not in ("", "none"):
+        from corefadapt.encoder.source import locate, read_config
+
+        read_config(locate(value)[0])
     elif name == "objectives":
         from corefadapt.ensemble.score_table import find_objective
 

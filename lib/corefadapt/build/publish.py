@@ -44,6 +44,8 @@ def _pair(out: Path, root: Path, stage: str) -> NotebookNode:
         raise CorefAdaptError(f"{path}: an output shows the path {found[0]}; stop printing it")
     if "surface rules stand in for a parser" in shown.lower():
         raise CorefAdaptError(f"{path}: ran without spaCy; install it and its model, and {remedy}")
+    if "encoder is left out" in shown:
+        raise CorefAdaptError(f"{path}: ran without the encoder; install its extra, and {remedy}")
     return pair
 
 

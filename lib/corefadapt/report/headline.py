@@ -14,6 +14,7 @@ _RUNGS = (
     ("Oracle over the paper's members", "ensembles", "oracle"),
     ("Ranker, other domains only", "main", "source-only"),
     ("Ranker, adapted (recommended)", "main", "recommended"),
+    ("The same with a pretrained encoder", "main", "recommended+encoder"),
 )
 
 

@@ -21,7 +21,7 @@ from corefadapt.study.run import Run, syntax_origins
 
 _PACKAGES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official", "spacy",
-    "joblib", "matplotlib", "papermill", "jupytext", "jupyter-book",
+    "ctranslate2", "joblib", "matplotlib", "papermill", "jupytext", "jupyter-book",
 )  # fmt: skip
 _DIGITS = 16
 

@@ -42,6 +42,7 @@ _METHODS = {
     "head-match": GREY,
     "ranker": INDIGO,
     "recommended": GREEN,
+    "recommended+encoder": INDIGO,
     "domain": BLUE,
     "union": ORANGE,
     "target-only": SKY,

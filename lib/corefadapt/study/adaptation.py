@@ -20,8 +20,9 @@ from corefadapt.ensemble.validation import Training, choose_centroid_count
 from corefadapt.errors import check_choice
 from corefadapt.parallel import run_tasks
 from corefadapt.study import splits
+from corefadapt.study.results import Row
 from corefadapt.study.splits import Split
-from corefadapt.study.trial import Row, Scored, Trial, prepare_domains, sweep
+from corefadapt.study.trial import Scored, Trial, prepare_domains, sweep
 from corefadapt.study.within_domain import Fold, fit_folds
 
 PROTOCOLS = ("rest", "paper")
@@ -87,9 +88,8 @@ def _tasks(
     sources = {name: fixed[name].train if fixed else domains[name] for name in domains}
 
     def draw(name: str, seed: int) -> Split:
-        order = splits.shuffled(sources[name], seed)
-        test = fixed[name].test if fixed else order[target_documents:]
-        return Split(order[:target_documents], test)
+        train, rest = splits.draw(sources[name], seed, target_documents)
+        return Split(train, fixed[name].test if fixed else rest)
 
     examples = prepare_domains(domains)
     drawn = [{name: draw(name, seed) for name in domains} for seed in seeds]

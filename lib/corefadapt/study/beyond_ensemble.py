@@ -14,8 +14,8 @@ from corefadapt.ensemble.voting import mention_vote
 from corefadapt.metrics import count, f1
 from corefadapt.parallel import run_tasks
 from corefadapt.study.adaptation import Task
-from corefadapt.study.results import row
-from corefadapt.study.trial import Row, Trial
+from corefadapt.study.results import Row, row
+from corefadapt.study.trial import Trial
 
 ADDED_TO_THE_PAPER = {
     "adaptive+mean-vector": Strategy(vector="mean"),

@@ -12,16 +12,15 @@ from corefadapt.adaptation.continued import continue_model
 from corefadapt.adaptation.recommended import should_pool, train_pooled
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Corpus, Document
+from corefadapt.encoder.vectors import Encoder
 from corefadapt.errors import CorefAdaptError
 from corefadapt.features.ranking.encoding import Encoding, encode
 from corefadapt.models.ranker import ROUNDS, in_training_order
 from corefadapt.models.ranker_model import RankingModel, train_model
 from corefadapt.models.ranker_screen import Example
 from corefadapt.parallel import run_tasks
-from corefadapt.study.results import row
+from corefadapt.study.results import Row, row
 from corefadapt.study.splits import check_count
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +39,7 @@ class Source(NamedTuple):
 
     documents: Corpus
     ranker: Packed | None
+    encoder: Encoder | None = None
 
 
 def unpack(packed: Packed | None) -> RankingModel | None:
@@ -51,23 +51,29 @@ def sources_of(corpus: Corpus, *targets: str) -> Corpus:
     return Corpus(corpus.name, tuple(d for d in corpus if d.domain not in targets))
 
 
-def encoded(document: Document) -> Encoding:
+def encoded(document: Document, encoder: Encoder | None = None) -> Encoding:
     """A document's features, from the cache of the machine that asks."""
     text, mentions = document.text, document.mentions
-    key = ("ranking features", text, repr(mentions))
-    return cache.cached(key, lambda: encode(text, mentions))
+    key = ("ranking features", text, repr(mentions), encoder)
+    return cache.cached(key, lambda: encode(text, mentions, encoder))
 
 
-def examples(documents: Iterable[Document]) -> list[Example]:
+def examples(documents: Iterable[Document], encoder: Encoder | None = None) -> list[Example]:
     usable = in_training_order(documents)
-    return [Example.of(encoded(document), document.labels) for document in usable]
+    return [Example.of(encoded(document, encoder), document.labels) for document in usable]
 
 
-def train_on(documents: Corpus) -> Packed:
-    return Packed(train_model(examples(documents), ROUNDS).to_state())
+def _cache_features(documents: Sequence[Document], encoder: Encoder | None) -> None:
+    examples(documents, encoder)
 
 
-def source_rankers(corpus: Corpus, count: int = 0) -> dict[str, Source]:
+def train_on(documents: Corpus, encoder: Encoder | None = None) -> Packed:
+    return Packed(train_model(examples(documents, encoder), ROUNDS).to_state())
+
+
+def source_rankers(
+    corpus: Corpus, count: int = 0, encoder: Encoder | None = None
+) -> dict[str, Source]:
     """For each domain, a ranker trained on other domains. One domain alone has none.
 
     With a `count` of 0 each domain has its own, trained on all the others. Otherwise the domains
@@ -78,37 +84,50 @@ def source_rankers(corpus: Corpus, count: int = 0) -> dict[str, Source]:
         raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
     names = corpus.domains
     if len(names) == 1:
-        return {names[0]: Source(Corpus(corpus.name, ()), None)}
+        return {names[0]: Source(Corpus(corpus.name, ()), None, encoder)}
     count = min(count or len(names), len(names))
     groups = [names[first::count] for first in range(count)]
-    tasks = [(sources_of(corpus, *group),) for group in groups]
-    trained = run_tasks(train_on, tasks, "Source rankers")
-    return {name: Source(*tasks[i % count], trained[i % count]) for i, name in enumerate(names)}
+    # Otherwise each worker would compute the same features for its first ranker.
+    run_tasks(_cache_features, [(own, encoder) for own in corpus.by_domain().values()], "Features")
+    sources = [sources_of(corpus, *group) for group in groups]
+    trained = run_tasks(train_on, [(own, encoder) for own in sources], "Source rankers")
+    return {
+        name: Source(sources[i % count], trained[i % count], encoder)
+        for i, name in enumerate(names)
+    }
 
 
 def recommended_model(
-    source_model: RankingModel | None, sources: Sequence[Document], target: Sequence[Document]
+    source_model: RankingModel | None,
+    sources: Sequence[Document],
+    target: Sequence[Document],
+    encoder: Encoder | None = None,
 ) -> RankingModel:
     """What `Recommended().fit(sources, target)` builds, without training on the sources again."""
     if source_model is None or should_pool(sources, target):
-        return train_pooled(examples(sources), examples(target))
-    return continue_model(source_model, examples(target))
+        return train_pooled(examples(sources, encoder), examples(target, encoder))
+    return continue_model(source_model, examples(target, encoder))
 
 
-def predict(model: RankingModel, document: Document) -> IntArray:
+def predict(model: RankingModel, document: Document, encoder: Encoder | None = None) -> IntArray:
     if not document.mentions:
         return np.zeros(0, np.int64)
-    return model.links(encoded(document)).labels()
+    return model.links(encoded(document, encoder)).labels()
 
 
 def gold_counts(document: Document, labels: IntArray) -> FloatArray:
     return metrics.count(np.array(document.labels, np.int64), labels)
 
 
-def scored(model: RankingModel, documents: Iterable[Document], **conditions: Any) -> list[Row]:
+def scored(
+    model: RankingModel,
+    documents: Iterable[Document],
+    encoder: Encoder | None = None,
+    **conditions: Any,
+) -> list[Row]:
     """A row for each document, resolved with its gold mentions."""
     return [
-        row(d, gold_counts(d, predict(model, d)), split=d.split or "none", **conditions)
+        row(d, gold_counts(d, predict(model, d, encoder)), split=d.split or "none", **conditions)
         for d in documents
     ]
 

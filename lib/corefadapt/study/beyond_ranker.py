@@ -8,12 +8,13 @@ import pandas as pd
 from corefadapt.adaptation.baselines import TRAINING_SETS
 from corefadapt.adaptation.continued import continue_screen
 from corefadapt.document import Corpus, Document
+from corefadapt.encoder.source import SUGGESTED, EncoderUnavailable
+from corefadapt.encoder.vectors import Encoder, open_encoder
 from corefadapt.models.ranker_model import RankingModel
 from corefadapt.models.ranker_screen import Example, Screen, train_screen
 from corefadapt.parallel import run_tasks
 from corefadapt.study import splits
 from corefadapt.study.beyond_models import (
-    Row,
     Source,
     examples,
     recommended_model,
@@ -21,6 +22,8 @@ from corefadapt.study.beyond_models import (
     sources_of,
     unpack,
 )
+from corefadapt.study.results import Row
+from corefadapt.terminal import tell
 
 BASELINES = ("source-only", *TRAINING_SETS, "continued")
 # The light learner is one narrow screen, read less often and without trees.
@@ -42,7 +45,10 @@ def as_runs(name: str, parts: Sequence[list[Row]]) -> pd.DataFrame:
 def main_runs(
     corpus: Corpus, sources: dict[str, Source], seeds: Sequence[int], target_documents: int = 5
 ) -> pd.DataFrame:
-    """`recommended`, the same ranker without the target documents, and its screens alone."""
+    """`recommended`, the same ranker without the target documents, and its screens alone.
+
+    If the sources have an encoder, each method's name ends in "+encoder".
+    """
     splits.check_count("target_documents", target_documents, 1)
     domains = corpus.by_domain()
     splits.require_sizes(domains, target_documents + 1, f"labelling {target_documents}")
@@ -53,20 +59,35 @@ def main_runs(
 def _main_rows(
     source: Source, documents: list[Document], seeds: list[int], labelled: int
 ) -> list[Row]:
-    model = unpack(source.ranker)
+    model, encoder = unpack(source.ranker), source.encoder
     # No seed changes these, so each document is resolved once.
-    fixed = []
+    fixed: list[Row] = []
     if model is not None:
-        fixed += scored(model, documents, method="source-only")
-        fixed += scored(RankingModel(model.screens), documents, method="screens-only")
-    rows = []
+        fixed += scored(model, documents, encoder, method="source-only")
+        fixed += scored(RankingModel(model.screens), documents, encoder, method="screens-only")
+    rows: list[Row] = []
     for seed in seeds:
         train, test = splits.adaptation_split(documents, seed, labelled)
         tested = {document.name for document in test}
         rows += [row | {"seed": seed} for row in fixed if row["document"] in tested]
-        adapted = recommended_model(model, source.documents, train)
-        rows += scored(adapted, test, method="recommended", seed=seed)
-    return [row | {"experiment": "main", "target_documents": labelled} for row in rows]
+        adapted = recommended_model(model, source.documents, train, encoder)
+        rows += scored(adapted, test, encoder, method="recommended", seed=seed)
+    conditions = {"experiment": "main", "target_documents": labelled}
+    suffix = "+encoder" if encoder else ""
+    return [row | conditions | {"method": row["method"] + suffix} for row in rows]
+
+
+def choose_encoder(name: str, profile: str) -> Encoder | None:
+    """The encoder that a notebook's parameter asks for. Only the default may go missing."""
+    if name == "none" or (not name and profile == "quick"):
+        return None
+    try:
+        return open_encoder(name or SUGGESTED)
+    except EncoderUnavailable as error:
+        if name:
+            raise
+        tell(f"Leaving out the pretrained encoder: {error}")
+        return None
 
 
 def baseline_runs(
@@ -93,7 +114,7 @@ def _baseline_rows(
         # Target documents without mentions leave nothing to learn from.
         screens[method] = light_screen(training_set(old, new) if new else old, seed)
     screens["continued"] = continue_screen(screens["source-only"], new, seed)
-    conditions = {"experiment": "baselines", "seed": seed, "target_documents": len(train)}
+    conditions: Row = {"experiment": "baselines", "seed": seed, "target_documents": len(train)}
     return [
         row
         for method, screen in screens.items()
@@ -137,7 +158,7 @@ def _curve_rows(
     model = unpack(source.ranker)
     rows: list[Row] = []
     for size in sizes:
-        conditions = {"experiment": "curve", "seed": seed, "target_documents": size}
+        conditions: Row = {"experiment": "curve", "seed": seed, "target_documents": size}
         for method, trained in rankers(model, source.documents, train[:size]).items():
             rows += scored(trained, test, method=method, **conditions)
     return rows

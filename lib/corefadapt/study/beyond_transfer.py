@@ -16,7 +16,6 @@ from corefadapt.parallel import run_tasks
 from corefadapt.study import splits
 from corefadapt.study.beyond_models import (
     Packed,
-    Row,
     Source,
     examples,
     predict,
@@ -26,7 +25,7 @@ from corefadapt.study.beyond_models import (
     unpack,
 )
 from corefadapt.study.beyond_ranker import as_runs, light_screen, rankers
-from corefadapt.study.results import domain_scores, row, select
+from corefadapt.study.results import Row, domain_scores, row, select
 
 _PERMUTATIONS = 2000
 
@@ -124,7 +123,7 @@ def _shift_rows(
     test: list[Document],
     seed: int,
 ) -> list[Row]:
-    conditions = {"experiment": "shift", "seed": seed, "target_documents": len(train)}
+    conditions: Row = {"experiment": "shift", "seed": seed, "target_documents": len(train)}
     pooled = [replace(document, domain=name) for document in test]
     return [
         row

@@ -18,6 +18,7 @@ from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES, METRICS, f1
 from corefadapt.significance import bootstrap_p_value, paired_bootstrap, paired_t_test
 
+Row = dict[str, Any]
 Where = Mapping[str, Any]
 
 _COUNTS = list(COUNT_NAMES)
@@ -39,7 +40,7 @@ class Contrast(NamedTuple):
     p_value: float
 
 
-def row(document: Document, counts: FloatArray, **conditions: Any) -> dict[str, Any]:
+def row(document: Document, counts: FloatArray, **conditions: Any) -> Row:
     """One row of a runs frame."""
     return {
         "domain": document.domain,

@@ -20,9 +20,7 @@ from corefadapt.ensemble.score_table import (
 )
 from corefadapt.ensemble.selection import Choice, Evidence, Strategy, best_on, fit_selector
 from corefadapt.parallel import run_tasks
-from corefadapt.study.results import row
-
-Row = dict[str, Any]
+from corefadapt.study.results import Row, row
 
 
 def find_objectives(objectives: Sequence[Objective]) -> list[Objective]:
@@ -86,6 +84,7 @@ class Trial:
     test: IntArray
     domains: tuple[str, ...]
     blocks: tuple[int, ...]
+    _latest: dict[object, Evidence] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def columns(self) -> IntArray:
@@ -101,12 +100,19 @@ class Trial:
 
     def evidence(self, objective: Objective, vector: str = "sum") -> Evidence:
         """The labelled documents' vectors, and each member's Λ on them."""
+        if (objective, vector) not in self._latest:
+            # Every k and method asks for the same again, but it is too large to keep many.
+            self._latest.clear()
+            self._latest[objective, vector] = self._gather(objective, vector)
+        return self._latest[objective, vector]
+
+    def _gather(self, objective: Objective, vector: str) -> Evidence:
         group_of = {domain: group for group, domain in enumerate(self.domains)}
         return Evidence(
             groups=np.array([group_of.get(d.domain, -1) for d in self.labelled_documents]),
             target=group_of.get(self.target, -1),
             vectors=self.scored.vectors(vector)[self.labelled],
-            competence=self.scored.competence(objective)[self.labelled][:, self.columns],
+            competence=self.scored.competence(objective)[self.labelled].take(self.columns, axis=1),
         )
 
     def choose(self, objective: Objective, strategy: Strategy) -> list[Choice]:

@@ -21,8 +21,8 @@ from corefadapt.metrics.counts import count_partitions
 from corefadapt.models.decode import DECODERS, chains, decode
 from corefadapt.parallel import run_tasks
 from corefadapt.study import splits
-from corefadapt.study.results import row
-from corefadapt.study.trial import Row, Scored, Trial, prepare_domains, sweep
+from corefadapt.study.results import Row, row
+from corefadapt.study.trial import Scored, Trial, prepare_domains, sweep
 
 PROTOCOLS = ("cross-validation", "paper")
 
