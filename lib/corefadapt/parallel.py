@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import joblib
 from threadpoolctl import threadpool_limits
 
-from corefadapt import cache, cluster
+from corefadapt import cache, cluster, memory
 from corefadapt.errors import CorefAdaptError
 from corefadapt.progress import track
 
@@ -60,7 +60,9 @@ def run_tasks(
 def _run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tuple[int, T]:
     # One thread a task: no oversubscription, and sums do not depend on the number of workers.
     with threadpool_limits(1):
-        return index, function(*task)
+        result = function(*task)
+    memory.release()
+    return index, result
 
 
 def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from corefadapt import memory
 from corefadapt.build import folder, notebooks, pages
 from corefadapt.build.render import render
 from corefadapt.build.stages import STAGES, Stage, select
@@ -66,6 +67,7 @@ def build_book(
     chosen = select(stages, request.only)
     sources = {stage.name: notebooks.read_source(root, stage.name) for stage in chosen}
     values, fallback = check_request(request.parameters, sources, request.scheduler)
+    memory.release()
     others = [stage.name for stage in stages if stage.name not in sources]
     book: Pages = {name: _stand_in(root, name, out / "executed") for name in others}
 

@@ -71,7 +71,7 @@ class Ranker:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         ranker = cls(
-            state["rounds"], state["seed"], state["encoder"] and Encoder(**state["encoder"])
+            state["rounds"], state["seed"], state.get("encoder") and Encoder(**state["encoder"])
         )
         ranker.model = RankingModel.from_state(state["model"])
         return ranker

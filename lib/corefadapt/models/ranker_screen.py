@@ -24,7 +24,8 @@ _PAIR_VALUES = 256
 # A batch is a run of one document's mentions, so a step takes several to be more varied.
 _BATCH, _BATCHES_PER_STEP = 32, 3
 _SCORING_BATCH = 512
-_FEWEST_DOCUMENTS = 4
+# A word gets a vector if this share of the documents have it, which must be from four to ten.
+_LEAST_SHARE, _FEWEST_DOCUMENTS, _ALWAYS_ENOUGH = 0.05, 4, 10
 # The shares of a mention's plain and lexical features that training hides.
 _DROPOUT = (0.05, 0.3)
 # A mention's many features let the network memorise it, so their weights decay; a pair's do not.
@@ -184,7 +185,8 @@ def new_screen(examples: Sequence[Example], width: int, seed: int = 0) -> Screen
     """An untrained screen that knows the words found in several of the examples."""
     words = np.concatenate([np.unique(example.encoding.lexical) for example in examples])
     distinct, documents = np.unique(words, return_counts=True)
-    vocabulary, shape = distinct[documents >= _FEWEST_DOCUMENTS], examples[0].encoding
+    needed = max(_FEWEST_DOCUMENTS, min(_LEAST_SHARE * len(examples), _ALWAYS_ENOUGH))
+    vocabulary, shape = distinct[documents >= needed], examples[0].encoding
     plain = _first_word_row(shape)
     copies = 1 + max(example.copy for example in examples)
     table = np.zeros((copies, plain + ROLES * len(vocabulary), width), np.float32)

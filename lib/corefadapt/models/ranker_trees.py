@@ -26,6 +26,7 @@ SETTINGS = {
     "lambda_l2": 20.0,
     "feature_fraction": 0.13,
     "max_bin": 31,
+    "bin_construct_sample_cnt": 50_000,
     "deterministic": True,
     "force_col_wise": True,
     "feature_pre_filter": False,
@@ -101,7 +102,7 @@ def boost(
         return weight * gradient, weight * probability * (1 - probability)
 
     rows = lightgbm.Dataset(
-        np.vstack([one.features for one in lists]), correct, feature_name=list(lists[0].names)
+        [one.features for one in lists if len(one.kept)], correct, feature_name=list(lists[0].names)
     )
     parameters = {**SETTINGS, **settings, "objective": objective, "seed": seed}
     forest = lightgbm.train(parameters, rows, rounds)
