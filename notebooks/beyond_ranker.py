@@ -158,9 +158,13 @@ else:
 # %% tags=["hide-input"]
 with_encoder = {"method": "recommended+encoder"}
 if pretrained := study.choose_encoder(encoder, run.profile):
-    informed = source_rankers(run.corpus, ranker_count, pretrained)
-    informed_runs = study.main_runs(run.corpus, informed, run.seeds, target_documents)
-    main = pd.concat([main, informed_runs], ignore_index=True)
+    informed = study.main_runs(
+        run.corpus,
+        source_rankers(run.corpus, ranker_count, pretrained),
+        run.seeds,
+        target_documents,
+    )
+    main = pd.concat([main, informed], ignore_index=True)
     score, low, high = (100 * value for value in results.interval(main, with_encoder, metric))
     named = pretrained.name if pretrained.revision else "the encoder"
     say(

@@ -120,7 +120,7 @@ def test_a_moved_encoder_is_found_by_the_variable_and_a_changed_one_is_refused(
         (source.WEIGHTS, "cut", "damaged or incomplete"),
         (source.TOKENIZER, "{", "damaged or incomplete"),
         (source.CONFIG, "[]", "not a model's configuration"),
-        (source.CONFIG, '{"model_type": "roberta"}', "damaged or incomplete"),
+        (source.CONFIG, '{"model_type": "roberta"}', "pad_token_id missing or unusual"),
         (source.CONFIG, '{"model_type": "bert"}', "is a bert; use a RoBERTa"),
     ],
 )
@@ -136,7 +136,7 @@ def test_a_faulty_encoder_is_refused(file, content, message, copy):
     ("options", "message"),
     [
         (["--encoder", "corefadapt/absent"], "COREFADAPT_OFFLINE forbids"),
-        (["--encoder", "absent"], "neither a folder nor a name"),
+        (["--encoder", "~nobody-here/a--b"], "neither a folder nor a name"),
         (["--encoder", TINY, "--method", "adaptive"], "adaptive cannot use an encoder"),
     ],
 )
@@ -166,6 +166,23 @@ def test_the_study_scores_the_model_that_train_builds(sample, monkeypatch):
     np.testing.assert_allclose(
         row[list(metrics.COUNT_NAMES)].iloc[0], metrics.compare(tested, predicted)
     )
+
+
+def test_the_variable_does_not_displace_the_encoder_asked_for(sample, copy, monkeypatch):
+    (copy / source.CONFIG).write_text((copy / source.CONFIG).read_text() + " ")
+    monkeypatch.setenv("COREFADAPT_ENCODER", str(copy))
+    found = vectors.open_encoder(TINY).vectors(sample[0].text, sample[0].mentions)
+    assert len(found.meanings) == len(sample[0].mentions)
+
+
+def test_weights_that_numpy_cannot_hold_are_refused(copy):
+    weights = copy / source.WEIGHTS
+    content = weights.read_bytes()
+    size = int.from_bytes(content[:8], "little")
+    header = content[8 : 8 + size].replace(b'"F16"', b'"BF16"')
+    weights.write_bytes(len(header).to_bytes(8, "little") + header + content[8 + size :])
+    with pytest.raises(CorefAdaptError, match="are BF16; save them as float32"):
+        vectors.open_encoder(copy)
 
 
 def test_other_axes_give_another_cache_key():

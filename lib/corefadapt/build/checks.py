@@ -1,5 +1,6 @@
 """Refusing a bad request before any notebook is executed."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -99,8 +100,11 @@ def check_request(
 ) -> tuple[dict[str, Values], str]:
     """Each stage's parameter values, and why sample stands in for GUM if it does."""
     corpus = typed.get("corpus", "")
-    if corpus and corpus not in NAMED_CORPORA and Path(corpus).expanduser().exists():
-        typed = typed | {"corpus": str(Path(corpus).expanduser().absolute())}
+    # The notebooks run in another folder.
+    for name, words in (("corpus", NAMED_CORPORA), ("encoder", ("none",))):
+        path = os.path.expanduser(typed.get(name, ""))  # noqa: PTH111 (pathlib can raise)
+        if path and path not in words and Path(path).exists():
+            typed = typed | {name: str(Path(path).absolute())}
     values = distribute(typed, sources)
     settings = check_settings(
         corpus, typed.get("profile", "quick"), typed.get("domains"), typed.get("seeds")

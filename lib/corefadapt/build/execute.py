@@ -121,8 +121,9 @@ class Execution:
                 if "execution_count" in output:
                     output.execution_count = count
         shown = {name: value for name, value in self.parameters.items() if name != "results_dir"}
-        if shown.get("corpus"):
-            shown["corpus"] = Path(str(shown["corpus"])).name
+        for name in ("corpus", "encoder"):
+            if shown.get(name):
+                shown[name] = Path(str(shown[name])).name
         notebook.metadata.language_info = executed.metadata.language_info
         notebook.metadata[notebooks.RECORD] = {"parameters": shown, "seconds": round(seconds, 1)}
         return notebook

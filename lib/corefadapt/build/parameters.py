@@ -11,7 +11,7 @@ from corefadapt.build.notebooks import code_cells, tags
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.study.settings import as_list
 
-_NAMES = ("corpus", "domains", "targets")
+_NAMES = ("corpus", "domains", "targets", "encoder")
 
 
 @dataclass(frozen=True)

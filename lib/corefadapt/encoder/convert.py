@@ -13,6 +13,7 @@ from ctranslate2.specs import common_spec
 from safetensors import safe_open
 
 from corefadapt.arrays import FloatArray
+from corefadapt.errors import CorefAdaptError
 
 
 def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, bytes]:
@@ -28,6 +29,8 @@ def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, byt
         names = {name.removeprefix("roberta."): name for name in file.keys()}  # noqa: SIM118
 
         def tensor(name: str) -> FloatArray:
+            if (kind := file.get_slice(names[name]).get_dtype()) not in ("F16", "F32", "F64"):
+                raise CorefAdaptError(f"{weights}: the weights are {kind}; save them as float32")
             return file.get_tensor(names[name]).astype(np.float32)
 
         def set_linear(spec: common_spec.LinearSpec, *parts: str) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
-from corefadapt import cache
+from corefadapt import cache, memory
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.encoder.convert import convert
 from corefadapt.encoder.source import TOKENIZER, WEIGHTS, read_config
@@ -40,6 +40,8 @@ class Network:
             self._edges = config["bos_token_id"], config["eos_token_id"]
             self._width = config["hidden_size"]
             room = config["max_position_embeddings"] - config["pad_token_id"] - 3
+        except CorefAdaptError:
+            raise
         except (SafetensorError, LookupError, ValueError) as error:
             raise CorefAdaptError(
                 f"{folder}: the encoder is damaged or incomplete ({error}); copy it again"
@@ -52,6 +54,7 @@ class Network:
             "encoder", files=files, inter_threads=threads, intra_threads=1
         )
         self._threads = threads
+        memory.release()
 
         @lru_cache(maxsize=50_000)
         def pieces(word: str) -> list[int]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from importlib import util
 from pathlib import Path
@@ -13,21 +14,29 @@ from corefadapt.errors import CorefAdaptError
 SUGGESTED = "FacebookAI/roberta-base"
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _PACKAGES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_NAME = re.compile(r"\w+([.-]\w+)*/\w+([.-]\w+)*", re.ASCII)
+_NUMBERS = (
+    "num_hidden_layers", "num_attention_heads", "hidden_size", "vocab_size",
+    "max_position_embeddings", "bos_token_id", "eos_token_id", "pad_token_id",
+)  # fmt: skip
 
 
 class EncoderUnavailable(CorefAdaptError):
     """The encoder, or the software that runs it, is not on this machine."""
 
 
-def locate(name: str, revision: str = "") -> tuple[Path, str]:
-    """The folder that holds the files, and the Hub's revision if they came from there."""
+def require_packages() -> None:
     if missing := [package for package in _PACKAGES if util.find_spec(package) is None]:
         raise EncoderUnavailable(
             f"an encoder needs {', '.join(missing)}; in corefadapt's checkout, run "
             "`pip install '.[encoder]'`"
         )
-    folder = Path(name).expanduser()
+
+
+def locate(name: str, revision: str = "") -> tuple[Path, str]:
+    """The folder that holds the files, and the Hub's revision if they came from there."""
+    require_packages()
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
     if name and folder.is_dir():
         revision = ""
     elif _HUB_NAME.fullmatch(name):
@@ -47,13 +56,16 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
 def _download(name: str, revision: str) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    kept = [try_to_load_from_cache(name, file, revision=revision or None) for file in FILES]
+    try:
+        kept = [try_to_load_from_cache(name, file, revision=revision or None) for file in FILES]
+    except ValueError as error:
+        raise CorefAdaptError(f"the encoder {name!r} is no folder, and no valid name") from error
     if all(isinstance(path, str) for path in kept):
         return Path(str(kept[0])).parent
     if is_offline():
         raise EncoderUnavailable(
-            f"the encoder {name} is not in the cache and COREFADAPT_OFFLINE forbids downloads; "
-            "unset it, or name a folder that holds the encoder"
+            f"the encoder {name} is no folder and is not in the cache, and COREFADAPT_OFFLINE "
+            "forbids downloads; unset it, or name a folder that holds the encoder"
         )
     try:
         return Path(
@@ -61,8 +73,8 @@ def _download(name: str, revision: str) -> Path:
         )
     except Exception as error:  # The client's errors share no base class.
         raise EncoderUnavailable(
-            f"cannot download the encoder {name} ({type(error).__name__}); check the name and "
-            "the network, or name a folder that holds the encoder"
+            f"the encoder {name} is no folder, and cannot be downloaded ({type(error).__name__}); "
+            "check the name and the network"
         ) from error
 
 
@@ -87,5 +99,12 @@ def read_config(folder: Path) -> dict[str, Any]:
     if kind != "roberta":
         raise CorefAdaptError(
             f"{folder / CONFIG}: the model is a {kind}; use a RoBERTa, such as {SUGGESTED}"
+        )
+    unusable = [name for name in _NUMBERS if not isinstance(config.get(name), int)]
+    unusable += ["hidden_act"] * (config.get("hidden_act", "gelu") != "gelu")
+    if unusable:
+        raise CorefAdaptError(
+            f"{folder / CONFIG}: {', '.join(unusable)} missing or unusual; use a standard "
+            f"RoBERTa, such as {SUGGESTED}"
         )
     return config

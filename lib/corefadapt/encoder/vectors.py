@@ -15,7 +15,7 @@ from corefadapt.datasets import load_corpus
 from corefadapt.document import Mention, Text
 from corefadapt.encoder import source
 from corefadapt.errors import CorefAdaptError
-from corefadapt.mentions.structure import head_word, syntax_of
+from corefadapt.mentions.structure import head_word, syntax_of, word_indices
 
 if TYPE_CHECKING:
     from corefadapt.encoder.network import Network
@@ -51,8 +51,8 @@ class Encoder:
 
     def vectors(self, text: Text, mentions: Sequence[Mention], threads: int = 1) -> MentionVectors:
         """The vectors of one or more mentions. The number of threads does not change them."""
-        moved = os.environ.get(VARIABLE, "")
-        network = _network(moved or self.name, self.revision, self.checksum, threads)
+        names = (os.environ.get(VARIABLE, ""), self.name)
+        network = _network(names, self.revision, self.checksum, threads)
         heads, spans, centre = _pooled(network, text, mentions)
         meanings = ((_blend(heads, spans) - self.mean) / self.deviation) @ self.axes
         # What a document's words have in common says nothing of which mentions corefer.
@@ -78,7 +78,7 @@ def open_encoder(name: str | os.PathLike[str]) -> Encoder:
     sample = load_corpus("sample")
 
     def fit_axes() -> tuple[FloatArray, FloatArray, FloatArray]:
-        network = _network(name, revision, checksum, 1)
+        network = _network((name,), revision, checksum, 1)
         rows = np.vstack([_blend(*_pooled(network, d.text, d.mentions)[:2]) for d in sample])
         mean, deviation = rows.mean(axis=0), rows.std(axis=0) + _TINY
         standard = (rows - mean) / deviation
@@ -97,19 +97,22 @@ def _runtime() -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _network(name: str, revision: str, checksum: str, threads: int) -> "Network":
-    try:
-        folder, _ = source.locate(name, revision)
-    except CorefAdaptError as error:
-        raise CorefAdaptError(f"{error}; {VARIABLE} can name where it is now") from error
-    if source.checksum(folder) != checksum:
-        raise CorefAdaptError(
-            f"the encoder {name} is not the one that the model was trained with; set {VARIABLE} "
-            "to a folder that holds that one, or train again"
-        )
+def _network(names: tuple[str, ...], revision: str, checksum: str, threads: int) -> "Network":
+    """The first of these encoders that has the checksum."""
+    source.require_packages()
     from corefadapt.encoder.network import Network
 
-    return Network(folder, checksum, threads)
+    faults = []
+    for name in filter(None, names):
+        try:
+            folder, _ = source.locate(name, revision)
+        except CorefAdaptError as error:
+            faults.append(str(error))
+            continue
+        if source.checksum(folder) == checksum:
+            return Network(folder, checksum, threads)
+        faults.append(f"the encoder {name} is not the one that the model was trained with")
+    raise CorefAdaptError(f"{'; '.join(faults)}; {VARIABLE} can name where it is now")
 
 
 def _pooled(
@@ -120,7 +123,7 @@ def _pooled(
     heads = words[[head_word(mention, syntax) for mention in mentions]].astype(np.float32)
     spans = np.empty_like(heads)
     for row, mention in zip(spans, mentions, strict=True):
-        words[mention.start : mention.end].mean(axis=0, dtype=np.float32, out=row)
+        words[word_indices(mention)].mean(axis=0, dtype=np.float32, out=row)
     return heads, spans, words.mean(axis=0, dtype=np.float32)
 
 

@@ -62,7 +62,7 @@ def encode(
     """Find candidates and features for one or more mentions, given in reading order."""
     vectors = encoder.vectors(text, mentions, threads) if encoder else None
     context = context_of(text, mentions)
-    wording, constructions = wording_of(context), constructions_of(context)
+    wording, constructions = wording_of(context, mentions), constructions_of(context)
     candidates = find_candidates(context)
     anaphor = np.repeat(np.arange(len(context)), candidates.sizes)
     blocks = []

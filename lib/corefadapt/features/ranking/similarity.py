@@ -1,6 +1,6 @@
 """Graded likeness of two mentions: in spelling, in rare words, and to a pretrained encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,13 +8,16 @@ import numba
 import numpy as np
 
 from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.document import Mention
 from corefadapt.encoder.vectors import MentionVectors
 from corefadapt.features.ranking.context import Context, number_values
 from corefadapt.features.ranking.mention import binned
 from corefadapt.mentions.sets import IdSets
+from corefadapt.mentions.structure import word_indices
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "NUM", "VERB", "ADV", "X")
-_WORDS_SPELT = 12
+# These bound the work for each pair, however long a mention or a sentence is.
+_WORDS_SPELT, _WORDS_COMPARED = 12, 100
 _LEAST_COSINE, _COSINE_STEPS = -0.1, 24
 
 
@@ -31,14 +34,15 @@ class Wording:
     triple_rarity: FloatArray
 
 
-def wording_of(context: Context) -> Wording:
+def wording_of(context: Context, mentions: Sequence[Mention]) -> Wording:
     about, lemma_ids = context.mentions, number_values(context.lemmas)
     ids = np.where(np.isin(context.syntax.upos, _CONTENT), lemma_ids, -1).tolist()
-    spans = list(zip(about.start.tolist(), about.head.tolist(), about.end.tolist(), strict=True))
+    spans = [word_indices(mention) for mention in mentions]
+    headed = list(zip(spans, about.head.tolist(), strict=True))
     numbers: dict[str, int] = {}
 
     def content(groups: Iterable[list[int]]) -> IdSets:
-        return IdSets.of(set(group) - {-1} for group in groups)
+        return IdSets.of(set(group[:_WORDS_COMPARED]) - {-1} for group in groups)
 
     @cache
     def triples_of(word: str) -> list[int]:
@@ -48,16 +52,16 @@ def wording_of(context: Context) -> Wording:
     triples = IdSets.of(
         [
             triple
-            for word in range(start, min(end, start + _WORDS_SPELT))
+            for word in span[:_WORDS_SPELT]
             if ids[word] >= 0
             for triple in triples_of(context.words[word])
         ]
-        for start, _, end in spans
+        for span in spans
     )
     return Wording(
-        words=content(ids[start:end] for start, _, end in spans),
-        modifiers=content(ids[start:head] + ids[head + 1 : end] for start, head, end in spans),
-        premodifiers=content(ids[start:head] for start, head, _ in spans),
+        words=content([ids[word] for word in span] for span in spans),
+        modifiers=content([ids[word] for word in span if word != head] for span, head in headed),
+        premodifiers=content([ids[word] for word in span if word < head] for span, head in headed),
         sentences=content(ids[start:end] for start, end in context.text.sentences()),
         rarity=1 / np.bincount(lemma_ids),
         triples=triples,
