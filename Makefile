@@ -50,6 +50,7 @@ bench: .venv/installed-dev
 publish: .venv/installed-dev
 ifndef FROM
 	@$(BIN)/python -c 'from corefadapt.annotate.model import require_model as check; check("publishing")'
+	@$(BIN)/python -c 'from corefadapt.encoder.source import SUGGESTED, locate; locate(SUGGESTED)'
 	$(MAKE) book PROFILE=full
 endif
 	$(BIN)/python -m corefadapt.build.publish "$(or $(FROM),$(OUT))"

@@ -32,6 +32,7 @@ parts:
       - file: book/manual/api
       - file: book/manual/formats
       - file: book/manual/syntax
+      - file: book/manual/encoder
       - file: book/manual/cache-and-clusters
       - file: book/manual/performance
   - caption: Reference

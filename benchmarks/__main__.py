@@ -12,6 +12,8 @@ from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.files import replacing
 
 OUTPUT = Path("_build/bench.json")
+# These need a pretrained model.
+ON_REQUEST = ("syntax", "encoder")
 
 
 def main() -> None:
@@ -26,9 +28,12 @@ def main() -> None:
             options.repeats, [] if options.whole_book else ["adaptation"]
         ),
         "syntax": syntax.measure,
+        "encoder": lambda: resolving.with_encoder(options.repeats),
     }
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"of {', '.join(benchmarks)}; default: not syntax")
+    parser.add_argument(
+        "names", nargs="*", help=f"of {', '.join(benchmarks)}; default: all but the last two"
+    )
     parser.add_argument("--repeats", type=int, default=3, help="runs behind each median")
     parser.add_argument(
         "--whole-book", action="store_true", help="time every stage in two_jobs, not adaptation"
@@ -39,7 +44,7 @@ def main() -> None:
 
     warnings.simplefilter("ignore", CorefAdaptWarning)
     results = json.loads(OUTPUT.read_text()) if options.names and OUTPUT.exists() else {}
-    for name in options.names or [name for name in benchmarks if name != "syntax"]:
+    for name in options.names or [name for name in benchmarks if name not in ON_REQUEST]:
         print(f"{name}: ", end="", flush=True)
         try:
             results[name] = benchmarks[name]()

@@ -15,6 +15,7 @@ from benchmarks.pipeline import COMMAND
 from corefadapt import formats
 from corefadapt.datasets import load_corpus
 from corefadapt.document import Document, Mention, Syntax, Text
+from corefadapt.encoder.source import SUGGESTED
 
 GROWTH = 10
 NOVEL_TOKENS = 200_000
@@ -51,10 +52,33 @@ def measure(repeats: int) -> dict[str, Any]:
         "documents_time_growth": net["many"] / net["usual"],
         "documents_memory_growth": megabytes["many"] / megabytes["usual"],
         "length_time_growth": GROWTH * per_mention["novel"] / per_mention["chapter"],
+        "usual_seconds": seconds["usual"],
         "novel_tokens": len(novel.text.words),
         "novel_seconds": seconds["novel"],
         "novel_megabytes": megabytes["novel"],
     }
+
+
+def with_encoder(repeats: int) -> dict[str, Any]:
+    """Training on all of GUM with the suggested encoder, and resolving with it."""
+    gum = load_corpus("gum")
+    inputs = {"usual": gum[::10], "novel": [_joined(gum, NOVEL_TOKENS)]}
+    found: dict[str, Any] = {"usual_tokens": sum(len(d.text.words) for d in inputs["usual"])}
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def record(name: str, arguments: list[str], times: int = 1) -> None:
+            costs = [_cost(arguments, scratch) for _ in range(times)]
+            found[f"{name}_seconds"], found[f"{name}_megabytes"] = map(
+                median, zip(*costs, strict=True)
+            )
+
+        model = f"{scratch}/model"
+        record("training", ["train", "--source", "gum", "--encoder", SUGGESTED, "-o", model])
+        for name, documents in inputs.items():
+            formats.write(documents, Path(scratch, f"{name}.conllu"))
+            command = ["resolve", model, f"{scratch}/{name}.conllu", "-o", f"{scratch}/out.jsonl"]
+            record(name, command, repeats if name == "usual" else 1)
+    return found
 
 
 def _cost(arguments: list[str], scratch: str) -> tuple[float, float]:
