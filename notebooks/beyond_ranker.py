@@ -33,6 +33,8 @@ source_documents = 0  # Source documents for the baselines. 0 means 20 in quick 
 encoder = ""  # A RoBERTa's name or folder, or none. Empty: none in quick, roberta-base in full.
 
 # %% tags=["hide-input"]
+from functools import partial
+
 import pandas as pd
 
 from corefadapt import metrics
@@ -119,8 +121,9 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 
 # %% tags=["hide-input"]
 ranker_count = shared_rankers or (2 if run.profile == "quick" else 0)
-sources = source_rankers(run.corpus, ranker_count)
-main = study.main_runs(run.corpus, sources, run.seeds, target_documents)
+# The rankers are large, so each use takes them from the cache and then lets them go.
+sources = partial(source_rankers, run.corpus, ranker_count)
+main = study.main_runs(run.corpus, sources(), run.seeds, target_documents)
 recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
 score, low, high = (100 * value for value in results.interval(main, recommended, metric))
 say(
@@ -158,12 +161,7 @@ else:
 # %% tags=["hide-input"]
 with_encoder = {"method": "recommended+encoder"}
 if pretrained := study.choose_encoder(encoder, run.profile):
-    informed = study.main_runs(
-        run.corpus,
-        source_rankers(run.corpus, ranker_count, pretrained),
-        run.seeds,
-        target_documents,
-    )
+    informed = study.main_runs(run.corpus, sources(pretrained), run.seeds, target_documents)
     main = pd.concat([main, informed], ignore_index=True)
     score, low, high = (100 * value for value in results.interval(main, with_encoder, metric))
     named = pretrained.name if pretrained.revision else "the encoder"
@@ -264,7 +262,7 @@ else:
 # %% tags=["hide-input"]
 if sizes and (has_sources or sizes[-1]):
     most_domains = 2 if run.profile == "quick" else None
-    curves = study.curve_runs(run.corpus, sources, run.seeds[:1], sizes, most_domains)
+    curves = study.curve_runs(run.corpus, sources(), run.seeds[:1], sizes, most_domains)
     all_runs.append(curves)
     title = f"Mean over {curves.domain.nunique()} of {len(run.corpus.domains)} domains"
     show(
@@ -277,7 +275,11 @@ if sizes and (has_sources or sizes[-1]):
         fewest, most = (recommended | {"target_documents": n} for n in (sizes[0], sizes[-1]))
         alone = most | {"method": "target-only"}
         for first, second, labels in (
-            (most, fewest, (f"`recommended` with {sizes[-1]} documents", f"with {sizes[0]}")),
+            (
+                most,
+                fewest,
+                (f"`recommended` with {sizes[-1]} documents", f"the same with {sizes[0]}"),
+            ),
             (fewest, alone, (f"`recommended` with {sizes[0]}", f"`target-only` with {sizes[-1]}")),
         ):
             say(comparisons.describe(results.contrast(curves, first, second, metric), *labels))

@@ -54,6 +54,7 @@ def run_tasks(
         for index, result in track(done, description, len(calls)):
             cache.store(paths[index], result)
             results[index] = result
+            memory.release()
     return results
 
 

@@ -102,12 +102,12 @@ def test_a_moved_encoder_is_found_by_the_variable_and_a_changed_one_is_refused(
 ):
     model = train(sample[:2], encoder=copy)
     expected, moved = model.links(sample[5]), copy.rename(copy.with_name("moved"))
-    vectors._network.cache_clear()
+    vectors.unload()
     with pytest.raises(CorefAdaptError, match="COREFADAPT_ENCODER can name where"):
         model.resolve(sample[5])
     monkeypatch.setenv("COREFADAPT_ENCODER", str(moved))
     assert model.links(sample[5]) == expected
-    vectors._network.cache_clear()
+    vectors.unload()
     (moved / source.CONFIG).write_text((moved / source.CONFIG).read_text().replace("1e-05", "0.1"))
     with pytest.raises(CorefAdaptError, match="not the one that the model was trained with"):
         model.resolve(sample[5])

@@ -91,6 +91,11 @@ def open_encoder(name: str | os.PathLike[str]) -> Encoder:
     return Encoder(name, revision, checksum, *cache.cached(key, fit_axes))
 
 
+def unload() -> None:
+    """Free the loaded network. It is loaded again if it is needed."""
+    _network.cache_clear()
+
+
 def _runtime() -> list[str]:
     """The versions that could change the vectors, for cache keys."""
     return [metadata.version(name) for name in ("ctranslate2", "tokenizers")]

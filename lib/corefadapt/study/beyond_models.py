@@ -12,7 +12,7 @@ from corefadapt.adaptation.continued import continue_model
 from corefadapt.adaptation.recommended import should_pool, train_pooled
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Corpus, Document
-from corefadapt.encoder.vectors import Encoder
+from corefadapt.encoder.vectors import Encoder, unload
 from corefadapt.errors import CorefAdaptError
 from corefadapt.features.ranking.encoding import Encoding, encode
 from corefadapt.models.ranker import ROUNDS, in_training_order
@@ -89,6 +89,7 @@ def source_rankers(
     groups = [names[first::count] for first in range(count)]
     # Otherwise each worker would compute the same features for its first ranker.
     run_tasks(_cache_features, [(own, encoder) for own in corpus.by_domain().values()], "Features")
+    unload()
     sources = [sources_of(corpus, *group) for group in groups]
     trained = run_tasks(train_on, [(own, encoder) for own in sources], "Source rankers")
     return {
