@@ -219,11 +219,13 @@ say(
 # %% tags=["hide-input"]
 by_target = our_table(runs, metric, [goal]).drop("Mean")
 winners = by_target["Adaptive"].idxmax(axis=1).value_counts()
-say(
-    "The paper also observes that the best k depends on the target. Here the highest score goes to "
-    + ", ".join(f"{size} for {times}" for size, times in winners.items())
-    + f" of the {len(by_target)} target(s). Chance alone would also share out the wins."
-)
+if len(strategies) > 1 and len(by_target) > 1:
+    say(
+        "The paper also observes that the best k depends on the target. Here the highest score "
+        "goes to "
+        + ", ".join(f"{size} for {times}" for size, times in winners.items())
+        + f" of the {len(by_target)} targets. Chance alone would also share out the wins."
+    )
 if has_sources:
     theirs = their_table("yang_adaptation", "b3").drop("Average")
     their_gains = theirs["Adaptive", "k=1"] - theirs["Target only"].max(axis=1)

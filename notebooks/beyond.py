@@ -50,6 +50,9 @@ if found:
     # In the results file, `corpus` is always the one that was tested on.
     shifted = runs["experiment"] == "shift"
     run.save("beyond", runs.assign(corpus=runs["corpus"].mask(shifted, runs["domain"])))
+if len(run.corpus.domains) == 1:
+    del stages["beyond_ensemble"]
+    say("This corpus has one domain, so the advice that needs source domains is left out.")
 if missing := [f"`{name}`" for name, saved in stages.items() if saved is None]:
     say(
         f"**This run has no results from {', '.join(missing)}**, so the advice that needs them is "

@@ -179,7 +179,7 @@ if others and len(shifts):
                 worth = results.contrast(rows, after, after | {"method": "target-only"}, metric)
                 sentences += [
                     comparisons.describe(
-                        gain, f"the ranker with {most} documents", f"with {least}"
+                        gain, f"the ranker with {most} documents", f"the same with {least}"
                     ),
                     comparisons.describe(worth, "it", "training on those documents alone"),
                 ]

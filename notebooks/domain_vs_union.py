@@ -149,7 +149,7 @@ for name in "ontogum", "mudoco":
     if companion := run.companion(name):
         cut = study.capped(companion, other_words, used_seeds[0], 2 * fold_count)
         plans.append((cut, replace(protocol, experiments=lighter)))
-    else:
+    elif name != run.corpus.name:
         say(f"The comparison on {name} is left out: it runs only beside the default corpus.")
 
 runs, detection, selections = study.run_study(plans, used_seeds)
@@ -333,7 +333,7 @@ table(
 proposed, proposal_contrasts = {}, {}
 for name, rows in by_corpus.items():
     small = tables.small_domains(corpora[name])
-    proposed[name] = tables.proposals(rows, small, metric)
+    proposed[name] = tables.proposals(rows, small, metric) if several_domains else []
     for subset, first, control in (
         (results.select(rows, {"domain": small}), "merge-nearest", "merge-random"),
         (rows, "nearest-documents", "random-documents"),
@@ -350,6 +350,8 @@ show(
 for name, found in proposed.items():
     if found:
         table(comparisons.claims_table(found), f"The proposals on {name}, by {label} F1")
+if not several_domains:
+    say("With one domain, a proposal and its control have the same documents, so get no verdict.")
 if len(run.corpus.domains) < 3:
     say("Merging is left out: a choice between neighbours needs at least three domains.")
 tested = verdicts.get(run.corpus.name, []) + tables.feature_claims(main, their_table, metric)

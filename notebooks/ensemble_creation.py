@@ -214,9 +214,9 @@ chosen = chosen.value_counts().sort_index()
 say(
     f"{describe(gain, 'the model with RBF features', 'the linear one')} On the training documents "
     f"themselves, the best member reaches {training_fit(folds):.1f} with them and "
-    f"{training_fit(linear_folds):.1f} without. Over the {len(folds)} folds, validation chose "
-    + ", ".join(f"{n} centroids {times} time(s)" for n, times in chosen.items())
-    + "."
+    f"{training_fit(linear_folds):.1f} without. Validation chose "
+    + ", ".join(f"{n} centroids in {times}" for n, times in chosen.items())
+    + f" of the {len(folds)} fold(s)."
 )
 
 # %% [markdown]

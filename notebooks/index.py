@@ -68,6 +68,8 @@ else:
             f"ranker on the {labelled} documents then adds {change(adapting)}. The brackets are "
             "95% intervals, and mentions are gold."
         )
+    elif len(run.corpus.domains) == 1:
+        say("This corpus has one domain, so there is nothing to adapt from. The ranker scores:")
     show(
         headline.ladder_plot(rungs, "CoNLL F1, mean over target domains, with 95% interval"),
         alt=headline.describe_ladder(rungs),
