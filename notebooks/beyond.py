@@ -195,7 +195,7 @@ advise(
 # ```
 #
 # For the encoder, add `--encoder FacebookAI/roberta-base`. It is not the default because it needs
-# a download of 500 MB, and makes resolving [several times slower](../book/manual/encoder.md).
+# a download of 500 MB, and makes resolving [about three times slower](../book/manual/encoder.md).
 #
 # The advice rests on English corpora. In `results/beyond.csv`, always select on the `experiment`
 # column first: `main` and `ensembles` hold the figure above, and `baselines`, `curve`, `matrix`,

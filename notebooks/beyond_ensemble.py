@@ -101,7 +101,7 @@ table(
 # before any other document was scored. The splits and members are those of
 # [the adaptation chapter](adaptation.ipynb).
 
-# %%
+# %% tags=["hide-input"]
 if has_sources:
     sources = source_rankers(run.corpus, shared_rankers or (2 if run.profile == "quick" else 0))
     ranker_counts = {
