@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefadapt.arrays import IntArray
-from corefadapt.features.ranking.context import Context
+from corefadapt.features.ranking.context import Context, meeting
 from corefadapt.features.ranking.predication import Predication
 from corefadapt.mentions.categories import Kind, Role
 from corefadapt.mentions.sets import IdSets
@@ -18,6 +18,7 @@ _RELATIONS = (
     "compound", "dep", "reparandum",
 )  # fmt: skip
 _OTHER, _NO_STEP = len(_RELATIONS), len(_RELATIONS) + 1
+_PATH_LENGTH = 6
 _DOUBLINGS = 3
 _LEMMAS_KEPT = 20
 
@@ -81,13 +82,12 @@ def _branches(context: Context, relation: IntArray, i: IntArray, j: IntArray) ->
     """Code the two relations by which the paths from the heads reach the lowest word above both."""
     about, code = context.mentions, np.zeros(len(i), np.int64)
     near = np.flatnonzero(about.sentence[i] == about.sentence[j])
-    paths = np.column_stack([about.head, context.ancestors[:, :-1]])
-    first, second, length = paths[i[near]], paths[j[near]], paths.shape[1]
-    meets = (first[:, :, None] == second[:, None, :]) & (first[:, :, None] >= 0)
-    meets = meets.reshape(len(near), length**2)
+    paths = context.paths(_PATH_LENGTH)
+    first, second = paths[i[near]], paths[j[near]]
+    meet, up_i, up_j = meeting(first, second)
     one, other = (
         np.where(steps > 0, relation[path[np.arange(len(near)), steps - 1]], _NO_STEP)
-        for path, steps in zip((first, second), divmod(meets.argmax(axis=1), length), strict=True)
+        for path, steps in ((first, up_i), (second, up_j))
     )
-    code[near] = np.minimum(1 + one * (_NO_STEP + 1) + other, 255) * meets.any(axis=1)
+    code[near] = np.minimum(1 + one * (_NO_STEP + 1) + other, 255) * meet
     return code

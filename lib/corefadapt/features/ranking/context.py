@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from corefadapt import lexicons
-from corefadapt.arrays import IntArray
+from corefadapt.arrays import BoolArray, IntArray
 from corefadapt.document import Mention, Syntax, Text
 from corefadapt.features.ranking.predication import predication
 from corefadapt.mentions import structure
@@ -58,6 +58,19 @@ class Context:
 
     def __len__(self) -> int:
         return len(self.mentions)
+
+    def paths(self, length: int) -> IntArray:
+        """Each mention's head and then the words above it, `length` in all."""
+        return np.column_stack([self.mentions.head, self.ancestors[:, : length - 1]])
+
+
+def meeting(first: IntArray, second: IntArray) -> tuple[BoolArray, IntArray, IntArray]:
+    """Whether each two paths meet, and the steps along each to the lowest word that they share."""
+    length = first.shape[1]
+    meets = (first[:, :, None] == second[:, None, :]) & (first[:, :, None] >= 0)
+    meets = meets.reshape(len(first), length**2)
+    one, other = np.divmod(meets.argmax(axis=1), length)
+    return np.any(meets, axis=1), one, other
 
 
 def number_values(values: Iterable[Hashable]) -> IntArray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corefadapt.arrays import BoolArray, IntArray
-from corefadapt.features.ranking.context import Context
+from corefadapt.features.ranking.context import Context, meeting
 from corefadapt.features.ranking.mention import binned
 from corefadapt.mentions.categories import Kind, Role
 from corefadapt.mentions.sets import IdSets
@@ -11,6 +11,7 @@ from corefadapt.mentions.sets import IdSets
 Columns = dict[str, IntArray | BoolArray]
 _PRONOUN_FAMILIES = 15
 _CLASSES = 12
+_PATH_LENGTH = 4
 # The codes of a head and its dependant, either way round, and of two sisters.
 _CLOSE_PATHS = (3, 6, 7)
 
@@ -142,11 +143,10 @@ def _syntax(context: Context, i: IntArray, j: IntArray) -> Columns:
     about, ancestors = context.mentions, context.ancestors
     near = np.flatnonzero(about.sentence[i] == about.sentence[j])
     # The steps from each head up to the lowest word above both, if that is close enough.
-    paths = np.column_stack([about.head, ancestors[:, :3]])
-    above_i, above_j = paths[i[near], :, None], paths[j[near], None, :]
-    meets = ((above_i == above_j) & (above_i >= 0)).reshape(len(near), paths.shape[1] ** 2)
+    paths = context.paths(_PATH_LENGTH)
+    meet, up_i, up_j = meeting(paths[i[near]], paths[j[near]])
     path = np.zeros(len(i), np.uint8)
-    path[near] = np.where(meets.any(axis=1), meets.argmax(axis=1) + 2, 1)
+    path[near] = np.where(meet, up_i * _PATH_LENGTH + up_j + 2, 1)
     commands = np.zeros(len(i), bool)
     governor = ancestors[i[near], :1]
     commands[near] = ((ancestors[j[near]] == governor) & (governor >= 0)).any(axis=1)
