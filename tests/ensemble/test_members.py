@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.cluster import KMeans
 
 from corefadapt.ensemble.distances import document_vector
 from corefadapt.ensemble.members import COSTS, MEMBERS, find_centroids, prepare, train_ensemble
@@ -72,3 +73,18 @@ def test_pairs_are_sampled_evenly_from_all_documents():
     counts = np.bincount(sample_pairs(tables, seed=0).ravel())
     assert counts.sum() == 2000
     assert counts == approx([500, 0, 1500], abs=60)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_centroids_do_not_depend_on_the_order_in_which_distances_are_summed(
+    examples, seed, monkeypatch
+):
+    # Another processor sums in another order. Reversing the columns does that on this one.
+    expected, fit = find_centroids(examples, 40, seed), KMeans.fit
+
+    def fit_reversed(self, points):
+        fit(self, points[:, ::-1])
+        self.cluster_centers_ = self.cluster_centers_[:, ::-1]
+
+    monkeypatch.setattr(KMeans, "fit", fit_reversed)
+    assert find_centroids(examples, 40, seed) == approx(expected, abs=1e-6)

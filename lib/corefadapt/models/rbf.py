@@ -12,6 +12,8 @@ from corefadapt.features.pairs import FeatureSet
 from corefadapt.features.table import PairTable, one_hot_product
 
 SAMPLED_PAIRS = 2000
+# Far above the rounding of a distance, and far below any real difference between two.
+_JITTER = 1e-6
 
 
 def sample_pairs(tables: Sequence[PairTable], seed: int, size: int = SAMPLED_PAIRS) -> IntArray:
@@ -43,7 +45,10 @@ def fit_centroids(vectors: sparse.csr_matrix, count: int, seed: int) -> FloatArr
         clustering = KMeans(min(count, vectors.shape[0]), n_init=1, random_state=seed)
         used = np.unique(vectors.indices)
         # Double precision, because scikit-learn converts single precision at every step.
-        clustering.fit(vectors[:, used].toarray().astype(np.float64))
+        points = vectors[:, used].toarray().astype(np.float64)
+        # One-hot rows often tie for nearest. Rounding would settle that, and differs by processor.
+        points += np.random.default_rng(seed).uniform(-_JITTER, _JITTER, points.shape)
+        clustering.fit(points)
     centroids = np.zeros((clustering.n_clusters, vectors.shape[1]), np.float32)
     centroids[:, used] = clustering.cluster_centers_
     return centroids
