@@ -1,12 +1,13 @@
 from dataclasses import replace
 
+import lightgbm
 import numpy as np
 import pytest
 from pytest import approx
 
 from corefadapt import metrics
 from corefadapt.errors import CorefAdaptError
-from corefadapt.models import ranker_model
+from corefadapt.models import ranker_model, ranker_trees
 from corefadapt.models.ranker import Ranker, examples_of
 from corefadapt.models.ranker_decode import Links
 from corefadapt.models.ranker_kernels import softmax_gradient
@@ -43,6 +44,22 @@ def test_the_screens_gradient_is_the_slope_of_its_loss(sample):
 
     slope = (loss(direction) - loss(-direction)) / 2e-3
     assert slope == approx(np.linalg.norm(gradient), rel=0.02)
+
+
+def test_trees_learn_the_same_from_batches_as_from_one_matrix(ranker, sample, monkeypatch):
+    examples = examples_of([*sample[:3], sample[3].with_mentions(sample[3].mentions[:1])])
+    lists = [ranker.model.shortlist(example.encoding) for example in examples]
+    matrix = np.vstack([found.features() for found in lists])
+    monkeypatch.setattr(ranker_trees._Batches, "batch_size", 7)
+    (batched,) = ranker_trees.boost(lists, examples, 5, 0, min_sum_hessian_in_leaf=0.1)
+
+    def at_once(_, correct, settings):
+        return lightgbm.Dataset(matrix, correct, params=settings)
+
+    monkeypatch.setattr(ranker_trees, "_binned", at_once)
+    (whole,) = ranker_trees.boost(lists, examples, 5, 0, min_sum_hessian_in_leaf=0.1)
+    assert len(set(whole.predict(matrix))) > 5
+    assert batched.predict(matrix) == approx(whole.predict(matrix))
 
 
 def test_a_mention_joins_the_entity_that_is_likeliest_in_sum():

@@ -1,12 +1,14 @@
 """The second pass: LightGBM corrects the screen's scores on a shortlist of candidates."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import lightgbm
 import numpy as np
 
-from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.arrays import BoolArray, FloatArray, IntArray
 from corefadapt.features.ranking.encoding import Encoding
 from corefadapt.features.ranking.entity import entity_features
 from corefadapt.features.ranking.mention import repeats
@@ -17,6 +19,7 @@ from corefadapt.models.ranker_screen import Example
 _LEAST_PROBABILITY = 0.005
 _LONGEST_SHORTLIST = 8
 _FEWEST_PAIRS = 100
+_PAIRS_FOR_BINS = 20_000
 SETTINGS = {
     "learning_rate": 0.12,
     "num_leaves": 95,
@@ -26,7 +29,6 @@ SETTINGS = {
     "lambda_l2": 20.0,
     "feature_fraction": 0.13,
     "max_bin": 31,
-    "bin_construct_sample_cnt": 50_000,
     "deterministic": True,
     "force_col_wise": True,
     "feature_pre_filter": False,
@@ -39,18 +41,49 @@ SETTINGS = {
 class Shortlist:
     """The pairs that the screen kept, grouped by anaphor. `kept` indexes the encoding's pairs."""
 
+    encoding: Encoding
     kept: IntArray
     offsets: IntArray
     antecedent: IntArray
+    anaphor: IntArray
     scores: FloatArray
-    features: FloatArray
-    names: tuple[str, ...]
+    measures: FloatArray
+    measure_names: tuple[str, ...]
+
+    @property
+    def names(self) -> list[str]:
+        roles, own = ("antecedent", "anaphor"), self.encoding.mention_names
+        both = (f"{role}_{name}" for role in roles for name in own)
+        return [*self.measure_names, *self.encoding.pair_names, *both]
+
+    def features(self, rows: slice = slice(None)) -> FloatArray:
+        """What the trees see of some pairs. Keeping this for a corpus would be too large."""
+        pairs, mentions = self.encoding.pairs, self.encoding.mentions
+        codes = (
+            pairs[self.kept[rows]],
+            mentions[self.antecedent[rows]],
+            mentions[self.anaphor[rows]],
+        )
+        return np.hstack([self.measures[rows], *codes], dtype=np.float32)
 
     def corrected(self, forest: lightgbm.Booster) -> "Shortlist":
         """The same pairs, with a forest's output added to their scores."""
         if not len(self.kept):
             return self
-        return replace(self, scores=self.scores + forest.predict(self.features, num_threads=1))
+        return replace(self, scores=self.scores + forest.predict(self.features(), num_threads=1))
+
+
+class _Batches(lightgbm.Sequence):
+    """A shortlist's features, for LightGBM to read in slices into bins that it already has."""
+
+    def __init__(self, found: Shortlist) -> None:
+        self._found = found
+
+    def __len__(self) -> int:
+        return len(self._found.kept)
+
+    def __getitem__(self, rows: slice) -> FloatArray:  # type: ignore[override]
+        return self._found.features(rows)
 
 
 def shortlist(encoding: Encoding, scores: FloatArray) -> Shortlist:
@@ -65,20 +98,9 @@ def shortlist(encoding: Encoding, scores: FloatArray) -> Shortlist:
         "score": scores[kept],
         **entity_features(encoding, probability, entity, parent, kept),
     }
-    # Casting while stacking spares a long document a copy in double precision.
-    blocks = [column[:, None] for column in columns.values()]
-    blocks += [encoding.pairs[kept], encoding.mentions[i], encoding.mentions[j]]
-    own = (
-        f"{role}_{name}" for role in ("antecedent", "anaphor") for name in encoding.mention_names
-    )
-    return Shortlist(
-        kept,
-        np.searchsorted(j, np.arange(len(encoding) + 1)),
-        i,
-        scores[kept],
-        np.hstack(blocks, dtype=np.float32),
-        (*columns, *encoding.pair_names, *own),
-    )
+    offsets = np.searchsorted(j, np.arange(len(encoding) + 1))
+    measures = np.stack(list(columns.values()), axis=1, dtype=np.float32)
+    return Shortlist(encoding, kept, offsets, i, j, scores[kept], measures, tuple(columns))
 
 
 def boost(
@@ -101,10 +123,21 @@ def boost(
         probability, gradient = softmax_gradient(start + added, offsets, correct)
         return weight * gradient, weight * probability * (1 - probability)
 
-    rows = lightgbm.Dataset(
-        [one.features for one in lists if len(one.kept)], correct, feature_name=list(lists[0].names)
-    )
     parameters = {**SETTINGS, **settings, "objective": objective, "seed": seed}
+    rows = _binned(lists, correct, {**SETTINGS, **settings})
     forest = lightgbm.train(parameters, rows, rounds)
     # Reloading drops the objective and the training data that it holds.
     return (lightgbm.Booster(model_str=forest.model_to_string()),)
+
+
+def _binned(
+    lists: Sequence[Shortlist], correct: BoolArray, settings: dict[str, Any]
+) -> lightgbm.Dataset:
+    """All the pairs, in bins that are cut on an even sample of them."""
+    evenly = slice(None, None, math.ceil(len(correct) / _PAIRS_FOR_BINS))
+    names = lists[0].names
+    sample = [one.features(evenly) for one in lists if len(one.kept)]
+    bins = lightgbm.Dataset(sample, feature_name=names, params=settings).construct()
+    del sample
+    batches = [_Batches(one) for one in lists]
+    return lightgbm.Dataset(batches, correct, bins, feature_name=names, params=settings)

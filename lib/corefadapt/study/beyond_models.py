@@ -1,7 +1,7 @@
 """The rankers of the last chapter. Each is trained once, and shared by its stages and seeds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -68,7 +68,10 @@ def _cache_features(documents: Sequence[Document], encoder: Encoder | None) -> N
 
 
 def train_on(documents: Corpus, encoder: Encoder | None = None) -> Packed:
-    return Packed(train_model(examples(documents, encoder), ROUNDS).to_state())
+    training = examples(documents, encoder)
+    # A worker may still hold the network from computing features.
+    unload()
+    return Packed(train_model(training, ROUNDS).to_state())
 
 
 def source_rankers(
@@ -90,7 +93,9 @@ def source_rankers(
     # Otherwise each worker would compute the same features for its first ranker.
     run_tasks(_cache_features, [(own, encoder) for own in corpus.by_domain().values()], "Features")
     unload()
-    sources = [sources_of(corpus, *group) for group in groups]
+    # Every worker gets the sources, and the lines they were read from are half their size.
+    lean = Corpus(corpus.name, tuple(replace(document, source="") for document in corpus))
+    sources = [sources_of(lean, *group) for group in groups]
     trained = run_tasks(train_on, [(own, encoder) for own in sources], "Source rankers")
     return {
         name: Source(sources[i % count], trained[i % count], encoder)
