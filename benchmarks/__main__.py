@@ -24,9 +24,9 @@ def main() -> None:
         "start_up": lambda: pipeline.start_up(options.repeats),
         "resolving": lambda: resolving.measure(options.repeats),
         "warm_rerun": lambda: pipeline.warm_rerun(options.repeats),
-        "two_jobs": lambda: pipeline.two_jobs(
-            options.repeats, [] if options.whole_book else ["adaptation"]
-        ),
+        "quick_book": lambda: pipeline.cold_book(options.repeats, "quick"),
+        "papers": lambda: pipeline.cold_book(options.full_repeats, "full", pipeline.PAPER_STAGES),
+        "two_jobs": lambda: pipeline.two_jobs(options.full_repeats, options.only, options.keep),
         "syntax": syntax.measure,
         "encoder": lambda: resolving.with_encoder(options.repeats),
     }
@@ -36,11 +36,19 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=3, help="runs behind each median")
     parser.add_argument(
-        "--whole-book", action="store_true", help="time every stage in two_jobs, not adaptation"
+        "--full-repeats", type=int, default=1, help="the same for papers and two_jobs"
+    )
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="STAGE", help="limit two_jobs to a stage"
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="a new folder for the book that two_jobs builds"
     )
     options = parser.parse_args()
-    if options.repeats < 1 or not set(options.names) <= set(benchmarks):
+    if min(options.repeats, options.full_repeats) < 1 or not set(options.names) <= set(benchmarks):
         parser.error(f"give 1 or more repeats, and names from: {', '.join(benchmarks)}")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists; give --keep a new folder")
 
     warnings.simplefilter("ignore", CorefAdaptWarning)
     results = json.loads(OUTPUT.read_text()) if options.names and OUTPUT.exists() else {}

@@ -1,7 +1,5 @@
-"""Whole runs through the command line: two jobs against one, and a warm cache against a cold."""
+"""Whole runs: cold books, two jobs against one, and a warm cache against a cold."""
 
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -9,33 +7,49 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.timing import summary, timed
+from benchmarks.commands import COMMAND, Cost, cost_of
+from benchmarks.timing import summary
 from corefadapt.cache import cache_dir
 
-COMMAND = str(Path(sys.executable).with_name("corefadapt"))
+PAPER_STAGES = (
+    "ensemble_creation", "cross_domain_learning", "within_domain", "adaptation", "domain_vs_union",
+)  # fmt: skip
+
+Tables = dict[str, bytes]
 
 
 def start_up(repeats: int) -> dict[str, Any]:
     """How long `corefadapt --help` takes."""
-    times = [timed(lambda: _run([COMMAND, "--help"], {}))[0] for _ in range(max(repeats, 5))]
+    times = [cost_of([COMMAND, "--help"]).seconds for _ in range(max(repeats, 5))]
     return {"seconds": median(times)}
 
 
-def two_jobs(repeats: int, stages: Sequence[str]) -> dict[str, Any]:
-    """The full profile of these stages, or of the whole book, from a cold cache each time."""
-    only = [word for stage in stages for word in ("--only", stage)]
-    pairs = []
+def cold_book(repeats: int, profile: str, stages: Sequence[str] = ()) -> dict[str, Any]:
+    """The time and memory of these stages, or of the whole book, with two jobs."""
+    costs = [_build(profile, stages, jobs=2)[0] for _ in range(repeats)]
+    return {
+        "seconds": median(cost.seconds for cost in costs),
+        "slowest_seconds": max(cost.seconds for cost in costs),
+        "megabytes": max(cost.megabytes for cost in costs),
+        "repeats": repeats,
+    }
+
+
+def two_jobs(repeats: int, stages: Sequence[str], keep: Path | None) -> dict[str, Any]:
+    """The full profile of these stages, or of the whole book, with two jobs against one."""
+    pairs, megabytes = [], []
     for _ in range(repeats):
-        seconds, tables = [], []
-        for jobs in ("1", "2"):
-            with tempfile.TemporaryDirectory() as scratch:
-                command = [COMMAND, "book", "--profile", "full", "--jobs", jobs, *only]
-                seconds.append(_time_with_cache_in([*command, "--out", f"{scratch}/out"], scratch))
-                tables.append(_tables(Path(scratch, "out", "results")))
-        if not tables[0] or tables[0] != tables[1]:
-            raise AssertionError("one job and two gave different tables")
-        pairs.append((seconds[0], seconds[1]))
-    return summary(pairs) | {"stages": list(stages) or "all"}
+        (two, tables), (one, expected) = _build("full", stages, 2, keep), _build("full", stages, 1)
+        _require_same(tables, expected, "one job and two")
+        pairs.append((one.seconds, two.seconds))
+        megabytes.append((one.megabytes, two.megabytes))
+    baseline, peak = map(max, zip(*megabytes, strict=True))
+    return summary(pairs) | {
+        "baseline_megabytes": baseline,
+        "megabytes": peak,
+        "identical_tables": len(tables),
+        "stages": list(stages) or "all",
+    }
 
 
 def warm_rerun(repeats: int) -> dict[str, Any]:
@@ -46,37 +60,46 @@ def warm_rerun(repeats: int) -> dict[str, Any]:
     pairs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as scratch:
-            _run([COMMAND, "notebooks", "-o", scratch, "--corpus", "gum", "--solutions"], {})
-            results = Path(scratch, "results")
+            cost_of([COMMAND, "notebooks", "-o", scratch, "--corpus", "gum", "--solutions"])
+            results, cache = Path(scratch, "results"), _cache_in(scratch)
             command = [sys.executable, "-m", "papermill", f"{scratch}/adaptation.ipynb"]
             command += [f"{scratch}/out.ipynb", "-p", "profile", "full"]
             command += ["-p", "results_dir", str(results)]
-            cold, expected = _time_with_cache_in(command, scratch), _tables(results)
+            cold, expected = cost_of(command, cache).seconds, _tables(results)
             changes = (["-p", "k", "2,4,6"], ["-p", "objectives", "muc,lea"], [])
-            warm = [_time_with_cache_in([*command, *change], scratch) for change in changes]
-            if not expected or _tables(results) != expected:
-                raise AssertionError("a warm run gave other tables than the cold one")
+            warm = [cost_of([*command, *change], cache).seconds for change in changes]
+            _require_same(_tables(results), expected, "a warm run and a cold one")
             pairs.append((cold, max(warm[:2])))
     return summary(pairs)
 
 
-def _time_with_cache_in(command: list[str], scratch: str) -> float:
-    """Time a command whose computed results go to `scratch`. Downloads are shared."""
+def _build(
+    profile: str, stages: Sequence[str], jobs: int, out: Path | None = None
+) -> tuple[Cost, Tables]:
+    """Build a book from an empty cache, with no kernel compiled yet."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = out or Path(scratch, "out")
+        command = [COMMAND, "book", "--profile", profile, "--jobs", str(jobs), "--out", str(out)]
+        command += [word for stage in stages for word in ("--only", stage)]
+        cost = cost_of(command, _cache_in(scratch) | {"NUMBA_CACHE_DIR": f"{scratch}/kernels"})
+        return cost, _tables(out / "results")
+
+
+def _cache_in(scratch: str) -> dict[str, str]:
+    """The variable that sends computed results to `scratch`. Downloads are shared."""
     cache = Path(scratch, "cache")
-    if not cache.exists():
-        cache.mkdir()
-        (cache_dir() / "corpora").mkdir(parents=True, exist_ok=True)
-        (cache / "corpora").symlink_to(cache_dir() / "corpora")
-    return timed(lambda: _run(command, {"COREFADAPT_CACHE": str(cache)}))[0]
+    cache.mkdir()
+    (cache_dir() / "corpora").mkdir(parents=True, exist_ok=True)
+    (cache / "corpora").symlink_to(cache_dir() / "corpora")
+    return {"COREFADAPT_CACHE": str(cache)}
 
 
-def _run(command: list[str], environment: dict[str, str]) -> None:
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    variables = {**os.environ, "PATH": path, **environment}
-    done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr[-2000:]}")
-
-
-def _tables(folder: Path) -> dict[str, bytes]:
+def _tables(folder: Path) -> Tables:
     return {path.name: path.read_bytes() for path in folder.glob("*.csv")}
+
+
+def _require_same(tables: Tables, expected: Tables, runs: str) -> None:
+    if not expected:
+        raise AssertionError(f"{runs} wrote no tables to compare")
+    if differing := sorted({name for name, _ in tables.items() ^ expected.items()}):
+        raise AssertionError(f"{runs} gave different tables: {', '.join(differing)}")

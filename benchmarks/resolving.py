@@ -1,17 +1,12 @@
 """How the default model's time and memory grow with more documents, and with longer ones."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.pipeline import COMMAND
+from benchmarks.commands import COMMAND, Cost, cost_of
 from corefadapt import formats
 from corefadapt.datasets import load_corpus
 from corefadapt.document import Document, Mention, Syntax, Text
@@ -36,19 +31,14 @@ def measure(repeats: int) -> dict[str, Any]:
         "chapter": [_joined(gum, NOVEL_TOKENS // GROWTH)],
         "novel": [novel],
     }
-    with tempfile.TemporaryDirectory() as scratch:
-        model, seconds, megabytes = f"{scratch}/model", {}, {}
-        training = _cost(["train", "--source", "gum", "-o", model], scratch)
-        for name, documents in inputs.items():
-            formats.write(documents, Path(scratch, f"{name}.conllu"))
-            command = ["resolve", model, f"{scratch}/{name}.conllu", "-o", f"{scratch}/out.jsonl"]
-            costs = [_cost(command, scratch) for _ in range(repeats)]
-            seconds[name], megabytes[name] = map(median, zip(*costs, strict=True))
+    costs = _costs([], {name: (documents, repeats) for name, documents in inputs.items()})
+    seconds = {name: cost.seconds for name, cost in costs.items()}
+    megabytes = {name: cost.megabytes for name, cost in costs.items()}
     net = {name: value - seconds["one"] for name, value in seconds.items()}
     per_mention = {n: net[n] / len(inputs[n][0].mentions) for n in ("chapter", "novel")}
     return {
-        "training_seconds": training[0],
-        "training_megabytes": training[1],
+        "training_seconds": seconds["training"],
+        "training_megabytes": megabytes["training"],
         "documents_time_growth": net["many"] / net["usual"],
         "documents_memory_growth": megabytes["many"] / megabytes["usual"],
         "length_time_growth": GROWTH * per_mention["novel"] / per_mention["chapter"],
@@ -62,36 +52,28 @@ def measure(repeats: int) -> dict[str, Any]:
 def with_encoder(repeats: int) -> dict[str, Any]:
     """Training on all of GUM with the suggested encoder, and resolving with it."""
     gum = load_corpus("gum")
-    inputs = {"usual": gum[::10], "novel": [_joined(gum, NOVEL_TOKENS)]}
-    found: dict[str, Any] = {"usual_tokens": sum(len(d.text.words) for d in inputs["usual"])}
+    inputs = {"usual": (gum[::10], repeats), "novel": ([_joined(gum, NOVEL_TOKENS)], 1)}
+    return {"usual_tokens": sum(len(d.text.words) for d in gum[::10])} | {
+        f"{name}_{unit}": value
+        for name, cost in _costs(["--encoder", SUGGESTED], inputs).items()
+        for unit, value in cost._asdict().items()
+    }
+
+
+def _costs(
+    training_options: list[str], inputs: Mapping[str, tuple[Sequence[Document], int]]
+) -> dict[str, Cost]:
+    """The cost of training on GUM, and the median cost of resolving each input so many times."""
     with tempfile.TemporaryDirectory() as scratch:
-
-        def record(name: str, arguments: list[str], times: int = 1) -> None:
-            costs = [_cost(arguments, scratch) for _ in range(times)]
-            found[f"{name}_seconds"], found[f"{name}_megabytes"] = map(
-                median, zip(*costs, strict=True)
-            )
-
-        model = f"{scratch}/model"
-        record("training", ["train", "--source", "gum", "--encoder", SUGGESTED, "-o", model])
-        for name, documents in inputs.items():
-            formats.write(documents, Path(scratch, f"{name}.conllu"))
-            command = ["resolve", model, f"{scratch}/{name}.conllu", "-o", f"{scratch}/out.jsonl"]
-            record(name, command, repeats if name == "usual" else 1)
-    return found
-
-
-def _cost(arguments: list[str], scratch: str) -> tuple[float, float]:
-    """The seconds and peak megabytes of a command."""
-    start = time.perf_counter()
-    with Path(scratch, "log").open("w+") as log:
-        process = subprocess.Popen([COMMAND, *arguments], stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            raise RuntimeError(f"corefadapt {arguments[0]} failed:\n{log.read()[-2000:]}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e6
+        model, path = f"{scratch}/model", f"{scratch}/input.conllu"
+        train = [COMMAND, "train", "--source", "gum", *training_options, "-o", model]
+        costs = {"training": cost_of(train)}
+        for name, (documents, repeats) in inputs.items():
+            formats.write(documents, path)
+            resolve = [COMMAND, "resolve", model, path, "-o", f"{scratch}/out.jsonl"]
+            runs = [cost_of(resolve) for _ in range(repeats)]
+            costs[name] = Cost(*map(median, zip(*runs, strict=True)))
+    return costs
 
 
 def _joined(documents: Sequence[Document], tokens: int) -> Document:

@@ -1,0 +1,53 @@
+"""What a command costs in time and memory, with the processes that it starts."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+import psutil
+
+COMMAND = str(Path(sys.executable).with_name("corefadapt"))
+_SECONDS_BETWEEN_SAMPLES = 0.25
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the resident memory, summed over the processes."""
+
+    seconds: float
+    megabytes: float
+
+
+def cost_of(command: list[str], environment: dict[str, str] | None = None) -> Cost:
+    """Run a command, which must succeed."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    variables = {**os.environ, "PATH": path, **(environment or {})}
+    ended, start = Event(), time.perf_counter()
+    with tempfile.TemporaryFile("w+") as log, ThreadPoolExecutor(1) as watcher:
+        process = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
+        sampled = watcher.submit(_peak_bytes, psutil.Process(process.pid), ended)
+        try:
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+        finally:
+            ended.set()
+        if process.returncode:
+            log.seek(0)
+            raise RuntimeError(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
+    # Sampling can miss a brief peak, which the system records for the largest single process.
+    largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, max(sampled.result(), largest) / 1e6)
+
+
+def _peak_bytes(root: psutil.Process, ended: Event) -> int:
+    peak = 0
+    while not ended.wait(_SECONDS_BETWEEN_SAMPLES):
+        with suppress(psutil.Error):  # A process may end while it is read.
+            peak = max(peak, sum(p.memory_info().rss for p in (root, *root.children(True))))
+    return peak
