@@ -11,7 +11,7 @@
 #
 # What the results were computed from, and how long they took. With the same checksums, parameters,
 # versions and kind of processor, a run should give the same tables.
-# [Another processor moves them a little](../book/departures.md#limits).
+# [Another processor may move them a little](../book/departures.md#limits).
 
 # %% tags=["parameters", "remove-cell"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
