@@ -1,10 +1,12 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from ctranslate2.specs import TransformerEncoderModelSpec
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import load_file
@@ -13,6 +15,7 @@ from scipy.special import erf, softmax
 from corefadapt import CorefAdaptError, load_model, metrics, train
 from corefadapt.document import Corpus
 from corefadapt.encoder import source, vectors
+from corefadapt.encoder.convert import convert
 from corefadapt.encoder.network import Network, as_written, windows
 from corefadapt.study import beyond_ranker
 from corefadapt.study.beyond_models import source_rankers
@@ -65,6 +68,17 @@ def test_the_converted_network_computes_what_roberta_does(network):
     states = plain_roberta([0, *(vocabulary[piece] for piece in "ĠAdaĠran."), 2], layers=2)
     expected = [states[1:5].mean(axis=0), states[5:9].mean(axis=0), states[9]]
     np.testing.assert_allclose(network.word_vectors(["Ada", "ran", "."]), expected, atol=0.1)
+
+
+def test_no_weight_can_overflow_a_processor_that_adds_products_in_sixteen_bits(monkeypatch):
+    saved = {}
+    monkeypatch.setattr(
+        TransformerEncoderModelSpec, "save", lambda model, _: saved.update(model.variables())
+    )
+    convert(TINY / source.WEIGHTS, source.read_config(TINY), layers=2)
+    weights = [w.numpy() for name, w in saved.items() if re.search(r"linear_\d/weight$", name)]
+    assert len(weights) == 8
+    assert all(2 * 255 * np.abs(weight.astype(int)).max() < 2**15 for weight in weights)
 
 
 @given(st.lists(st.integers(1, 8), min_size=1, max_size=400))

@@ -12,8 +12,13 @@ from ctranslate2 import specs
 from ctranslate2.specs import common_spec
 from safetensors import safe_open
 
-from corefadapt.arrays import FloatArray
+from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.errors import CorefAdaptError
+
+# Processors without VNNI add two products of an input (to 255) and a weight in 16 bits, and clip
+# the sum without warning. With weights no larger than this it always fits.
+_LARGEST_WEIGHT = 64
+_LARGEST_EMBEDDING = 127
 
 
 def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, bytes]:
@@ -34,14 +39,16 @@ def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, byt
             return file.get_tensor(names[name]).astype(np.float32)
 
         def set_linear(spec: common_spec.LinearSpec, *parts: str) -> None:
-            spec.weight = np.concatenate([tensor(f"{part}.weight") for part in parts])
+            weight = np.concatenate([tensor(f"{part}.weight") for part in parts])
+            spec.weight, spec.weight_scale = _quantise(weight, _LARGEST_WEIGHT)
             spec.bias = np.concatenate([tensor(f"{part}.bias") for part in parts])
 
         def set_norm(spec: common_spec.LayerNormSpec, part: str) -> None:
             spec.gamma, spec.beta = (tensor(f"{part}.LayerNorm.{k}") for k in ("weight", "bias"))
 
         encoder.scale_embeddings = False
-        encoder.embeddings[0].weight = tensor("embeddings.word_embeddings.weight")
+        words, table = encoder.embeddings[0], tensor("embeddings.word_embeddings.weight")
+        words.weight, words.weight_scale = _quantise(table, _LARGEST_EMBEDDING)
         # RoBERTa numbers positions from just after its padding token, and has one token type.
         positions = tensor("embeddings.position_embeddings.weight")[config["pad_token_id"] + 1 :]
         token_type = tensor("embeddings.token_type_embeddings.weight")[0]
@@ -63,7 +70,12 @@ def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, byt
     model.config.unk_token = model.config.bos_token = model.config.eos_token = "0"
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.validate()
-    model.optimize("int8")
     with TemporaryDirectory() as folder:
         model.save(folder)
         return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def _quantise(weight: FloatArray, largest: int) -> tuple[IntArray, FloatArray]:
+    """Each row as whole numbers no larger than `largest`, and what it was multiplied by."""
+    scale = largest / np.maximum(np.abs(weight).max(axis=1), np.float32(1e-12))
+    return np.rint(weight * scale[:, None]).astype(np.int8), scale
