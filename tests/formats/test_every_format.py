@@ -230,7 +230,8 @@ def test_an_empty_file_is_refused(kind, tmp_path):
         ("table.csv", b"a,b\n1,2\n", "unknown format"),
         ("picture.png", b"\x89PNG\r\n\x1a\n\0", "unknown format"),
         ("story.txt", b"Ada fed her cat.\n", "--mentions detect"),
-        ("cut.conllu.gz", gzip.compress(b"# newdoc\n" * 99)[:-9], "gzip data is damaged"),
+        # The bytes are part of the test's name, so they must not hold the time.
+        ("cut.conllu.gz", gzip.compress(b"# newdoc\n" * 99, mtime=0)[:-9], "gzip data is damaged"),
     ],
 )
 def test_other_files_are_refused(name, data, cause, tmp_path):
