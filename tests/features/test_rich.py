@@ -4,7 +4,7 @@ import pytest
 from corefadapt.document import Mention, Syntax, Text
 from corefadapt.features.examples import document_examples, pool
 from corefadapt.features.rich import RICH
-from corefadapt.features.selection import information, select_half
+from corefadapt.features.selection import importance, information, select_half
 from corefadapt.features.table import TrainingSet, feature_rows, pair_table, training_set
 from corefadapt.mentions.attributes import describe
 from corefadapt.models.tree import fit_tree
@@ -86,6 +86,17 @@ def test_features_that_the_learner_ignores_are_ranked_by_mutual_information():
     examples = TrainingSet(rows, rows[:, 1] == 1, np.ones(4, int))
     assert information(examples) == pytest.approx([0, np.log(2)])
     assert select_half([examples], lambda _: lambda rows: np.zeros(len(rows))) == [1]
+
+
+def test_a_rounding_error_does_not_rank_one_feature_above_another():
+    rows = np.array([[0, 0], [1, 0], [0, 1], [1, 1]], np.uint8)
+    examples = TrainingSet(rows, rows[:, 1] == 1, np.ones(4, int))
+
+    def barely_uses_the_first(given):
+        return 0.5 + 1e-14 * (given[:, 0] != rows[:, 0]) * np.where(examples.coreferent, -1, 1)
+
+    assert importance(barely_uses_the_first, examples, seed=0)[0] > 0
+    assert select_half([examples], lambda _: barely_uses_the_first) == [1]
 
 
 def test_selection_keeps_the_features_that_decide_the_answer():

@@ -15,6 +15,8 @@ from corefadapt.features.table import TrainingSet
 Predictor = Callable[[IntArray], FloatArray]
 
 _HELD_OUT_EVERY = 3
+# Beyond this, sums differ by processor, and would settle ties between features differently.
+_DECIMALS = 12
 
 
 def _squared_error(chance: FloatArray, examples: TrainingSet) -> float:
@@ -62,4 +64,5 @@ def select_half(
     rest = [part for place, part in enumerate(documents) if place % _HELD_OUT_EVERY] or held_out
     examples = pool(rest)
     rises = importance(fit(examples), pool(held_out), seed)
-    return np.lexsort((-information(examples), -rises))[: (len(rises) + 1) // 2].tolist()
+    merits = np.round([information(examples), rises], _DECIMALS)
+    return np.lexsort(-merits)[: (len(rises) + 1) // 2].tolist()
