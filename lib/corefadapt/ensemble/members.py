@@ -15,7 +15,7 @@ from corefadapt.features.rahman_ng import RAHMAN_NG
 from corefadapt.features.table import PairTable, one_hot, one_hot_product, pair_table, training_set
 from corefadapt.models.decode import DECODERS, antecedents, chains
 from corefadapt.models.rbf import fit_centroids, rbf_features, sample_pairs
-from corefadapt.models.svm import fit_linear
+from corefadapt.models.svm import dense_block, fit_linear
 
 # Eq. 10 lists 1000 twice, yet 208 members need eight values, so the last is read as 10000.
 COSTS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
@@ -131,7 +131,7 @@ def train_ensemble(
     """Train on Soon's pairs. With fewer `costs` the members no longer follow `MEMBERS`."""
     training = training_set([e.pairs for e in examples], [e.labels for e in examples])
     nominal, radial = expand(training.rows, centroids)
-    vectors = sparse.hstack([nominal, sparse.csr_matrix(radial)], "csr")
+    vectors = sparse.hstack([nominal, dense_block(radial)], "csr")
     try:
         weights = fit_linear(vectors, training.coreferent, training.weights, costs, classifier)
     except CorefAdaptError as error:

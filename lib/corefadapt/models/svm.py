@@ -14,6 +14,13 @@ _TOLERANCE = 0.01  # LIBLINEAR's default for solvers 0 and 2.
 _TUBE = 1e6  # Wider than any scaled margin.
 
 
+def dense_block(values: FloatArray) -> sparse.csr_matrix:
+    """Every value in sparse form, without SciPy's slow search for those that are zero."""
+    height, width = values.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), height)
+    return sparse.csr_matrix((values.ravel(), columns, np.arange(height + 1) * width), values.shape)
+
+
 def fit_linear(
     vectors: sparse.csr_matrix,
     positive: BoolArray,
@@ -40,7 +47,7 @@ def fit_linear(
         )
     if not np.isfinite(vectors.data).all():
         raise CorefAdaptError("a training vector holds NaN or infinity; check the features")
-    rows = sparse.hstack([vectors, sparse.csr_matrix(np.ones((len(positive), 1)))], "csr", float)
+    rows = sparse.hstack([vectors, dense_block(np.ones((len(positive), 1)))], "csr", float)
     signs = np.where(positive, 1.0, -1.0)
     if classifier == "svm":
         scale = np.sqrt(repeats)
