@@ -164,7 +164,7 @@ for other in ("litbank", "mudoco", "ontogum"):
         shift | {"target_documents": 0},
         (f"the ranker with {labelled} of its documents", "the ranker with none"),
         large=f"For a corpus with other guidelines, such as {escape(other)}, do adapt.",
-        small=f"On {escape(other)}, adapting adds less than a point.",
+        small=f"On {escape(other)}, adapting helps a little.",
         none=f"On {escape(other)}, {labelled} documents add nothing that we can measure.",
     )
 
