@@ -145,10 +145,15 @@ plans = [(study.capped(run.corpus, own_words, used_seeds[0], 2 * fold_count), pr
 # Only the main corpus gets learning curves, and in the quick profile any further experiment.
 lighter = () if quick else tuple(name for name in protocol.experiments if name != "curve")
 other_words = min(filter(None, [own_words // 2, companion_words]), default=0)
+
+
+def cut(whole):
+    return study.capped(whole, other_words, used_seeds[0], 2 * fold_count)
+
+
 for name in "ontogum", "mudoco":
-    if companion := run.companion(name):
-        cut = study.capped(companion, other_words, used_seeds[0], 2 * fold_count)
-        plans.append((cut, replace(protocol, experiments=lighter)))
+    if companion := run.companion(name, cut):
+        plans.append((companion, replace(protocol, experiments=lighter)))
     elif name != run.corpus.name:
         say(f"The comparison on {name} is left out: it runs only beside the default corpus.")
 

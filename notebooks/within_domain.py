@@ -128,11 +128,15 @@ table(
 folds = within_domain_folds(run.corpus, run.seeds, protocol, fold_count, training)
 runs = within_domain_runs(run.corpus.name, folds, goals, strategies)
 
+
 # The paper also has one single-domain task, MUC-6. LitBank takes its place.
-novels = None
-if litbank := run.companion("litbank"):
+def as_one_domain(litbank):
     excerpts = splits.shuffled(litbank, 0)[: 10 if profile == "quick" else None]
-    task = Corpus("litbank", tuple(replace(document, domain="litbank") for document in excerpts))
+    return Corpus("litbank", tuple(replace(document, domain="litbank") for document in excerpts))
+
+
+novels = None
+if task := run.companion("litbank", as_one_domain):
     novel_folds = within_domain_folds(task, run.seeds, protocol, fold_count, training)
     novels = within_domain_runs("litbank", novel_folds, goals, strategies)
     say(f"LitBank joins as a single-domain task, with {len(task)} excerpts from novels.")

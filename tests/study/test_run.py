@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from corefadapt.document import Corpus
-from corefadapt.errors import CorefAdaptError
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.metrics import count
 from corefadapt.study.claims import Claim
 from corefadapt.study.kernel import refuse_unknown_parameters
@@ -55,6 +55,19 @@ def test_the_sample_stands_in_only_when_no_corpus_was_asked_for(capsys):
 
 def test_a_chosen_corpus_has_no_companions(mirror):
     assert start("sample").companion("litbank") is None
+
+
+def test_a_companion_is_cut_before_it_is_parsed(sample, monkeypatch):
+    bare = [replace(d, text=replace(d.text, syntax=None)) for d in sample]
+    monkeypatch.setattr("corefadapt.study.run.load_corpus", lambda name: Corpus(name, tuple(bare)))
+
+    def cut(whole):
+        assert not any(document.text.syntax for document in whole)
+        return Corpus(whole.name, whole.documents[:2])
+
+    with pytest.warns(CorefAdaptWarning, match="surface rules"):
+        companion = replace(start("sample"), named=False).companion("other", cut)
+    assert [document.text.syntax.origin for document in companion] == ["rules", "rules"]
 
 
 def test_the_notice_says_when_rules_stand_in(tmp_path, monkeypatch):

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,9 +83,10 @@ class Run:
             "seeds": list(self.seeds),
         }
 
-    def companion(self, name: str) -> Corpus | None:
+    def companion(self, name: str, cut: Callable[[Corpus], Corpus] | None = None) -> Corpus | None:
         """Another named corpus, cut to the profile's domains, for a comparison that needs it.
 
+        `cut` narrows it further, so that documents which will go unused are not parsed.
         It is None if the user chose the corpus, or if it cannot be had.
         """
         if self.named or self.fallback:
@@ -97,6 +98,7 @@ class Run:
             except CorefAdaptError as error:
                 tell(f"Leaving out the comparison on {name}: {error}")
                 return None
+            corpus = cut(corpus) if cut else corpus
             corpus = _with_syntax(corpus, "rules" if self.profile == "quick" else "auto")
         if "rules" in syntax_origins(corpus):
             message = f"{name} has no dependency trees; surface rules stand in for a parser."
