@@ -1,6 +1,7 @@
 """What a command costs in time and memory, with the processes that it starts."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -41,7 +42,10 @@ def cost_of(command: list[str], environment: dict[str, str] | None = None) -> Co
             log.seek(0)
             raise RuntimeError(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
     # Sampling can miss a brief peak, which the system records for the largest single process.
-    largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    # That record starts at this process's own peak, so it says nothing unless it is higher.
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    unit = 1 if sys.platform == "darwin" else 1024
+    largest = usage.ru_maxrss * unit if usage.ru_maxrss > own else 0
     return Cost(seconds, max(sampled.result(), largest) / 1e6)
 
 

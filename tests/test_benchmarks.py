@@ -1,0 +1,19 @@
+import subprocess
+import sys
+from pathlib import Path
+
+LARGE_PARENT = """
+import sys
+from benchmarks.commands import cost_of
+ballast = b"x" * 150_000_000
+for program in "pass", "b'x' * 250_000_000":
+    print(cost_of([sys.executable, "-c", program]).megabytes)
+"""
+
+
+def test_a_commands_memory_is_its_own_and_not_the_benchmarks():
+    root = Path(__file__).parents[1]
+    printed = subprocess.check_output([sys.executable, "-c", LARGE_PARENT], cwd=root)
+    small, large = map(float, printed.split())
+    assert small < 100
+    assert 250 < large < 350
