@@ -2,11 +2,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+# The large command waits to be sampled, since a test worker's own peak may be higher still.
 LARGE_PARENT = """
 import sys
 from benchmarks.commands import cost_of
 ballast = b"x" * 150_000_000
-for program in "pass", "b'x' * 250_000_000":
+for program in "pass", "import time; held = b'x' * 250_000_000; time.sleep(2)":
     print(cost_of([sys.executable, "-c", program]).megabytes)
 """
 
