@@ -23,9 +23,6 @@ def pytest_addoption(parser):
     parser.addoption(
         "--book", action="append", default=[], help="a built html/ folder to open in Chromium"
     )
-    parser.addoption(
-        "--released-chapters", action="store_true", help="run the chapters of earlier releases"
-    )
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -29,7 +29,7 @@ LAYERS = """
     report
     build
     cli lab spacy_component
-    __main__ compat
+    __main__
 """
 RANK = {part: rank for rank, line in enumerate(LAYERS.splitlines()) for part in line.split()}
 PACKAGE = ROOT / "lib" / "corefadapt"

@@ -4,9 +4,7 @@ The names in `__all__` are the stable interface. Each is imported on first use, 
 line starts quickly.
 """
 
-import sys
 from importlib import import_module
-from importlib.machinery import ModuleSpec
 from typing import TYPE_CHECKING
 
 from corefadapt.runtime.resources import place_compiled_code
@@ -49,18 +47,6 @@ _HOMES = {
     "model": ("Model", "load_model", "train"),
 }
 
-
-class _EarlierPaths:
-    """Python asks this last, for a module that it could not find."""
-
-    @staticmethod
-    def find_spec(name: str, *_: object) -> ModuleSpec | None:
-        if not name.startswith(f"{__name__}.") or name.startswith(f"{__name__}.compat"):
-            return None
-        return import_module(f"{__name__}.compat").find_spec(name)
-
-
-sys.meta_path.append(_EarlierPaths)
 place_compiled_code()
 
 

@@ -6,7 +6,6 @@ import pytest
 from pytest import approx
 
 from corefadapt import metrics
-from corefadapt.compat.domain_models import proposals
 from corefadapt.document import Document, Text
 from corefadapt.report import comparisons, papers
 from corefadapt.report.papers import paper_table
@@ -94,15 +93,11 @@ def test_a_claim_within_a_domain_is_tested_only_if_both_its_columns_were_run():
     assert claims[2].theirs == "argued, not measured"
 
 
-def test_the_claims_on_features_and_the_proposals_compare_the_right_rows():
+def test_the_claims_on_features_compare_the_right_rows():
     counts = {"soon": HALF_RIGHT, "all": WRONG, "selected": WRONG}
     runs = runs_of(*(({"features": name}, c) for name, c in counts.items()), method="domain")
     claims = uryupina_claims.feature_claims(runs, paper_table("uryupina_table4"), "muc")
     assert verdicts(claims) == [("replicated", -1), ("not replicated", 0)]
-    merges = ({"method": "merge-nearest"}, RIGHT), ({"method": "merge-random"}, WRONG)
-    runs = runs_of(*merges, features="selected")
-    assert verdicts(proposals(runs, ["a"], "muc")) == [("replicated", 1)]
-    assert proposals(runs, ["b"], "muc") == []
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ _CHECKSUM_BYTES = 32
 _ENTRY = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62}(\.lock)?|\.[0-9a-f]{32}\.part)")
 _PACKAGE = Path(__file__).parents[1]
 # These only present results or pass names on, so editing them need not discard hours of work.
-_PRESENTATION = {"report", "build", "cli", "compat", "lab.py", "spacy_component.py", "_bundle"}
+_PRESENTATION = {"report", "build", "cli", "lab.py", "spacy_component.py", "_bundle"}
 _NUMERIC_LIBRARIES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official",
 )  # fmt: skip
