@@ -16,7 +16,7 @@ import numpy as np
 
 from corefadapt import CorefAdaptWarning, Document, Model, load_corpus, load_model, metrics, train
 from corefadapt.annotate import ensure_syntax
-from corefadapt.mentions.detect import marks_singletons
+from corefadapt.guidelines import marks_singletons
 from corefadapt.metrics.significance import paired_bootstrap
 
 TEST_SIZES = {"litbank": 15, "ontogum": 30, "mudoco": 300, "craft": 5}

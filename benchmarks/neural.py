@@ -22,7 +22,7 @@ from benchmarks.commands import COMMAND, cost_of
 from benchmarks.resolving import GROWTH, NOVEL_TOKENS
 from corefadapt import CorefAdaptWarning, Document, Model, formats, load_corpus, load_model, metrics
 from corefadapt.encoder.source import SUGGESTED
-from corefadapt.mentions.detect import marks_singletons
+from corefadapt.guidelines import marks_singletons
 
 
 def conll(model: Model, test: Sequence[Document], mentions: str = "detect") -> list[float]:

@@ -14,7 +14,8 @@ LAYERS = """
     errors arrays
     runtime
     document lexicons
-    resolver checking fitting
+    resolver checking fitting guidelines
+    labels answers
     formats
     annotate
     datasets
@@ -27,6 +28,8 @@ LAYERS = """
     model
     study
     report
+    output
+    chapter
     build
     cli lab spacy_component
     __main__

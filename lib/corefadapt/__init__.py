@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from corefadapt.datasets import load_corpus
     from corefadapt.document import Corpus, Document, Mention, Text
     from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
-    from corefadapt.formats import write
     from corefadapt.metrics.evaluation import compare_systems, score
     from corefadapt.model import Model, load_model, train
+    from corefadapt.output import write
 
 __version__ = "0.1.0"
 
@@ -42,9 +42,9 @@ _HOMES = {
     "datasets": ("load_corpus",),
     "document": ("Corpus", "Document", "Mention", "Text"),
     "errors": ("CorefAdaptError", "CorefAdaptWarning"),
-    "formats": ("write",),
     "metrics.evaluation": ("compare_systems", "score"),
     "model": ("Model", "load_model", "train"),
+    "output": ("write",),
 }
 
 place_compiled_code()

@@ -56,7 +56,10 @@ def _text_problem(document: Document) -> str:
 
 
 def _mention_problem(document: Document) -> str:
-    size = len(document.text.words)
+    size, count = len(document.text.words), len(document.mentions)
+    for name, values in ("types", document.types), ("names", document.names):
+        if len(values) not in (0, count):
+            return f"it has {len(values)} {name} for {count} mentions; give one a mention, or none"
     for mention in document.mentions:
         if not isinstance(mention, Mention):
             return f"{mention!r} is not a Mention; write Mention(start, end)"

@@ -129,6 +129,9 @@ class Document:
     corpus's own "train", "dev" or "test", if it has one. `source` holds the CoNLL-U lines the
     document was read from, so that writing it back keeps their other annotation. `heads` has the
     head words that the corpus marks. `stand_in_name` is the name given to a document that had none.
+
+    `types` and `names` are empty, or give each mention those of its chain, with "" for none. Like
+    the labels they are answers. `done` is whether a person has finished labelling, if they said.
     """
 
     name: str
@@ -142,6 +145,9 @@ class Document:
     source: str = field(default="", compare=False)
     heads: Mapping[Mention, int] = field(default_factory=dict, compare=False)
     stand_in_name: str = field(default="", compare=False)
+    types: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    done: bool | None = None
 
     def __post_init__(self) -> None:
         if len(self.labels) != len(self.mentions):
@@ -174,8 +180,8 @@ class Document:
         return {m: span[1] - 1 for m, span in spans if span} | words | dict(self.heads)
 
     def with_labels(self, labels: Iterable[Hashable]) -> "Document":
-        """The same mentions under another partition."""
-        return replace(self, labels=renumber(labels))
+        """The same mentions under another partition, whose chains have no types or names."""
+        return replace(self, labels=renumber(labels), types=(), names=())
 
     def with_mentions(self, mentions: Iterable[Mention]) -> "Document":
         """The same text with these mentions, each alone, and none of the gold annotation.
@@ -190,6 +196,9 @@ class Document:
             minimal_spans=(),
             optional=(),
             heads=self.heads if mentions is self.mentions else {},
+            types=(),
+            names=(),
+            done=None,
         )
 
     @cached_property
@@ -204,6 +213,8 @@ class Document:
             self.minimal_spans,
             self.optional,
             self.split,
+            self.types,
+            self.done,
         )
 
 

@@ -24,7 +24,7 @@ _HOMES = {
     "mentions": "indicators",
     "mentions.attributes": "describe",
     "mentions.categories": "Determiner Kind Role SemanticClass",
-    "mentions.detect": "marks_singletons",
+    "guidelines": "marks_singletons",
     "mentions.finder": "PooledDetector",
     "metrics.significance": "holm",
     "pairs.domain_models": "DomainModels",

@@ -15,7 +15,8 @@ from corefadapt.checking import check_document, check_order, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.fitting import as_labels, fit_copy
-from corefadapt.mentions.detect import MentionDetector, marks_singletons
+from corefadapt.guidelines import marks_singletons
+from corefadapt.mentions.detect import MentionDetector
 from corefadapt.methods import METHODS, method_of, new_resolver, resolver_class
 from corefadapt.ranker.resolver import Ranker
 from corefadapt.resolver import FindsMentions, Resolver, Storable

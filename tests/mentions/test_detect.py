@@ -7,7 +7,8 @@ import pytest
 from corefadapt.datasets import load_corpus
 from corefadapt.document import Document, Mention, Syntax, Text
 from corefadapt.errors import CorefAdaptError
-from corefadapt.mentions.detect import MentionDetector, marks_singletons
+from corefadapt.guidelines import marks_singletons
+from corefadapt.mentions.detect import MentionDetector
 from corefadapt.mentions.detect_spans import candidates
 
 

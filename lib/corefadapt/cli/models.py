@@ -16,7 +16,7 @@ from corefadapt.cli.corpora import check_output
 from corefadapt.datasets import load_corpus
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.mentions.detect import marks_singletons
+from corefadapt.guidelines import marks_singletons
 from corefadapt.runtime.parallel import configure
 from corefadapt.runtime.terminal import tell
 

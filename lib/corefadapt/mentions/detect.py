@@ -17,6 +17,7 @@ from scipy.special import expit
 from corefadapt.arrays import BoolArray, FloatArray, IntArray
 from corefadapt.document import Document, Mention, Text, reading_order
 from corefadapt.errors import CorefAdaptError
+from corefadapt.guidelines import marks_singletons
 from corefadapt.mentions.detect_features import CandidateTable, candidate_table, meaning_clues
 
 _BOOSTING = {
@@ -43,9 +44,8 @@ _ROUNDS = 100
 _RATE_FOLDS = 8
 _SMOOTHING = 2.0
 
-# Corpora without singletons have a few by accident: CRAFT has up to 9% once its discontinuous
-# mentions are removed. `fit` keeps the lower bar that stored results were computed with.
-_LEAST_SINGLETON_SHARE, _LEAST_SHARE_IN_FIT = 0.15, 0.05
+# `fit` keeps the lower bar that stored results were computed with.
+_LEAST_SHARE_IN_FIT = 0.05
 # Where singletons are dropped after resolution, a spurious mention costs less than a missed one.
 _THRESHOLD = {True: 0.4, False: 0.3}
 # A few documents teach poorly which mentions have links. A ranker that has met the false alarms
@@ -55,12 +55,6 @@ _ADAPTED_THRESHOLD = {True: 0.4, False: 0.15}
 
 class _NothingMarked(CorefAdaptError):
     """No candidate is a mention."""
-
-
-def marks_singletons(documents: Sequence[Document], share: float = _LEAST_SINGLETON_SHARE) -> bool:
-    """Whether the annotation includes entities that are mentioned only once."""
-    sizes = [len(chain) for document in documents for chain in document.chains()]
-    return sizes.count(1) > share * len(sizes)
 
 
 def _is_marked(table: CandidateTable, document: Document) -> BoolArray:

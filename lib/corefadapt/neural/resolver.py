@@ -15,7 +15,7 @@ from corefadapt.document import Document, Mention, Text, renumber
 from corefadapt.encoder import source
 from corefadapt.encoder.vectors import Checkpoint
 from corefadapt.errors import CorefAdaptError
-from corefadapt.mentions.detect import marks_singletons
+from corefadapt.guidelines import marks_singletons
 from corefadapt.neural.decode import entities
 from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.progress import track

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from corefadapt.document import Corpus
-from corefadapt.mentions.detect import marks_singletons
+from corefadapt.guidelines import marks_singletons
 from corefadapt.report import theme
 from corefadapt.study import results
 

@@ -9,6 +9,7 @@ import numpy as np
 from corefadapt.document import Corpus, Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.fitting import fit_copy, fit_shared, seeded, shuffled
+from corefadapt.guidelines import marks_singletons
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared
 from corefadapt.study import splits
@@ -56,7 +57,6 @@ class Task:
     def detecting(self, detector: Any = None) -> "Task":
         """The task with mentions to find, scored by the target's convention on singletons."""
         # Imported here, so that a chapter with gold mentions need not load LightGBM.
-        from corefadapt.mentions.detect import marks_singletons
         from corefadapt.mentions.finder import PooledDetector
 
         keeps = marks_singletons([*self.labelled, *self.test])

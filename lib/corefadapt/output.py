@@ -1,0 +1,5 @@
+"""Writing documents to whatever a file's extension names."""
+
+from corefadapt.formats import write
+
+__all__ = ["write"]
