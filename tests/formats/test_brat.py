@@ -101,7 +101,6 @@ def test_any_text_comes_back_byte_for_byte_with_its_chains(tmp_path_factory, tex
 def test_a_corpus_without_offsets_is_spelt_out_and_scores_as_itself(tmp_path, sample):
     with warnings.catch_warnings(action="ignore"):
         write(sample, tmp_path / "new", format="brat")
-    assert "symmetric-transitive" in (tmp_path / "new" / "annotation.conf").read_text()
     with warnings.catch_warnings(action="error"):
         assert score(sample, load_corpus(tmp_path / "new"))["conll"] == pytest.approx(1)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from corefadapt.document import Mention, Span
 from corefadapt.formats import companions
 from corefadapt.formats.assemble import Located, Mark, Notes, assemble, such_as
+from corefadapt.formats.entities import agreed_types
 from corefadapt.formats.sgml import check_quote, strip_tags, tokenised
 from corefadapt.formats.textfile import fault, plain_name, whole_text
 from corefadapt.formats.xmlfile import Element, parse_xml
@@ -28,9 +29,10 @@ def read(path: Path, notes: Notes) -> Located:
     if text_file is None:
         raise fault(path, root.line, f"the text {name}.sgm is missing; put it in the same folder")
     plain, tags = strip_tags(whole_text(text_file))
+    entities = list(root.all("entity"))
     found = [
         (chain, mention, *_extent_and_head(path, mention, plain))
-        for chain, entity in enumerate(root.all("entity"))
+        for chain, entity in enumerate(entities)
         for mention in entity.all("entity_mention")
     ]
     words = tokenised(plain, tags, [extent for _, _, extent, _ in found])
@@ -45,7 +47,14 @@ def read(path: Path, notes: Notes) -> Located:
     for layer in ("value", "timex2", "relation", "event"):
         kind = such_as("annotations other than entities, which were not read", layer)
         notes[kind] += len(list(root.all(layer)))
-    yield root.line, assemble(name, "", words.text, marks, notes)
+    types = agreed_types(enumerate(map(_entity_type, entities)), notes)
+    yield root.line, assemble(name, "", words.text, marks, notes, types=types)
+
+
+def _entity_type(entity: Element) -> str:
+    """ACE 2005 gives it as an attribute, and ACE-02 as an element."""
+    element = entity.first("entity_type")
+    return (element.text if element else entity.attributes.get("type", "")).strip().lower()
 
 
 def _extent_and_head(path: Path, mention: Element, plain: str) -> tuple[Span, Span | None]:

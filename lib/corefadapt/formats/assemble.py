@@ -1,7 +1,7 @@
 """What every reader does last: turn marked spans into a document."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from sys import intern
 
 from corefadapt.document import Document, Mention, Span, Text, reading_order, renumber
@@ -26,8 +26,13 @@ def assemble(
     split: str = "",
     source: str = "",
     unnamed: bool = False,
+    types: Mapping[Hashable, str] | None = None,
+    names: Mapping[Hashable, str] | None = None,
 ) -> Document:
-    """Build a document from marks in the file's order. If `unnamed`, the name is the file's."""
+    """Build a document from marks in the file's order. If `unnamed`, the name is the file's.
+
+    `types` and `names` go by the chains of the marks.
+    """
     first = {mark[0]: mark for mark in reversed(marks)}
     if repeats := len(marks) - len(first):
         notes["spans marked more than once, of which the first mark was kept"] += repeats
@@ -45,6 +50,8 @@ def assemble(
         split,
         source,
         stand_in_name=name if unnamed else "",
+        types=per_word([types.get(chain, "") for chain in chains]) if types else (),
+        names=per_word([names.get(chain, "") for chain in chains]) if names else (),
     )
 
 
@@ -65,7 +72,7 @@ def interned(strings: Iterable[str]) -> tuple[str, ...]:
 
 
 def per_word(values: Sequence[str]) -> tuple[str, ...]:
-    """Speakers or entity tags as `Text` holds them: nothing at all if no word has one."""
+    """Speakers, tags or types as a document holds them: nothing at all if every one is empty."""
     return interned(values) if any(values) else ()
 
 

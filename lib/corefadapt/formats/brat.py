@@ -8,12 +8,14 @@ from typing import NamedTuple
 from corefadapt.document import Span
 from corefadapt.formats import companions
 from corefadapt.formats.assemble import Located, Mark, Notes, assemble, join_pieces, such_as
+from corefadapt.formats.brat_types import entity_type
+from corefadapt.formats.entities import agreed_types
 from corefadapt.formats.links import components
 from corefadapt.formats.prose import split_text
 from corefadapt.formats.sgml import Tokenised
 from corefadapt.formats.textfile import BLANKS, exact_text, fault, numbered_lines, stem, suffix
 
-_SPAN = re.compile(r"(T\w+)[ \t]+\S+ (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[ \t](.*))?")
+_SPAN = re.compile(r"(T\w+)[ \t]+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[ \t](.*))?")
 _RELATION = re.compile(r"(?:R\w+|\*)[ \t]+(\S+)((?:[ \t]+\S+){2,})")
 _OTHER = re.compile(r"[AEMN#]\d*[ \t]")
 _IDENTITY = re.compile(r"(?i)co-?ref(?:er(?:ence|ent|s)?)?|ident(?:ity|ical)?|equiv")
@@ -21,6 +23,7 @@ _IDENTITY = re.compile(r"(?i)co-?ref(?:er(?:ence|ent|s)?)?|ident(?:ity|ical)?|eq
 
 class _Marked(NamedTuple):
     line: int
+    kind: str
     pieces: list[Span]
     quoted: str
 
@@ -52,7 +55,9 @@ def read(path: Path, notes: Notes, root: Path | None = None) -> Located:
     if not marks:
         notes[such_as("texts in which nothing is marked", path.name)] += 1
     folder = path.parent.relative_to(root) if root and root.is_dir() else Path()
-    yield 1, assemble((folder / stem(path)).as_posix(), "", text, marks, notes)
+    stated = ((chains.get(name, name), entity_type(own.kind)) for name, own in marked.items())
+    types = agreed_types(stated, notes)
+    yield 1, assemble((folder / stem(path)).as_posix(), "", text, marks, notes, types=types)
 
 
 def _annotations(path: Path, notes: Notes) -> tuple[dict[str, _Marked], list[tuple[str, str]]]:
@@ -62,8 +67,8 @@ def _annotations(path: Path, notes: Notes) -> tuple[dict[str, _Marked], list[tup
         if span := _SPAN.fullmatch(line):
             if span[1] in marked:
                 raise fault(path, number, f"{span[1]} is used twice; give each span its own id")
-            pieces = [(int(a), int(b)) for a, b in map(str.split, span[2].split(";"))]
-            marked[span[1]] = _Marked(number, pieces, span[3] or "")
+            pieces = [(int(a), int(b)) for a, b in map(str.split, span[3].split(";"))]
+            marked[span[1]] = _Marked(number, span[2], pieces, span[4] or "")
         elif relation := _RELATION.fullmatch(line):
             if _IDENTITY.fullmatch(relation[1]):
                 related.append((number, [end.rpartition(":")[2] for end in relation[2].split()]))
@@ -93,7 +98,7 @@ def _text_for(path: Path, marked: list[_Marked]) -> str:
     for text in saved, unix, unix.replace("\n", "\r\n"), f"\ufeff{saved}":
         if all(own.fits(text) for own in marked):
             return text
-    line, pieces, quoted = next(own for own in marked if not own.fits(saved))
+    line, _, pieces, quoted = next(own for own in marked if not own.fits(saved))
     raise fault(
         path,
         line,

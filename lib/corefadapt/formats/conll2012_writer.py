@@ -8,6 +8,7 @@ from corefadapt.document import Document, Mention
 from corefadapt.formats.assemble import Notes
 from corefadapt.formats.brackets import brackets_by_word, expressible_labels
 from corefadapt.formats.conll2012 import BEGIN, NOTHING, document_name, split_row, word_column
+from corefadapt.formats.entities import note_labelling_losses
 from corefadapt.formats.textfile import BLANKS, one_line
 
 _PART = re.compile(r"(.+)_part([1-9][0-9]{0,8})")
@@ -36,6 +37,10 @@ def _note_losses(document: Document, notes: Notes) -> None:
         notes["documents written without their trees, which only .conllu can hold"] += 1
     if document.minimal_spans or document.optional:
         notes["documents written without their minimal spans or optional marks"] += 1
+    # The column of named entities is no place for them: resolvers read it as an input.
+    if any(document.types):
+        notes["documents written without the types of their chains, which .conllu keeps"] += 1
+    note_labelling_losses(document, notes)
 
 
 def _without_spaces(row: list[str], notes: Notes) -> list[str]:

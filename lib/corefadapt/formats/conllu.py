@@ -76,6 +76,7 @@ def parse(
         notes,
         split=metadata.get("meta::split", ""),
         source=text,
+        types=corefud.read_types(rows, attributes),
     )
     stand_in = "" if metadata.get("newdoc") else name
     return replace(document, heads=head_words, stand_in_name=stand_in), attributes

@@ -14,6 +14,7 @@ from corefadapt.formats.conll2012 import BEGIN
 from corefadapt.formats.conll2012_writer import source_columns
 from corefadapt.formats.conllu_rows import DEPREL, FORM, HEAD, ID, LEMMA, MISC, UPOS, Line, Rows
 from corefadapt.formats.corefud_writer import Chains, set_misc
+from corefadapt.formats.entities import note_labelling_losses
 from corefadapt.formats.textfile import one_line
 
 _HEADER_COMMENT = re.compile(
@@ -38,6 +39,7 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
             notes["documents with a mention across sentences, which udapi will refuse"] += 1
         if document.optional:
             notes["documents written without their optional marks, which .jsonl keeps"] += 1
+        note_labelling_losses(document, notes)
         written = _header(document, "-".join(chains.names))
         for sentence in _sentences(lines):
             _identify(sentence, sentence_ids, notes)

@@ -4,9 +4,10 @@ A position in a bracket, such as its head, counts the mention's words and empty 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from urllib.parse import unquote
 
 from corefadapt.document import Mention, Span
 from corefadapt.formats.assemble import Mark, Notes, join_pieces
@@ -14,9 +15,12 @@ from corefadapt.formats.conllu_rows import ID, MISC, Line, Rows
 
 # In `other`, this says that a head of 1 only fills its place.
 HEADLESS = "headless"
+# In `other`, this comes before a type that CorefUD does not have. Its `etype` is then "other".
+OWN_TYPE = "type:"
 ENTITY = re.compile(r"Entity=(?<![^| ]Entity=)([^|]*[^| \r])")
 
 _BRACKET = re.compile(r"(\(?)([^()]+|(?<=\())(\)?)|\)")
+_OPENING = re.compile(r"\(([^()|]+)")
 _OLD_NAMES = {"GRP": "eid", "entity": "etype"}
 _TYPE_FIRST = re.compile(
     r"\((person|place|organization|animal|plant|object|substance|time|event|abstract|quantity)-\d"
@@ -72,7 +76,7 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
 
     def span_at(field: int, fields: list[str], nodes: Sequence[int]) -> Span | None:
         numbers = _numbers(fields[field]) if field < len(fields) else []
-        if not numbers or (field == head and numbers == [1] and HEADLESS in fields):
+        if not numbers or (field == head and numbers == [1] and HEADLESS in _items(fields)):
             return None
         if numbers[0] < 1 or numbers[-1] > len(nodes):
             notes["heads and minimal spans outside their mention, which were ignored"] += 1
@@ -98,6 +102,28 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
             heads.setdefault(mention, span[0])
     _note_unread(rows, bool(marks), notes)
     return marks, heads
+
+
+def _items(fields: list[str]) -> list[str]:
+    return ",".join(fields).split(",")
+
+
+def read_types(rows: Rows, declared: str) -> dict[Hashable, str]:
+    """Each chain's type: the first that its mentions state, as in udapi."""
+    names = attribute_names(declared)
+    if "etype" not in names:
+        return {}
+    chain_at, type_at = names.index("eid"), names.index("etype")
+    values = ENTITY.findall("|".join(row[MISC] for row in rows.nodes if "Entity=" in row[MISC]))
+    types: dict[Hashable, str] = {}
+    for label in reversed(_OPENING.findall("|".join(values))):
+        fields = label.split("-")
+        if len(fields) > max(chain_at, type_at) and (kind := fields[type_at]):
+            if kind == "other":
+                own = (item for item in _items(fields) if item.startswith(OWN_TYPE))
+                kind = unquote(next(own, kind).removeprefix(OWN_TYPE))
+            types[fields[chain_at].partition("[")[0]] = kind
+    return types
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from corefadapt.document import Document, Mention
 from corefadapt.formats.assemble import Notes
@@ -10,14 +11,20 @@ from corefadapt.formats.conllu_rows import ID, MISC, Line
 from corefadapt.formats.corefud import (
     ENTITY,
     HEADLESS,
+    OWN_TYPE,
     Bracket,
     attribute_names,
     brackets_of,
     closed_chain,
 )
+from corefadapt.formats.entities import by_chain
 
 # UD's validator wants these first and in this order, though the last may be left out.
 _LEADING = ["eid", "etype", "head", "other"]
+# The only values of `etype` that it accepts.
+_TYPES = re.compile(
+    "|person|place|organization|animal|plant|object|substance|time|number|abstract|event|other"
+)
 _LOST = "documents that lost Entity attributes: a file has one global.Entity"
 _LINK_KEYS = ("Bridge=", "SplitAnte=", "Split=")
 _CHAIN_COMMENT = re.compile(r"#\s*(meta::salientEntities|transition)\b")
@@ -99,7 +106,9 @@ class Chains:
         nodes = [row for row in rows if "-" not in row[ID]]
         node_of = [node for node, row in enumerate(nodes) if row[ID].isdecimal()]
         mentions = document.mentions
-        if document.minimal_spans and "minspan" not in self.names:
+        types = {c: _type_fields(kind) for c, kind in by_chain(document, document.types).items()}
+        needed = set().union(*types.values(), ["minspan"] if document.minimal_spans else [])
+        if needed - set(self.names):
             self._notes[_LOST] += 1
         labels = expressible_labels(mentions, document.labels, self._notes, overlap=1)
         ids = self._new_ids(max(labels, default=-1) + 1)
@@ -110,7 +119,9 @@ class Chains:
                 label = ids[labels[index]] + (f"[{piece + 1}/{total}]" if total > 1 else "")
                 if opens:
                     positions = _positions(document, index, heads, node_of)
-                    label = "(" + self._label({"eid": label, **positions})
+                    label = "(" + self._label(
+                        {"eid": label} | types[document.labels[index]] | positions
+                    )
                 value += label + ")" * closes
             set_misc(nodes[node_of[word]], (), f"Entity={value}")
 
@@ -126,7 +137,8 @@ class Chains:
         """An opening bracket. It cannot skip its head, and udapi needs one on every piece."""
         goes_on = any(values.get(name) for name in self.names[3:]) or values["eid"].endswith("]")
         if goes_on and not values.get("head"):
-            values = values | {"head": "1", "other": values.get("other") or HEADLESS}
+            other = ",".join(filter(None, [HEADLESS, values.get("other")]))
+            values = values | {"head": "1", "other": other}
         return "-".join(values.get(name, "") for name in self.names).rstrip("-")
 
     def _new_ids(self, count: int) -> list[str]:
@@ -141,7 +153,14 @@ class Chains:
 
 
 def _chains(document: Document) -> tuple:
-    return document.chains(), document.minimal_spans, document.heads
+    return document.chains(), document.minimal_spans, document.heads, document.types
+
+
+def _type_fields(kind: str) -> dict[str, str]:
+    if _TYPES.fullmatch(kind):
+        return {"etype": kind}
+    escaped = quote(kind, safe="", errors="replace").replace("-", "%2D")
+    return {"etype": "other", "other": OWN_TYPE + escaped}
 
 
 def _values(label: str, names: list[str]) -> dict[str, str]:

@@ -1,9 +1,10 @@
-"""The jsonlines of e2e-coref: one document a line, with spans whose ends are inclusive."""
+"""Reading the jsonlines of e2e-coref: one document a line, with spans whose ends are inclusive."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -19,12 +20,15 @@ from corefadapt.formats.assemble import (
     interned,
     join_pieces,
     per_word,
+    report,
     such_as,
 )
 from corefadapt.formats.textfile import BLANKS, fault, numbered_lines
 
 _PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
-_READ = ("sentences", "clusters", "speakers", "entity_tags", "mention_details")
+# These describe the chains under `clusters`, and no others.
+_OF_CLUSTERS = ("mention_details", "cluster_types", "cluster_names")
+_READ = ("sentences", "clusters", "speakers", "entity_tags", *_OF_CLUSTERS)
 _OFFSETS = ("word_offsets", "cluster_offsets")
 _PIECE_MAPS = ("subtoken_map", "sentence_map")
 _PIECE_MARK = re.compile(r"^(?:##|Ġ|▁)|^(?:\[CLS\]|\[SEP\]|</?s>)$")
@@ -55,6 +59,16 @@ def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
         yield number, document
 
 
+def from_record(record: dict[str, Any]) -> Document:
+    """The document that one JSON object of a `.jsonl` file stands for."""
+    notes = Notes()
+    record = copy(record)
+    _choose_chains(record, notes, as_key=False)
+    document = _document(record, notes)
+    report(notes, document.name)
+    return document
+
+
 def _choose_chains(record: object, notes: Notes, as_key: bool) -> str:
     """Put the chains to read under `clusters`, where e2e-coref's output has the gold ones."""
     if not isinstance(record, dict):
@@ -63,7 +77,8 @@ def _choose_chains(record: object, notes: Notes, as_key: bool) -> str:
     if predicted is None or (as_key and "clusters" in record):
         return "clusters"
     notes[f'documents whose chains were read from "{predicted}", and not from "clusters"'] += 1
-    record.update(clusters=record.pop(predicted), mention_details=[])
+    record["clusters"] = record.pop(predicted)
+    record.update({key: [] for key in _OF_CLUSTERS})
     return predicted
 
 
@@ -110,7 +125,41 @@ def _document(record: dict, notes: Notes) -> Document:
     marks, optional = _marks(record, owners)
     domain, split = (_string(record.get(key)) for key in ("domain", "split"))
     _check_unicode([str(name), domain, split])
-    return assemble(str(name), domain, text, marks, notes, optional=optional, split=split)
+    types, names = (_per_cluster(record, key) for key in ("cluster_types", "cluster_names"))
+    document = assemble(
+        str(name),
+        domain,
+        text,
+        marks,
+        notes,
+        optional=optional,
+        split=split,
+        types=types,
+        names=names,
+    )
+    return replace(document, done=_done(record))
+
+
+def _done(record: dict) -> bool | None:
+    if "done" in record and not isinstance(record["done"], bool):
+        given = json.dumps(record["done"])[:40]
+        raise CorefAdaptError(f'"done" is {given}; write true or false, without quotes')
+    return record.get("done")
+
+
+def _per_cluster(record: dict, key: str) -> dict[Hashable, str]:
+    values, count = record.get(key), len(record["clusters"])
+    if values in (None, []):
+        return {}
+    if not isinstance(values, list) or not all(isinstance(v, str | None) for v in values):
+        raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
+    if len(values) != count:
+        raise CorefAdaptError(
+            f'"{key}" has {len(values)} entries for {count} clusters; give one each, "" for none'
+        )
+    strings = [value or "" for value in values]
+    _check_unicode(strings)
+    return dict(enumerate(strings))
 
 
 def _has_map(record: dict, key: str, count: int) -> bool:
@@ -202,56 +251,3 @@ def _marks(record: dict, owners: Sequence[int]) -> tuple[list[Mark], list[Mentio
                     optional.append(mention)
             marks.append((mention, label, minimal))
     return marks, optional
-
-
-def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
-    """One line for each document."""
-    for document in documents:
-        text = document.text
-        if text.syntax is not None and text.syntax.origin == "corpus":
-            notes["documents written without their syntax, which only .conllu can hold"] += 1
-        record: dict[str, Any] = {
-            "doc_key": document.name,
-            "domain": document.domain,
-            "split": document.split,
-            "sentences": _by_sentence(text, text.words),
-            "speakers": _by_sentence(
-                text, [s or "-" for s in text.speakers or [""] * len(text.words)]
-            ),
-            "entity_tags": _by_sentence(text, text.entity_tags) if text.entity_tags else [],
-        }
-        record["clusters"], record["mention_details"] = _clusters(document, notes)
-        kept = {key: value for key, value in record.items() if value or key == "clusters"}
-        if text.original:
-            chains = [list(map(text.characters, mentions)) for mentions in document.chains()]
-            kept.update(text=text.original, word_offsets=text.offsets, cluster_offsets=chains)
-        # ASCII escapes keep U+2028 from splitting the line in other people's readers.
-        yield json.dumps(kept) + "\n"
-
-
-def _by_sentence(text: Text, values: list[str] | tuple[str, ...]) -> list:
-    return [values[start:end] for start, end in text.sentences()]
-
-
-def _clusters(document: Document, notes: Notes) -> tuple[list, list]:
-    clusters: list[list[Span]] = []
-    details = []
-    numbers: dict[int, int] = {}
-    optional = set(document.optional)
-    for index, (mention, label) in enumerate(zip(document.mentions, document.labels, strict=True)):
-        if label not in numbers:
-            numbers[label] = len(clusters)
-            clusters.append([])
-        cluster = clusters[numbers[label]]
-        item: dict[str, object] = {}
-        if mention.gaps:
-            item["pieces"] = [(start, end - 1) for start, end in mention.pieces()]
-            notes["discontinuous mentions, which other jsonlines readers will see unbroken"] += 1
-        if document.minimal_spans and (minimal := document.minimal_spans[index]):
-            item["minimal"] = (minimal[0], minimal[1] - 1)
-        if index in optional:
-            item["optional"] = True
-        if item:
-            details.append({"mention": (numbers[label], len(cluster)), **item})
-        cluster.append((mention.start, mention.end - 1))
-    return clusters, details

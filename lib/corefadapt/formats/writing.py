@@ -8,7 +8,7 @@ from pathlib import Path
 from corefadapt.checking import checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
-from corefadapt.formats import brat_writer, conll2012_writer, conllu_writer, jsonlines
+from corefadapt.formats import brat_writer, conll2012_writer, conllu_writer, jsonlines_writer
 from corefadapt.formats.assemble import Notes, report
 from corefadapt.formats.textfile import suffix
 from corefadapt.runtime.files import new_folder, replacing
@@ -16,8 +16,8 @@ from corefadapt.runtime.files import new_folder, replacing
 _WRITERS: dict[str, Callable[[Iterable[Document], Notes], Iterator[str]]] = {
     ".conllu": conllu_writer.render,
     ".conll": conll2012_writer.render,
-    ".jsonl": jsonlines.render,
-    ".jsonlines": jsonlines.render,
+    ".jsonl": jsonlines_writer.render,
+    ".jsonlines": jsonlines_writer.render,
 }
 
 
