@@ -18,6 +18,7 @@ _STEPS = torch.tensor([0, 1, 2, 3, 4, 6, 9, 14, 22, 40, 80, 160])
 _BUCKETS = len(_STEPS) + 1
 _LIKENESSES = 9
 _DROPOUT = 0.3125
+_FEW_MENTIONS, _FEW_WORDS = 10, 30
 
 
 class Links(NamedTuple):
@@ -130,8 +131,8 @@ class Network(nn.Module):
         spelling = functional.normalize(words.spelling[spans.words].float())
         initials = spans.initials[:, None] == spans.bare_wording
         likeness = [
-            _cosines((head - head.mean(0)) * self.emphasis),
-            _cosines(total(frozen - frozen.mean(0))),
+            _cosines(_centred(head, _FEW_MENTIONS) * self.emphasis),
+            _cosines(total(_centred(frozen, _FEW_WORDS))),
             _cosines(total(weight * spelling)),
             _cosines(heads),
             covered,
@@ -181,6 +182,11 @@ def _placing(words: Words, spans: Spans, kept: Tensor) -> Tensor:
 
 def _bucket(distances: Tensor) -> Tensor:
     return torch.bucketize(distances, _STEPS)
+
+
+def _centred(rows: Tensor, few: int) -> Tensor:
+    """Take away what a text's rows share. Two rows less their own mean would be opposites."""
+    return rows - rows.sum(0) / (len(rows) + few)
 
 
 def _cosines(rows: Tensor) -> Tensor:
