@@ -243,3 +243,18 @@ def test_public_samples_load(folder, documents, files, word, shared):
     counts = statistics(formats.read(root))
     assert (counts["documents"], counts["tokens"]) == (documents, len(rows))
     assert counts["entities"] < counts["mentions"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1 < 3 but 9 > 2", "1 < 3 but 9 > 2"),
+        ("x<y and y>z <3 <= 4>", "x < y and y > z < 3 < = 4 >"),
+        ("<jo@a.org> <!-- a > b --> <br/>", "< jo@a.org >"),
+        ("R&D & AT&AMP;T &lt; &notes; caf&eacute;", "R&D & AT&T < &notes; café"),
+    ],
+)
+def test_only_tags_and_known_entities_are_markup_in_sgml(load, text, words):
+    tagged = f'<DOC>\n<TXT>{text} <COREF ID="1" MIN="Jo|a > b">Jo</COREF></TXT>\n</DOC>\n'
+    (document,) = load("a.sgml", tagged)
+    assert (" ".join(document.text.words), quoted(document)) == (f"{words} Jo", [["Jo"]])

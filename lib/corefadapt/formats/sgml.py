@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from html.entities import html5
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,16 @@ from corefadapt.formats.assemble import interned, per_word
 from corefadapt.formats.textfile import fault
 from corefadapt.formats.tokens import sentence_starts, tokenise
 
-_TAG = re.compile(r"<[^<>]*>")
-_TAG_NAME = re.compile(r"</?[\w-]*")
+# Anything else after a "<" is text, as in `a < b`, `x<y and y>z` or `<ada@example.org>`.
+_TAG = re.compile(
+    r"""
+      <(?:/\s*)?[A-Za-z][\w:-]*+
+      (?: (?:\s+[\w:-]+\s*=\s*(?:"[^"\n]*"|'[^'\n]*'|[^\s<>"']+))*+ \s*/? | \s+[\w:-]+\s*=[^<>]* )>
+    | <(?i:COREF)\s[^<>]*> | <!--(?:(?!<!--|-->)[\s\S])*+--> | <[!?][A-Za-z][^<>]*>
+    """,
+    re.VERBOSE,
+)
+_TAG_NAME = re.compile(r"</?\s*[\w-]*")
 _ENTITY = re.compile(r"&#?\w+;")
 # Filing data, which is not part of the text unless a mention lies in it.
 _FILING = {"DOCID", "DOCNO", "DOCTYPE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME"}
@@ -32,14 +41,14 @@ class Tag(NamedTuple):
 
 
 def strip_tags(tagged: str, line: int = 1) -> tuple[str, list[Tag]]:
-    """The text without its `<...>`, and those tags. Nothing is unescaped."""
+    """The text without its tags, and those tags. Nothing is unescaped."""
     tags = []
     removed = done = 0
     for match in _TAG.finditer(tagged):
         line += tagged.count("\n", done, match.start())
         done = match.start()
         name = _TAG_NAME.findall(match[0])[0].upper()
-        tags.append(Tag(name.lstrip("</"), "/" in name, done - removed, line, match[0]))
+        tags.append(Tag(name.lstrip("</").strip(), "/" in name, done - removed, line, match[0]))
         removed += len(match[0])
     return _TAG.sub("", tagged), tags
 
@@ -59,7 +68,13 @@ def contents(tags: list[Tag], names: Iterable[str]) -> list[Span]:
 
 def unescape(text: str) -> str:
     """Turn `&amp;` into `&`, and leave a bare `&` alone."""
-    return _ENTITY.sub(lambda match: html.unescape(match[0]).strip() or match[0], text)
+    return _ENTITY.sub(_character, text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    # `html.unescape` would take the start of `&notes;` for `&not`.
+    is_known = entity[0][1] == "#" or entity[0][1:] in html5
+    return (html.unescape(entity[0]).strip() if is_known else "") or entity[0]
 
 
 def check_quote(path: Path, line: int, plain: str, span: Span, quoted: str) -> None:
@@ -87,6 +102,11 @@ class Tokenised:
     text: Text
     starts: list[int]
     ends: list[int]
+
+    @classmethod
+    def of(cls, text: Text) -> "Tokenised":
+        """A text that has offsets of its own."""
+        return cls(text, [start for start, _ in text.offsets], [end for _, end in text.offsets])
 
     def words_in(self, span: Span) -> Span | None:
         """The words that a stretch of characters touches, if any."""

@@ -10,14 +10,15 @@ _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|Inc|Corp|Co|Ltd|Bros|vs"
     "|Jan|Feb|Aug|Sept|Oct|Nov|Dec"
 )
-_LETTER = r"[\w\u0300-\u036f\x85\u2028]"
+_ACCENTED = r"&[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash);"
+_LETTER = rf"(?:[\w\u0300-\u036f\x85\u2028]|{_ACCENTED})"
 _TOKEN = re.compile(
     rf"""
-      &(?:[a-zA-Z]{{2,6}}|\#[0-9]{{1,7}});
+      (?!{_ACCENTED})&(?:[a-zA-Z]{{2,6}}|\#[0-9]{{1,7}});
     | https?://[^\s<>"]*[\w/]
     | (?:[A-Za-z]\.){{2,}} | (?:{_ABBREVIATIONS})\. | [B-HJ-Z]\.(?=\ [A-Z])
     | (?i:['’](?:s|re|ve|ll|d|m))(?!\w)
-    | {_LETTER}+(?:(?:[-'’@]|&(?:amp;)?|(?<=[0-9])[.,:/](?=[0-9])|\.(?=[a-z]{{2}})){_LETTER}+)*
+    | {_LETTER}+(?:(?:[-'’@]|&(?i:amp;)?|(?<=[0-9])[.,:/](?=[0-9])|\.(?=[a-z]{{2}})){_LETTER}+)*
     | \.{{2,}} | -{{2,}} | `` | ''
     | \S
     """,
