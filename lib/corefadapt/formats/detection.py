@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from corefadapt.formats.brat import annotation_of
+from corefadapt.formats.inline import shows_chain
 from corefadapt.formats.textfile import plain_name, stem, suffix, text_stream
 
 REMEDY = "give CoNLL-U, CoNLL-2012, jsonlines, ACE, MUC, MMAX2, CoNLL-UA, CRAFT, brat or brackets"
@@ -11,7 +12,7 @@ _SNIFFED_CHARACTERS = 1 << 16
 
 # In order: the first sign found decides. These are how a file begins...
 _OPENINGS = {
-    "jsonlines": re.compile(r'\{.*"(?:doc_key|sentences|clusters)"[ \t]*:'),
+    "jsonlines": re.compile(r'\{(?:"text": |.*"(?:doc_key|sentences|clusters)"[ \t]*:)'),
     "ace": re.compile(r"<(?s:.{0,2000}?)(?<=<)source_file\b"),
     "craft": re.compile(r"<(?s:.{0,2000}?)(?<=<)knowtator-project\b"),
     "mmax2": re.compile(r"<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)"),
@@ -52,7 +53,6 @@ _EXTENSIONS = {
 _COPY_ENDINGS = ("~", ".bak", ".orig", "_skel")
 _PROSE_EXTENSIONS = (".md", ".rst", ".html", ".htm", ".py", ".ipynb", ".pdf", ".dtd", ".xsl")
 _NOTICE = re.compile(r"(?:(?i:readme|licen[cs]e)|(?:README|LICEN[CS]E)[-_][^.]*)(?i:\.txt)?")
-_BAR_BRACKET = re.compile(r"\[([^][|\n]+)\|(\w+)\](?!\])")
 
 
 def is_stray(path: Path) -> bool:
@@ -89,22 +89,13 @@ def detect(path: Path) -> str | None:
     # A MUC document may have no mention, but ACE's texts look the same and are not documents.
     if extension != ".sgm" and re.match(r"(?is)\s*<DOC>.*<DOCNO>", text):
         return "muc"
-    if extension == ".txt" and _has_chains(text):
+    if extension == ".txt" and shows_chain(text):
         return "inline"
     if plain_name(path).lower().endswith((".apf.xml", ".rdc.xml")):
         return "ace"
     if plain_name(path).lower().endswith("_words.xml"):
         return "mmax2"
     return _EXTENSIONS.get(extension)
-
-
-def _has_chains(text: str) -> bool:
-    """Tell `[Ada|a]` from the `[yes|no]` of prose, by two of three signs."""
-    marks = set(_BAR_BRACKET.findall(text))
-    shared = len({chain for _, chain in marks}) < len(marks)
-    phrases = any(" " in words or (words[0].isupper() and words[1:]) for words, _ in marks)
-    named = all(re.fullmatch(r"\D?\d*", c) or c in words.lower().split() for words, c in marks)
-    return shared + phrases + named >= 2
 
 
 def describe(path: Path) -> tuple[str, str]:
@@ -117,7 +108,7 @@ def describe(path: Path) -> tuple[str, str]:
             return f"{name}, which is not read", REMEDY
     if suffix(path) == ".sgm":
         return "a text with no annotation", f"put {stem(path)}.apf.xml beside it"
-    if suffix(path) == ".txt":
+    if suffix(path) in (".txt", ".md"):
         return "plain text, with no mentions marked", (
             "to find its chains, run `corefadapt resolve MODEL FILE --mentions detect -o OUTPUT`; "
             "if it is in the bracket notation, end its name in .coref"

@@ -17,6 +17,29 @@ from corefadapt.formats.tokens import tokenise
 _SPEAKER = re.compile(r"@([^:\[\]]+):[ \t]+")
 _NAMED = re.compile(r"\|\w+\]")
 _PIECE = re.compile(r"\\(.)|(\[)|(?:\|([^\[\]|]*))?(\])|([^\\\[\]|]+)|(.)")
+_INNERMOST = re.compile(r"(?<![\w\\])\[([^][|\n]+)\|(\w+)\](?![\w(])")
+_NUMBERED = re.compile(r"[A-Za-z]|[A-Za-z]{0,6}_?[0-9]+")
+# Not "it" or "them", which can be the words of a link.
+_PERSONAL = re.compile("i|me|my|you|your|we|our|he|him|his|she|her|hers|their|(?:him|her)self")
+
+
+def shows_chain(text: str) -> bool:
+    """Whether text has a chain in this notation, and not just the `[a|b]` of links and options.
+
+    One name must be on different words, and these must hold a personal pronoun, unless the name is
+    a letter or a number and one of them is a phrase or "it".
+    """
+    wordings: dict[str, set[str]] = {}
+    for words, name in _INNERMOST.findall(text):
+        if words[0] not in "-<" and not _PERSONAL.fullmatch(name.lower()):
+            wordings.setdefault(name, set()).add(words.strip().lower())
+    return any(
+        _PERSONAL.fullmatch(words)
+        or (_NUMBERED.fullmatch(name) and (" " in words or words in ("it", "its", "they", "them")))
+        for name, group in wordings.items()
+        if len(group) > 1 and max(map(len, group)) > 2
+        for words in group
+    )
 
 
 def parse(text: str, name: str = "example", domain: str = "example") -> Document:
