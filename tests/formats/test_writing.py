@@ -151,7 +151,6 @@ def test_jsonlines_keeps_minimal_spans_and_optional_mentions(tmp_path):
         ("conll", replace(STORY, optional=(0,)), "optional"),
         ("conllu", replace(STORY, optional=(0,)), "optional"),
         ("conllu", make("a\tb", []), "tabs"),
-        ("conllu", replace(STORY, text=replace(STORY.text, speakers=("A", "B") * 6)), "speakers"),
     ],
 )
 def test_the_writer_says_what_the_format_cannot_hold(kind, document, loss, tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -14,16 +15,20 @@ from corefadapt.document import Document, Syntax, Text
 from corefadapt.formats import corefud, textfile
 from corefadapt.formats.assemble import Located, Notes, assemble, interned, per_word
 from corefadapt.formats.conllu_rows import COLUMNS, DEPREL, DEPS, FORM, HEAD, ID, MISC, Rows
+from corefadapt.formats.conllu_spacing import with_original
 from corefadapt.formats.textfile import check_size, fault, numbered_lines, stem
 from corefadapt.runtime.memory import collector_paused
 
 # The subtype of the relations that are written where a document has no tree.
 UNPARSED = ":unparsed"
+# In MISC, for a word whose speaker is not that of its sentence.
+WORD_SPEAKER = "WordSpeaker="
 
 _NEW_DOCUMENT = re.compile(r'"?#[ \t]*newdoc(?:_id)?\b')
 _ANY_ROW = re.compile(r'"?[0-9]')
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")*)"(?![^\t\n])')
 _ENTITY_TAG = re.compile(r"(?:^|\|)NER=(?:[BIESLU]-)?([^|]*[^| \r])")
+_WORD_SPEAKER = re.compile(rf"(?:^|\|){WORD_SPEAKER}([^| \r]*)")
 _NO_WORDS = "the document here has no words; add some or remove it"
 _NOT_UNIVERSAL = {"prep", "pobj", "dobj"}
 
@@ -63,6 +68,10 @@ def parse(
         origin = metadata.get("meta::syntax", "corpus")
         syntax = Syntax(lemmas, upos, xpos, feats, heads, relations, origin)
     tags = _tags(columns[MISC]) if "NER=" in text else ()
+    speakers = _speakers(rows, columns[MISC] if WORD_SPEAKER in text else [])
+    content = Text(words, rows.sentence_starts, speakers, syntax, tags)
+    if "TokenRange=" in text:
+        content = with_original(content, columns[MISC], notes)
 
     if "global.Entity" not in metadata and attributes:
         text = f"# global.Entity = {attributes}\n{text}"
@@ -71,7 +80,7 @@ def parse(
     document = assemble(
         metadata.get("newdoc") or name,
         metadata.get("meta::genre", ""),
-        Text(words, rows.sentence_starts, _speakers(rows), syntax, tags),
+        content,
         marks,
         notes,
         split=metadata.get("meta::split", ""),
@@ -167,11 +176,14 @@ def _is_tree(heads: tuple[int, ...], relations: set[str], notes: Notes) -> bool:
     return not all_roots and f"root{UNPARSED}" not in relations
 
 
-def _speakers(rows: Rows) -> tuple[str, ...]:
+def _speakers(rows: Rows, misc: list[str]) -> tuple[str, ...]:
     starts = rows.sentence_starts
     speakers: list[str] = []
     for start, end in zip(starts, (*starts[1:], len(rows.words)), strict=True):
         speakers += [rows.speakers.get(start, "")] * (end - start)
+    for word, own in enumerate(map(_WORD_SPEAKER.search, misc)):
+        if own:
+            speakers[word] = unquote(own[1])
     return per_word(speakers)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from urllib.parse import quote
 
 from corefadapt.document import Document, Text
 from corefadapt.formats import conllu
@@ -13,6 +14,7 @@ from corefadapt.formats.assemble import Notes
 from corefadapt.formats.conll2012 import BEGIN
 from corefadapt.formats.conll2012_writer import source_columns
 from corefadapt.formats.conllu_rows import DEPREL, FORM, HEAD, ID, LEMMA, MISC, UPOS, Line, Rows
+from corefadapt.formats.conllu_spacing import place_of
 from corefadapt.formats.corefud_writer import Chains, set_misc
 from corefadapt.formats.entities import note_labelling_losses
 from corefadapt.formats.textfile import one_line
@@ -23,7 +25,6 @@ _HEADER_COMMENT = re.compile(
 _NEW_DOCUMENT = re.compile(r"^#[ \t]*newdoc", re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S.*)")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
-_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 
 
 def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
@@ -97,29 +98,15 @@ def _new_lines(document: Document, notes: Notes) -> list[Line]:
         speakers = text.speakers[start:end]
         if speakers and speakers[0]:
             lines.append([f"# speaker = {one_line(speakers[0])}"])
-        if len(set(speakers)) > 1:
-            notes["sentences with several speakers, of which the first was written"] += 1
         for word in range(start, end):
             tag = tags[word] if tags else "_"
-            misc = _place(text, word) if text.original else "_"
+            items = [place_of(text, word)] if text.original else []
+            if speakers and text.speakers[word] != speakers[0]:
+                items.append(conllu.WORD_SPEAKER + quote(text.speakers[word], errors="replace"))
+            misc = "|".join(items) or "_"
             lines.append([str(word - start + 1), words[word], "_", "_", tag, *"____", misc])
         lines.append([""])
     return lines
-
-
-def _place(text: Text, word: int) -> str:
-    """A word's offsets and the spaces round it, in UDPipe's notation."""
-    (start, end), is_last = text.offsets[word], word + 1 == len(text.words)
-    after = text.original[end : None if is_last else text.offsets[word + 1][0]]
-    spaces = {
-        "After": after * (after != " " or is_last),
-        "Before": text.original[: 0 if word else start],
-    }
-    items = ["SpaceAfter=No"] * (not after and not is_last)
-    for side in filter(spaces.get, spaces):
-        escaped = (_ESCAPES.get(c, rf"\u{ord(c):04X}") for c in spaces[side])
-        items.append(f"Spaces{side}={''.join(escaped)}")
-    return "|".join([*items, f"TokenRange={start}:{end}"])
 
 
 def _starts_inside_mentions(document: Document) -> set[int]:
