@@ -69,7 +69,7 @@ def test_a_word_is_cut_where_a_mention_ends_inside_it(tmp_path):
         (SPANS, f"Dear {TEXT}", r"a.ann:1: the offsets give 'Dear Ada  '"),
         (["T1\tMention 50 900"], TEXT, "a.ann:1: the offsets"),
         ([*SPANS, "*\tCoref T1 T9"], TEXT, "a.ann:6: 'T9' names no span"),
-        ([*SPANS, SPANS[0]], TEXT, "a.ann:6: T1 is used twice"),
+        ([*SPANS, "T1\tMention 0 3\tAda"], TEXT, "a.ann:6: T1 is used twice"),
         (["T1\tMention 3 5\t"], TEXT, "covers no word"),
         (["T1\tMention 0\tAda"], TEXT, "no line of brat"),
         ([], " ", "a.txt is empty"),
@@ -78,6 +78,65 @@ def test_a_word_is_cut_where_a_mention_ends_inside_it(tmp_path):
 def test_a_fault_is_refused_with_its_line(tmp_path, lines, text, message):
     with pytest.raises(CorefAdaptError, match=message):
         load_corpus(saved(tmp_path, lines, text))
+
+
+@pytest.mark.parametrize("quote", ["the mayor", "themayor", "the\\nmayor", "the\nmayor"])
+def test_a_span_may_run_over_a_line_break(tmp_path, quote):
+    lines = [f"T3\tMention 31 40\t{quote}" if line[:2] == "T3" else line for line in LINKED]
+    assert chains(load_corpus(saved(tmp_path, lines))[0]) == CHAINS
+
+
+def test_a_repeated_line_is_read_once(tmp_path):
+    with pytest.warns(CorefAdaptWarning, match="repeated lines.*: 6"):
+        assert chains(load_corpus(saved(tmp_path, LINKED * 2))[0]) == CHAINS
+
+
+def test_of_two_spans_on_the_same_words_the_linked_one_counts(tmp_path):
+    (document,) = load_corpus(saved(tmp_path, ["T9\tMention 23 26\tShe", *LINKED]))
+    assert chains(document) == CHAINS
+
+
+@pytest.mark.parametrize(("unit", "ada", "she"), [("UTF-16", 4, 16), ("bytes", 7, 21)])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_offsets_may_count_other_units(tmp_path, unit, ada, she, ending):
+    lines = [f"T1\tX {ada} {ada + 3}\tAda", f"T2\tX {she} {she + 3}\tShe", "*\tCoref T1 T2"]
+    with pytest.warns(CorefAdaptWarning, match=f"count {unit}"):
+        (document,) = load_corpus(saved(tmp_path, lines, f"😀é Ada ran 🐈.{ending}She hid."))
+    assert chains(document) == [["Ada", "She"]]
+
+
+def typed_spans(*kinds):
+    places = ["0 10\tAda  Byrne", "23 26\tShe", "35 40\tmayor"] * 2
+    return [f"T{n}\t{kind} {places[n]}" for n, kind in enumerate(kinds)]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "types"),
+    [
+        (["PROP_PER", "PRON_PER", "NOM_ORG", "Ada-0", "Ada-0", "mayor-1"], ("PER", "PER", "ORG")),
+        (["chain1", "chain1", "chain2"], ()),
+        (["7", "7", "person"], ("", "", "person")),
+    ],
+)
+def test_numbered_types_are_chains(tmp_path, kinds, types):
+    with pytest.warns(CorefAdaptWarning, match="numbered span types") as said:
+        (document,) = load_corpus(saved(tmp_path, typed_spans(*kinds)))
+    assert (chains(document), document.types) == ([["Ada Byrne", "She"], ["mayor"]], types)
+    assert len(said) == 1
+
+
+@pytest.mark.parametrize("kinds", [("person",) * 3, ("PER", "PER", "CO2")])
+def test_types_of_entity_join_nothing(tmp_path, kinds):
+    with pytest.warns(CorefAdaptWarning, match="no links"):
+        (document,) = load_corpus(saved(tmp_path, typed_spans(*kinds)))
+    assert (document.labels, document.types) == ((0, 1, 2), kinds)
+
+
+def test_links_are_written_as_relations_beside_the_configuration(tmp_path):
+    write(load_corpus(saved(tmp_path, LINKED)), folder := tmp_path / "new", format="brat")
+    lines = (folder / "a.ann").read_text().splitlines()
+    assert lines[5:] == ["R1\tCoref Arg1:T2 Arg2:T1", "R2\tCoref Arg1:T5 Arg2:T2"]
+    assert {path.stem for path in folder.glob("*.conf")} == {"annotation", "tools", "visual"}
 
 
 def test_an_annotation_without_its_text_is_refused(tmp_path):

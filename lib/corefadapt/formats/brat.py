@@ -1,36 +1,24 @@
 """Reading brat standoff: X.ann marks the characters of X.txt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
-from corefadapt.document import Span
+from corefadapt.document import Mention, Text
 from corefadapt.formats import companions
 from corefadapt.formats.assemble import Located, Mark, Notes, assemble, join_pieces, such_as
-from corefadapt.formats.brat_types import entity_type
+from corefadapt.formats.brat_lines import Marked, annotations
+from corefadapt.formats.brat_types import GENERIC, entity_type, names_chain
 from corefadapt.formats.entities import agreed_types
 from corefadapt.formats.links import components
-from corefadapt.formats.prose import split_text
+from corefadapt.formats.prose import split_marked
 from corefadapt.formats.sgml import Tokenised
-from corefadapt.formats.textfile import BLANKS, exact_text, fault, numbered_lines, stem, suffix
+from corefadapt.formats.textfile import exact_text, fault, stem, suffix
 
-_SPAN = re.compile(r"(T\w+)[ \t]+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[ \t](.*))?")
-_RELATION = re.compile(r"(?:R\w+|\*)[ \t]+(\S+)((?:[ \t]+\S+){2,})")
-_OTHER = re.compile(r"[AEMN#]\d*[ \t]")
-_IDENTITY = re.compile(r"(?i)co-?ref(?:er(?:ence|ent|s)?)?|ident(?:ity|ical)?|equiv")
-
-
-class _Marked(NamedTuple):
-    line: int
-    kind: str
-    pieces: list[Span]
-    quoted: str
-
-    def fits(self, text: str) -> bool:
-        inside = all(start < end <= len(text) for start, end in self.pieces)
-        actual = " ".join(text[start:end] for start, end in self.pieces)
-        return inside and (not self.quoted or actual.split() == self.quoted.split())
+# What tools count in place of characters, with the encoding and the bytes in one.
+_UNITS = {"UTF-16 units": ("utf-16-le", 2), "bytes": ("utf-8", 1)}
+_SPACING = re.compile(r"\s|\\[nr]")
 
 
 def annotation_of(path: Path) -> Path | None:
@@ -40,68 +28,96 @@ def annotation_of(path: Path) -> Path | None:
 
 def read(path: Path, notes: Notes, root: Path | None = None) -> Located:
     """One document, which is named by its place under `root` as plain texts are."""
-    marked, links = _annotations(path, notes)
+    marked, links = annotations(path, notes)
+    original, marked = _fitted(path, marked, notes)
     edges = (edge for own in marked.values() for piece in own.pieces for edge in piece)
-    text = split_text(_text_for(path, list(marked.values())), edges)
+    text = split_marked(original, edges)
     if not text.words:
         raise fault(path, 1, f"{stem(path)}.txt is empty; fill it, or remove both files")
-    words, chains = Tokenised(text, *map(list, zip(*text.offsets, strict=True))), components(links)
-    marks: list[Mark] = []
+    mentions = dict(_mentions(path, marked, text))
+    if not mentions:
+        notes[such_as("texts in which nothing is marked", path.name)] += 1
+    chains = components(links) or _chains_by_type(marked, mentions, notes)
+    # Of two spans on the same words, the one in a chain counts and the other may give its type.
+    marks: list[Mark] = [(m, chains[name], None) for name, m in mentions.items() if name in chains]
+    linked = {mention: chain for mention, chain, _ in reversed(marks)}
+    marks += [(m, name, None) for name, m in mentions.items() if m not in linked]
+    stated = (
+        (linked.get(mentions[name], name), entity_type(own.kind))
+        for name, own in marked.items()
+        if links or name not in chains
+    )
+    folder = path.parent.relative_to(root) if root and root.is_dir() else Path()
+    name = (folder / stem(path)).as_posix()
+    yield 1, assemble(name, "", text, marks, notes, types=agreed_types(stated, notes))
+
+
+def _mentions(path: Path, marked: dict[str, Marked], text: Text) -> Iterator[tuple[str, Mention]]:
+    words = Tokenised.of(text)
     for name, own in marked.items():
         pieces = [found for piece in own.pieces if (found := words.words_in(piece))]
         if not pieces:
             raise fault(path, own.line, "the mention covers no word; correct its offsets")
-        marks.append((join_pieces(pieces), chains.get(name, name), None))
-    if not marks:
-        notes[such_as("texts in which nothing is marked", path.name)] += 1
-    folder = path.parent.relative_to(root) if root and root.is_dir() else Path()
-    stated = ((chains.get(name, name), entity_type(own.kind)) for name, own in marked.items())
-    types = agreed_types(stated, notes)
-    yield 1, assemble((folder / stem(path)).as_posix(), "", text, marks, notes, types=types)
+        yield name, join_pieces(pieces)
 
 
-def _annotations(path: Path, notes: Notes) -> tuple[dict[str, _Marked], list[tuple[str, str]]]:
-    marked: dict[str, _Marked] = {}
-    related: list[tuple[int, list[str]]] = []
-    for number, line in _lines(path):
-        if span := _SPAN.fullmatch(line):
-            if span[1] in marked:
-                raise fault(path, number, f"{span[1]} is used twice; give each span its own id")
-            pieces = [(int(a), int(b)) for a, b in map(str.split, span[3].split(";"))]
-            marked[span[1]] = _Marked(number, span[2], pieces, span[4] or "")
-        elif relation := _RELATION.fullmatch(line):
-            if _IDENTITY.fullmatch(relation[1]):
-                related.append((number, [end.rpartition(":")[2] for end in relation[2].split()]))
-            else:
-                notes[such_as("relations other than Coref, which join nothing", relation[1])] += 1
-        elif _OTHER.match(line):
-            notes["attributes, events and notes, which were not read"] += 1
-        else:
-            raise fault(path, number, f"{line[:40]!r} is no line of brat standoff; correct it")
-    for number, names in related:
-        if unknown := [name for name in names if name not in marked]:
-            raise fault(path, number, f"{unknown[0][:40]!r} names no span; add it, or unlink it")
-    return marked, [(first, other) for _, (first, *rest) in related for other in rest]
+def _chains_by_type(
+    marked: dict[str, Marked], mentions: dict[str, Mention], notes: Notes
+) -> dict[Hashable, Hashable]:
+    """The chains of a file with no links, if most mentions have a type such as `Ada-0`."""
+    numbered = {name: own.kind for name, own in marked.items() if names_chain(own.kind)}
+    if 2 * len({mentions[name] for name in numbered}) > len(set(mentions.values())):
+        example = next(iter(numbered.values()))[:40]
+        notes[such_as("texts whose chains were read from numbered span types", example)] += 1
+        return {name: ("type", kind) for name, kind in numbered.items()}
+    kinds = [own.kind for own in marked.values() if own.kind != GENERIC]
+    notes[
+        "texts with no links, in which each span is an entity alone; link them with Coref, or "
+        "number the types that name chains, as in Ada-1"
+    ] += len(set(kinds)) < len(kinds)
+    return {}
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    return ((n, bare) for n, line in numbered_lines(path) if (bare := line.strip(BLANKS)))
+def _fitted(path: Path, marked: dict[str, Marked], notes: Notes) -> tuple[str, dict[str, Marked]]:
+    """The text as it was annotated, and its spans in characters.
 
-
-def _text_for(path: Path, marked: list[_Marked]) -> str:
-    """The text as the offsets count it. Git and editors change line ends and byte-order marks."""
+    Git and editors change line ends and byte-order marks.
+    """
     source = companions.named(path.parent, f"{stem(path)}.txt")
     if source is None:
         raise fault(path, 1, f"{stem(path)}.txt is missing; put the text beside its annotation")
     saved = exact_text(source)
     unix = re.sub(r"\r*\n", "\n", saved)
     for text in saved, unix, unix.replace("\n", "\r\n"), f"\ufeff{saved}":
-        if all(own.fits(text) for own in marked):
-            return text
-    line, _, pieces, quoted = next(own for own in marked if not own.fits(saved))
+        if all(_fits(own, text) for own in marked.values()):
+            return text, marked
+        for unit in _UNITS:
+            moved = _in_characters(marked, text, *_UNITS[unit])
+            if all(_fits(own, text) for own in moved.values()):
+                notes[f"texts whose offsets count {unit}, and were read so"] += 1
+                return text, moved
+    line, _, pieces, quoted = next(own for own in marked.values() if not _fits(own, saved))
     raise fault(
         path,
         line,
         f"the offsets give {saved[pieces[0][0] : pieces[-1][1]][:60]!r} but the annotation quotes "
         f"{quoted[:60]!r}; restore {source.name} as it was when it was annotated",
     )
+
+
+def _fits(own: Marked, text: str) -> bool:
+    """Tools quote a line break as a space, as nothing or as an escape."""
+    inside = all(0 <= start < end <= len(text) for start, end in own.pieces)
+    actual = "".join(text[start:end] for start, end in own.pieces)
+    return inside and (not own.quoted or _SPACING.sub("", actual) == _SPACING.sub("", own.quoted))
+
+
+def _in_characters(
+    marked: dict[str, Marked], text: str, encoding: str, width: int
+) -> dict[str, Marked]:
+    units = accumulate((len(character.encode(encoding)) // width for character in text), initial=0)
+    places = {unit: place for place, unit in enumerate(units)}
+    return {
+        name: own._replace(pieces=[(places.get(a, -1), places.get(b, -1)) for a, b in own.pieces])
+        for name, own in marked.items()
+    }

@@ -11,6 +11,11 @@ _ESCAPED = re.compile(r"_x((?:10|[1-9A-F])?[0-9A-F]{4})_")
 _FORM = re.compile(r"\A(?:PROP|NOM|PRON)_(?=[A-Z]{3}\Z)")
 
 
+def names_chain(span_type: str) -> bool:
+    """Whether a span type is numbered, as `Ada-0` and `chain7` are, and types of entity are not."""
+    return span_type[-1] in "0123456789"
+
+
 def span_type(entity_type: str) -> str:
     """The span type that stands for an entity's type."""
     return _UNFIT.sub(lambda unfit: f"_x{ord(unfit[0]):04X}_", entity_type) or GENERIC

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import filterfalse, pairwise
 
 from corefadapt.document import Span, Text
+from corefadapt.formats.markup import Markup, find_markup
 
 _TYPED = {
     **dict.fromkeys("‘’‚‛ʼ´`′", "'"),
@@ -57,6 +58,8 @@ _SAID = re.compile(
     r"(?:said|says?|ask(?:ed|s)?|called|cried|shouted|whispered|replied|exclaimed|demanded)\b"
     r"(?!\s*[,:]\s*[\"'])"
 )
+# An abbreviation in emphasis that leaves out its stop, as in `_Mr_.`, is still one word.
+_MARK_BEFORE_STOP = re.compile(r"(?<=[^\W_])[_*~]{1,3}(?=\.$)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # After an abbreviation, only a word that is no name shows that a sentence has begun.
 _OPENERS = (
@@ -78,13 +81,15 @@ def _is_accent(character: str) -> bool:
 def standard_form(word: str) -> str:
     """One spelling for all the typographic variants of a word."""
     typed = unicodedata.normalize("NFC", "".join(map(_typed, word)))
+    typed = _MARK_BEFORE_STOP.sub("", typed)
     return {"--": "—", "---": "—", "''": '"'}.get(typed, typed)
 
 
-def split_prose(text: str) -> tuple[list[Span], list[int]]:
+def split_prose(text: str, *, has_markup: bool = True) -> tuple[list[Span], list[int]]:
     """The characters of each word, and the index of each sentence's first word.
 
     Typography changes neither. A blank line ends a sentence, and one line break is only a space.
+    The marks of emphasis and of Markdown belong to no word, unless `has_markup` is false.
     """
     # The rules read a copy with no typography and no accents. `origins` leads back from it.
     simple = {
@@ -92,6 +97,7 @@ def split_prose(text: str) -> tuple[list[Span], list[int]]:
         for c in set(text)
     }
     pieces = [simple[character] for character in re.sub(r"\r(?=\r?\n)", " ", text)]
+    _apply(find_markup(text) if has_markup else Markup(), pieces)
     plain = "".join(pieces)
     origins = [place for place, piece in enumerate(pieces) for _ in piece]
     tokens, spans = list(_tokens(plain)), []
@@ -103,6 +109,16 @@ def split_prose(text: str) -> tuple[list[Span], list[int]]:
     return spans, sorted(_sentence_starts(plain, tokens))
 
 
+def _apply(markup: Markup, pieces: list[str]) -> None:
+    """Take the marks out, and put a blank line wherever they end a sentence."""
+    for place in markup.hidden:
+        pieces[place] = ""
+    for place in markup.spaces:
+        pieces[place] = " "
+    for place in markup.breaks - {len(pieces)}:
+        pieces[place] = "\n\n" + pieces[place]
+
+
 def text_of(original: str, words: Iterable[Span], sentences: Iterable[int]) -> Text:
     """The text with these words. A sentence begins at or after each of these characters."""
     offsets = tuple(words)
@@ -111,9 +127,15 @@ def text_of(original: str, words: Iterable[Span], sentences: Iterable[int]) -> T
     return Text(forms, tuple(sorted(starts)), original=original, offsets=offsets)
 
 
-def split_text(original: str, cuts: Iterable[int] = ()) -> Text:
-    """A string's words and sentences. No word runs over one of the `cuts`."""
+def split_text(original: str) -> Text:
+    """The words and sentences of raw text."""
     spans, starts = split_prose(original)
+    return text_of(original, spans, (spans[word][0] for word in starts))
+
+
+def split_marked(original: str, cuts: Iterable[int]) -> Text:
+    """The same for a text with spans, which may cover any character. No word runs over a cut."""
+    spans, starts = split_prose(original, has_markup=False)
     edges = sorted(set(cuts))
     words = (
         piece

@@ -12,11 +12,14 @@ from corefadapt.document import Document, Mention, Syntax, Text
 def on_same_words(key: Document, response: Document) -> tuple[Document, Document]:
     """Both documents on the key's words, cut where a response mention starts or ends inside one.
 
-    Documents that do not spell the same text come back as they are.
+    Documents that do not spell the same text come back as they are. Of two splits of one string,
+    characters that either leaves out, such as marks of emphasis, count in neither.
     """
     if key.text.words == response.text.words:
         return key, response
     wanted, given = (list(map(_visible, document.text.words)) for document in (key, response))
+    if key.text.original and key.text.original == response.text.original:
+        wanted, given = _shared(key.text, response.text), _shared(response.text, key.text)
     if wanted == given or (whole := "".join(wanted)) != "".join(given):
         return key, response
     ours, theirs = ([0, *accumulate(map(len, words))] for words in (wanted, given))
@@ -28,18 +31,39 @@ def on_same_words(key: Document, response: Document) -> tuple[Document, Document
     owners = [bisect_right(ours, edge) - 1 for edge in edges[:-1]]
     words = tuple(whole[start:end] for start, end in pairwise(edges))
     text = Text(words, syntax=key.text.syntax and _tree(key.text.syntax, owners, old))
-    return _moved(key, text, old), _moved(response, text, other)
+    pair = _moved(key, text, old), _moved(response, text, other)
+    return pair if all(map(_is_sound, pair)) else (key, response)
+
+
+def _is_sound(document: Document) -> bool:
+    """Whether no mention has lost all its words, or all that told it from another."""
+    kept = {mention for mention in document.mentions if mention.start < mention.end}
+    return len(kept) == len(document.mentions)
+
+
+def spelling(text: Text) -> str:
+    """What every tokenisation of a text has in common."""
+    return "".join(map(_visible, text.words))
 
 
 def _visible(word: str) -> str:
     """A word without spaces and unseen characters, which tokenisers treat differently."""
     letters = unicodedata.normalize("NFD", word)
-    return "".join(c for c in letters if unicodedata.category(c)[0] not in "CZ") or word
+    return "".join(c for c in letters if unicodedata.category(c)[0] not in "CZ") or word.strip()
+
+
+def _shared(text: Text, other: Text) -> list[str]:
+    """The characters of each word that are in a word of the other text too."""
+    covered = {place for start, end in other.offsets for place in range(start, end)}
+    return [
+        "".join(text.original[place] for place in range(start, end) if place in covered)
+        for start, end in text.offsets
+    ]
 
 
 def _tree(syntax: Syntax, owners: Sequence[int], first: Sequence[int]) -> Syntax:
     """The later parts of a word hang from its first. Only heads matter to scoring."""
-    parents = [-1 if head < 0 else first[head] for head in syntax.heads]
+    parents = [-1 if head < 0 else min(first[head], len(owners) - 1) for head in syntax.heads]
     heads = tuple(parents[w] if first[w] == i else first[w] for i, w in enumerate(owners))
     blank = ("_",) * len(heads)
     return Syntax(blank, blank, blank, blank, heads, blank, syntax.origin)

@@ -1,0 +1,151 @@
+"""The marks in raw text that are not words: Project Gutenberg's italics, and everyday Markdown.
+
+Any text may be given, so a mark counts only where ordinary prose would not have it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+# Each line end becomes a line feed, and every character keeps its place.
+_CARRIAGE_RETURN = re.compile(r"\r(?=\r?\n)")
+_LINE_ENDS = str.maketrans("\r\v\x85\u2028", "\n" * 4)
+_NOT_PROSE = re.compile(
+    r"""
+      \A---\ *\n [a-z][\w-]*:.*\n (?:(?:[a-z][\w-]*:|[ \t]|-\ ).*\n)* ---\ *$  # Front matter.
+    | ^[ \t]*```[^`\n]*\n (?:(?![ \t]*```).*\n)*+ [ \t]*```+\ *$
+    | <!-- (?:(?!<!--|-->)[\s\S])*+ -->
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_DEFINITION = re.compile(r'(?m)^ {0,3}\[([^][\n^]+)\]: +<?(?:https?:|[./#])\S*(?: +".*")? *$')
+_QUOTE = re.compile(r" {0,3}(?:> ?)++(?![\d=])")
+_HEADING = re.compile(r"( {0,3}#{1,6}[ \t]+).*?((?: #{1,6})?)")
+_RULE = re.compile(r"[ \t]*([-=*])(?: *\1){2,}+")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: \t]+")
+_ITEM = re.compile(r"[ \t]*(?:([-*+•][ \t]+(?:\[[ xX]\] )?)|\d{1,2}[.)][ \t]+)(?=\S)")
+_TARGET = r"""\((?:[^\s()]|\([^\s()]*\))++(?:\ "[^"\n]*")?\)"""
+_LINK = re.compile(
+    rf"(?<![^\W_])\[(?P<words>[^][]*+)\](?:{_TARGET}|\[(?P<label>[^][\n]*+)\])", re.VERBOSE
+)
+_ASIDE = re.compile(rf"!\[[^][]*+\]{_TARGET}|\[\^\w+\]:?", re.VERBOSE)
+# Code and addresses come first, as the marks in them are their own.
+_INLINE = re.compile(
+    r"""
+      (?<![^\W_])(?<!`) (?P<code>`[^`\s](?:[^`\n]*[^`\s])?`) (?![^\W_]|`)
+    | (?P<address><https?://[^\s<>]+>) | https?://[^\s<>]*[^\W_] | \\.
+    | (?P<run>_+|\*+|~~+) | (?P<paragraph>\n[^\S\n]*\n|[\f\u2029])
+    """,
+    re.VERBOSE,
+)
+_WORD_AHEAD = re.compile(r"""(?:[-_*~`"'“‘«(\[$£€#@—…]|\.\.\.){0,9}[^\W_]""")
+
+
+@dataclass
+class Markup:
+    """The places of characters that belong to no word, that part two, and that begin a sentence."""
+
+    hidden: set[int] = field(default_factory=set)
+    spaces: set[int] = field(default_factory=set)
+    breaks: set[int] = field(default_factory=set)
+
+    def hide(self, start: int, end: int) -> None:
+        """Take a stretch out of the words."""
+        self.hidden.update(range(start, end))
+
+    def cut_out(self, text: str, start: int, end: int) -> None:
+        """Hide a stretch that must not end up inside a word, as in `[cat](cat.html)s`."""
+        self.hide(start, end)
+        if text[end : end + 1].isalnum():
+            self.spaces.add(end - 1)
+
+    def blanked(self, text: str, filler: str) -> str:
+        """The text with a filler in place of each hidden character."""
+        characters = list(text)
+        for place in self.hidden:
+            characters[place] = filler
+        return "".join(characters)
+
+
+def find_markup(original: str) -> Markup:
+    """The markup of a text."""
+    text = _CARRIAGE_RETURN.sub(" ", original).translate(_LINE_ENDS)
+    markup = Markup()
+    definitions = list(_DEFINITION.finditer(text))
+    for block in (*_NOT_PROSE.finditer(text), *definitions):
+        markup.cut_out(text, *block.span())
+    lines = _unquoted_lines(markup.blanked(text, " "), markup)
+    for _, paragraph in groupby(lines, lambda line: bool(line[1])):
+        _mark_blocks(list(paragraph), markup)
+    _mark_links(markup.blanked(text, " "), {found[1].lower() for found in definitions}, markup)
+    _mark_emphasis(markup.blanked(text, "-"), markup)  # Other marks count as punctuation.
+    return markup
+
+
+def _unquoted_lines(text: str, markup: Markup) -> Iterator[tuple[int, str]]:
+    """Each line with its place, less the `>` of a quotation and any spaces at its end."""
+    place = depth = 0
+    for line in text.split("\n"):
+        quote = found[0] if (found := _QUOTE.match(line)) else ""
+        markup.hide(place, place + len(quote))
+        if quote.count(">") > depth:
+            markup.breaks.add(place)
+        yield place + len(quote), line[len(quote) :].rstrip()
+        place, depth = place + len(line) + 1, quote.count(">")
+
+
+def _mark_blocks(lines: list[tuple[int, str]], markup: Markup) -> None:
+    """Headings, rules, the cells of tables and the items of lists, in one paragraph."""
+    is_table = any(_TABLE_RULE.fullmatch(line) for _, line in lines)
+    # Wrapping can put one dash or number at the start of a line, in the middle of a sentence.
+    is_list = sum(bool(_ITEM.match(line)) for _, line in lines) > 1
+    after_stop = True
+    for start, line in lines:
+        end = start + len(line)
+        if _RULE.fullmatch(line) or _TABLE_RULE.fullmatch(line):
+            markup.hide(start, end)
+            markup.breaks.add(end)
+        elif heading := _HEADING.fullmatch(line):
+            markup.hide(start, start + heading.end(1))
+            markup.hide(start + heading.start(2), end)
+            markup.breaks.update((start, end))
+        elif is_table and "|" in line:
+            bars = [start + bar.start() for bar in re.finditer(r"(?<!\\)\|", line)]
+            markup.hidden.update(bars)
+            markup.breaks.update((start, *bars, end))
+        elif (item := _ITEM.match(line)) and (is_list or after_stop):
+            if item[1]:  # A number stays, as a word of GUM's.
+                markup.hide(start, start + item.end())
+            markup.breaks.add(start)
+        after_stop = end in markup.breaks or line.rstrip("*_").endswith((".", ":", "!", "?"))
+
+
+def _mark_links(text: str, labels: set[str], markup: Markup) -> None:
+    """Leave the words of a link, and nothing of an image or of a footnote's mark."""
+    for aside in _ASIDE.finditer(text):
+        markup.cut_out(text, *aside.span())
+    for link in _LINK.finditer(markup.blanked(text, " ")):
+        if link["label"] is None or (link["label"] or link["words"]).lower() in labels:
+            markup.hidden.add(link.start())
+            markup.cut_out(text, link.end("words"), link.end())
+
+
+def _mark_emphasis(text: str, markup: Markup) -> None:
+    """Hide the marks that pair up round words within a paragraph."""
+    opened: dict[str, list[int]] = {}
+    for found in _INLINE.finditer(text):
+        start, end = found.span()
+        if found["paragraph"]:
+            opened.clear()
+        elif found["code"] or found["address"]:
+            markup.hidden.update((start, end - 1))
+        elif found["run"] and end - start <= 3:
+            before, after = text[start - 1 : start], text[end : end + 1]
+            waiting = opened.setdefault(text[start], [])
+            may_close = not (before.isspace() or before in "([" or after.isalnum())
+            if may_close and len(waiting) >= end - start:
+                markup.hide(start, end)
+                markup.hidden.update(waiting.pop() for _ in range(start, end))
+            elif not before.isalnum() and _WORD_AHEAD.match(text, end):
+                waiting += range(start, end)
