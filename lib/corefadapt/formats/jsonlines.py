@@ -1,10 +1,10 @@
 """Reading the jsonlines of e2e-coref: one document a line, with spans whose ends are inclusive."""
 
 import json
+import math
 import re
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -23,7 +23,8 @@ from corefadapt.formats.assemble import (
     report,
     such_as,
 )
-from corefadapt.formats.textfile import BLANKS, fault, numbered_lines
+from corefadapt.formats.jsonlines_layouts import from_fastcoref, from_preco, lists, whole_numbers
+from corefadapt.formats.textfile import BLANKS, fault, numbered_lines, stem
 
 _PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
 # These describe the chains under `clusters`, and no others.
@@ -36,7 +37,7 @@ _PIECE_MARK = re.compile(r"^(?:##|Ġ|▁)|^(?:\[CLS\]|\[SEP\]|</?s>)$")
 
 def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
     """The documents of a file, one at a time. Predictions win over gold chains, unless `as_key`."""
-    chosen = set()
+    chosen, count = set(), 0
     for number, line in numbered_lines(path):
         if not line.strip(BLANKS):
             continue
@@ -49,11 +50,13 @@ def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
                 f"not JSON ({getattr(error, 'msg', 'too deep or too long')}); write each "
                 "document as one object on one line",
             ) from error
+        count += 1
         try:
-            chosen.add(_choose_chains(record, notes, as_key))
+            stand_in = f"{stem(path)}-{count}" if count > 1 else stem(path)
+            document, key = _parse(record, stand_in, notes, as_key)
+            chosen.add(key)
             if len(chosen) > 1:
                 raise CorefAdaptError("only some documents have predictions; give them to all")
-            document = _document(record, notes)
         except CorefAdaptError as error:
             raise fault(path, number, str(error)) from error
         yield number, document
@@ -62,17 +65,39 @@ def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
 def from_record(record: dict[str, Any]) -> Document:
     """The document that one JSON object of a `.jsonl` file stands for."""
     notes = Notes()
-    record = copy(record)
-    _choose_chains(record, notes, as_key=False)
-    document = _document(record, notes)
+    document, _ = _parse(record, "text", notes, as_key=False)
     report(notes, document.name)
     return document
 
 
-def _choose_chains(record: object, notes: Notes, as_key: bool) -> str:
-    """Put the chains to read under `clusters`, where e2e-coref's output has the gold ones."""
-    if not isinstance(record, dict):
+def _parse(given: object, stand_in: str, notes: Notes, as_key: bool) -> tuple[Document, str]:
+    """The document of an object in any of the layouts, and the key that held its chains."""
+    if not isinstance(given, dict):
         raise CorefAdaptError("not a JSON object; write each document as one object on one line")
+    record = dict(given)
+    is_preco = {"sentences", "mention_clusters"} <= set(record) and "clusters" not in record
+    if is_preco:
+        record = from_preco(record)
+    key = _choose_chains(record, notes, as_key)
+    is_fastcoref = "clusters" in record and _is_unsplit(record)
+    if is_fastcoref:
+        record = from_fastcoref(record, notes)
+    if (is_preco or is_fastcoref) and "doc_key" not in record:
+        if "id" not in record:
+            document = _document(record | {"doc_key": stand_in}, notes)
+            return replace(document, stand_in_name=stand_in), key
+        record["doc_key"] = record["id"]
+    return _document(record, notes), key
+
+
+def _is_unsplit(record: dict) -> bool:
+    """Beside our offsets or some other list of words, `text` is not what the spans count."""
+    keys = set(record)
+    return bool(keys & {"text", "tokens"}) and not keys & {"sentences", "words", "word_offsets"}
+
+
+def _choose_chains(record: dict, notes: Notes, as_key: bool) -> str:
+    """Put the chains to read under `clusters`, where e2e-coref's output has the gold ones."""
     predicted = next(filter(_PREDICTED.fullmatch, record), None)
     if predicted is None or (as_key and "clusters" in record):
         return "clusters"
@@ -115,7 +140,7 @@ def _document(record: dict, notes: Notes) -> Document:
     words = [word or "_" for word in words]
     text = Text(interned(words), tuple(starts), per_word(speakers), entity_tags=per_word(tags))
     with suppress(KeyError, TypeError, ValueError):  # Offsets that do not fit are noted below.
-        original, offsets = _string(record["text"]), tuple(map(tuple, record["word_offsets"]))
+        original, offsets = record["text"], tuple(map(tuple, record["word_offsets"]))
         edges = [0, *chain.from_iterable(offsets), len(original)]
         if [original[start:end] for start, end in offsets] == words and edges == sorted(edges):
             _check_unicode([original])
@@ -123,7 +148,7 @@ def _document(record: dict, notes: Notes) -> Document:
     if unread := [k for k, v in record.items() if k not in used and type(v) in (list, dict) and v]:
         notes[such_as("documents with annotation that was not read", ascii(unread[0]))] += 1
     marks, optional = _marks(record, owners)
-    domain, split = (_string(record.get(key)) for key in ("domain", "split"))
+    domain, split = (_label(record.get(key)) for key in ("domain", "split"))
     _check_unicode([str(name), domain, split])
     types, names = (_per_cluster(record, key) for key in ("cluster_types", "cluster_names"))
     document = assemble(
@@ -179,8 +204,11 @@ def _joined(pieces: list[str], owners: Sequence[int]) -> tuple[list[str], list[i
     return words, firsts
 
 
-def _string(value: object) -> str:
-    return value if isinstance(value, str) else ""
+def _label(value: object) -> str:
+    """A domain or a split, which may be a number. pandas writes 3 as 3.0, and none as NaN."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(value).removesuffix(".0")
+    return str(value) if isinstance(value, str | int) else ""
 
 
 def _check_unicode(strings: list[str]) -> None:
@@ -190,14 +218,8 @@ def _check_unicode(strings: list[str]) -> None:
         raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it") from error
 
 
-def _lists(value: object, key: str) -> list[list]:
-    if not isinstance(value, list) or not all(isinstance(item, list) for item in value):
-        raise CorefAdaptError(f'"{key}" is not a list of lists; correct it')
-    return value
-
-
 def _flat(record: dict, key: str) -> list[str]:
-    values = list(chain.from_iterable(_lists(record[key], key)))
+    values = list(chain.from_iterable(lists(record[key], key)))
     if key == "speakers":
         values = [str(value) if type(value) is int else value or "" for value in values]
     if set(map(type, values)) - {str}:
@@ -218,11 +240,7 @@ def _per_word(record: dict, key: str, count: int) -> list[str]:
 def _span(value: Any, owners: Sequence[int]) -> Span:
     """The words of a span whose items, words or pieces, belong to these `owners`."""
     count = len(owners)
-    # R and pandas may write 3 as 3.0.
-    is_pair = isinstance(value, list) and len(value) == 2
-    if not (is_pair and all(type(n) in (int, float) and n % 1 == 0 for n in value)):
-        raise CorefAdaptError(f"{str(value)[:40]} is not a span; write [first word, last word]")
-    first, last = map(int, value)
+    first, last = whole_numbers(value, "first word", "last word")
     if not 0 <= first <= last < count:
         raise CorefAdaptError(
             f"the span {value} is out of range; words count from 0 to {count - 1} through the "
@@ -239,11 +257,11 @@ def _marks(record: dict, owners: Sequence[int]) -> tuple[list[Mark], list[Mentio
     by_place = {str(item.get("mention")): item for item in details}
     marks: list[Mark] = []
     optional = []
-    for label, cluster in enumerate(_lists(record["clusters"], "clusters")):
+    for label, cluster in enumerate(lists(record["clusters"], "clusters")):
         for index, span in enumerate(cluster):
             mention, minimal = Mention(*_span(span, owners)), None
             if details and (item := by_place.get(str([label, index]))):
-                if pieces := _lists(item.get("pieces", []), "pieces"):
+                if pieces := lists(item.get("pieces", []), "pieces"):
                     mention = join_pieces(_span(piece, owners) for piece in pieces)
                 if "minimal" in item:
                     minimal = _span(item["minimal"], owners)

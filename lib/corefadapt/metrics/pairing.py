@@ -1,12 +1,13 @@
 """Which document of a response answers which document of the key."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.metrics.retokenising import on_same_words
+from corefadapt.metrics.retokenising import on_same_words, spelling
 
 _LISTED = 5
 
@@ -17,11 +18,17 @@ def pair_documents(
     """Each document of the key with its answer, which is empty if the response lacks it.
 
     Documents pair by name, then by another spelling of a part's name, and then, where a file
-    gives them no names, by order.
+    gives them no names, by their text or else by order.
     """
     keys = {document.name: document for document in key}
     spare = {document.name: document for document in response}
-    answers = {name: spare.pop(name) for name in keys if name in spare}
+    same_text = _by_text(list(keys.values()), list(spare.values()))
+    answers = {name: spare.pop(other) for name, other in same_text.items()}
+    _tell(
+        "have no name in their file, and were paired by their text",
+        [name for name, other in same_text.items() if name != other],
+    )
+    answers |= {name: spare.pop(name) for name in keys if name in spare and name not in answers}
     respelt = _by_spelling([name for name in keys if name not in answers], list(spare))
     answers |= {name: spare.pop(other) for name, other in respelt.items()}
     _tell("were paired with the same part under another name", [*map(" = ".join, respelt.items())])
@@ -72,7 +79,7 @@ def _spellings(name: str) -> list[str]:
 def _by_spelling(wanted: list[str], given: list[str]) -> dict[str, str]:
     """The name that the response has for each part, whichever side spells it the other way."""
     free = set(given)
-    ours = {spelling: name for name in given for spelling in _spellings(name)}
+    ours = {other: name for name in given for other in _spellings(name)}
     found = {}
     for name in wanted:
         for other in (*_spellings(name), ours.get(name, "")):
@@ -80,6 +87,24 @@ def _by_spelling(wanted: list[str], given: list[str]) -> dict[str, str]:
                 found[name] = other
                 free.remove(other)
     return found
+
+
+def _by_text(key: list[Document], response: list[Document]) -> dict[str, str]:
+    """The response's name for each text that one side leaves unnamed, unless order pairs them."""
+    if not any(map(_is_unnamed, key + response)):
+        return {}
+    wanted, given = ([spelling(d.text) for d in side] for side in (key, response))
+    if wanted == given:
+        return {}
+    counts, others = Counter(wanted), Counter(given)
+    answers = dict(zip(given, response, strict=True))
+    return {
+        own.name: answers[text].name
+        for own, text in zip(key, wanted, strict=True)
+        if counts[text] == others[text] == 1
+        and not _is_wordless(own)
+        and (_is_unnamed(own) or _is_unnamed(answers[text]))
+    }
 
 
 def _is_unnamed(document: Document) -> bool:
