@@ -58,6 +58,12 @@ def test_a_text_that_an_editor_saved_again_still_fits(tmp_path, text):
     assert chains(load_corpus(saved(tmp_path, LINKED, text, "\r\n"))[0]) == CHAINS
 
 
+def test_a_text_whose_accents_were_decomposed_still_fits(tmp_path):
+    lines = ["T1\tMention 0 3\tZoë", "T2\tMention 9 12\tShe", "*\tCoref T1 T2"]
+    (document,) = load_corpus(saved(tmp_path, lines, "Zoe\u0308 hid. She ran."))
+    assert chains(document) == [["Zoë", "She"]]
+
+
 def test_a_word_is_cut_where_a_mention_ends_inside_it(tmp_path):
     (document,) = load_corpus(saved(tmp_path, ["T1\tMention 0 2\tUS"], "USborn Ada"))
     assert (document.text.words, chains(document)) == (("US", "born", "Ada"), [["US"]])

@@ -258,6 +258,7 @@ def test_only_a_readme_or_a_licence_is_stray():
         ("Choose [Save|Quit]. See [[Ada Byrne|Ada]].", False),
         ("Read [the terms|terms] and [our prices|prices], and sign [them|terms].", False),
         ("Ask [Jo Lee|jlee] or [Jo|jlee], in [[Rome|city]] or [[Old Rome|city]].", False),
+        ("See [the bug|APP12] and [this old bug|APP12].", False),
         ("Usage: cp [-f FILE|x] [-o FILE|x] [it|en] [fr|en]", False),
         ("Match [he|she], [him|her] and [his|her], or [I|i]t and [T|t]he.", False),
         ("| a | b |\n|--|--|\n| [On|1] | [Off|0] |", False),

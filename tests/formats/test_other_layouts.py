@@ -5,6 +5,7 @@ import json
 import pytest
 
 from corefadapt import CorefAdaptError, CorefAdaptWarning, formats, score
+from corefadapt.annotate.plain import as_document
 from support.corpus_files import make
 
 TEXT = "😀 Ines's well-off aunt left. _She_ can't stay."
@@ -108,3 +109,9 @@ def test_a_fault_is_refused_with_its_line(load, record, cause):
 def test_a_domain_or_a_split_may_be_a_number(load, value, read):
     (document,) = load(formats.to_record(COOK) | {"domain": value, "split": value})
     assert (document.domain, document.split) == (read, read)
+
+
+def test_whole_numbers_may_have_a_point(load):
+    document = as_document("Jo  and Al hid.").with_mentions([(0, 3, ((1, 2),))])
+    (read,) = load(json.loads(json.dumps(formats.to_record(document)), parse_int=float))
+    assert (read, read.text.offsets) == (document, document.text.offsets)

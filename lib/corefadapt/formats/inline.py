@@ -18,7 +18,7 @@ _SPEAKER = re.compile(r"@([^:\[\]]+):[ \t]+")
 _NAMED = re.compile(r"\|\w+\]")
 _PIECE = re.compile(r"\\(.)|(\[)|(?:\|([^\[\]|]*))?(\])|([^\\\[\]|]+)|(.)")
 _INNERMOST = re.compile(r"(?<![\w\\])\[([^][|\n]+)\|(\w+)\](?![\w(])")
-_NUMBERED = re.compile(r"[A-Za-z]|[A-Za-z]{0,6}_?[0-9]+")
+_NUMBERED = re.compile(r"[A-Za-z]|(?:[A-Z]|[a-z]{1,7}_?)?[0-9]+")
 # Not "it" or "them", which can be the words of a link.
 _PERSONAL = re.compile("i|me|my|you|your|we|our|he|him|his|she|her|hers|their|(?:him|her)self")
 

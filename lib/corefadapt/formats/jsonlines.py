@@ -139,8 +139,9 @@ def _document(record: dict, notes: Notes) -> Document:
     notes['empty words, which were read as "_"'] += words.count("")  # They count in MuDoCo's spans.
     words = [word or "_" for word in words]
     text = Text(interned(words), tuple(starts), per_word(speakers), entity_tags=per_word(tags))
-    with suppress(KeyError, TypeError, ValueError):  # Offsets that do not fit are noted below.
-        original, offsets = record["text"], tuple(map(tuple, record["word_offsets"]))
+    with suppress(KeyError, TypeError, ValueError, OverflowError):  # A misfit is noted below.
+        original = record["text"]
+        offsets = tuple((int(start), int(end)) for start, end in record["word_offsets"])
         edges = [0, *chain.from_iterable(offsets), len(original)]
         if [original[start:end] for start, end in offsets] == words and edges == sorted(edges):
             _check_unicode([original])
@@ -254,7 +255,7 @@ def _marks(record: dict, owners: Sequence[int]) -> tuple[list[Mark], list[Mentio
     details = record.get("mention_details", [])
     if not isinstance(details, list) or not all(isinstance(item, dict) for item in details):
         raise CorefAdaptError('"mention_details" is not a list of objects; correct it')
-    by_place = {str(item.get("mention")): item for item in details}
+    by_place = {str(item.get("mention")).replace(".0", ""): item for item in details}
     marks: list[Mark] = []
     optional = []
     for label, cluster in enumerate(lists(record["clusters"], "clusters")):
