@@ -5,6 +5,7 @@ feature code takes only the former, so gold annotation cannot reach a feature.
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -112,6 +113,17 @@ class Text:
             raise CorefAdaptError("these words have no offsets; read plain text or brat standoff")
         return self.offsets[mention.start][0], self.offsets[mention.end - 1][1]
 
+    def excerpt(self, start: int, end: int) -> "Text":
+        """These words, which are whole sentences, as a text of their own."""
+        part, tree = slice(start, end), self.syntax
+        if tree:
+            tags = tree.lemmas[part], tree.upos[part], tree.xpos[part], tree.feats[part]
+            heads = tuple(max(-1, head - start) for head in tree.heads[part])
+            tree = Syntax(*tags, heads, tree.relations[part], tree.origin)
+        starts = tuple(first - start for first in self.sentence_starts if start <= first < end)
+        words, speakers, entity_tags = self.words[part], self.speakers[part], self.entity_tags[part]
+        return Text(words, starts, speakers, tree, entity_tags, self.original, self.offsets[part])
+
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the content, for cache keys."""
@@ -200,6 +212,41 @@ class Document:
             names=(),
             done=None,
         )
+
+    def keeping(self, wanted: Iterable[bool]) -> "Document":
+        """The document with some of its mentions, which keep their chains, types and names."""
+        kept = [index for index, is_wanted in enumerate(wanted) if is_wanted]
+
+        def of(values: tuple) -> tuple:
+            return tuple(values[index] for index in kept) if values else ()
+
+        optional = set(self.optional)
+        return replace(
+            self,
+            mentions=of(self.mentions),
+            labels=renumber(of(self.labels)),
+            minimal_spans=of(self.minimal_spans),
+            optional=tuple(new for new, old in enumerate(kept) if old in optional),
+            types=of(self.types),
+            names=of(self.names),
+        )
+
+    def without_singletons(self) -> "Document":
+        """The document with only the entities that are mentioned twice or more."""
+        sizes = Counter(self.labels)
+        return self.keeping(sizes[label] > 1 for label in self.labels)
+
+    def excerpt(self, start: int, end: int) -> "Document":
+        """These words, which are whole sentences, with the chains and types of their mentions."""
+        inside = self.keeping(start <= m.start and m.end <= end for m in self.mentions)
+        mentions = tuple(
+            Mention(
+                m.start - start, m.end - start, tuple((a - start, b - start) for a, b in m.gaps)
+            )
+            for m in inside.mentions
+        )
+        text = self.text.excerpt(start, end)
+        return Document(self.name, self.domain, text, mentions, inside.labels, types=inside.types)
 
     @cached_property
     def fingerprint(self) -> str:
