@@ -69,12 +69,14 @@ def test_the_converted_network_computes_what_roberta_does(network):
     np.testing.assert_allclose(network.word_vectors(["Ada", "ran", "."]), expected, atol=0.1)
 
 
-def test_no_weight_can_overflow_a_processor_that_adds_products_in_sixteen_bits(monkeypatch):
+def test_no_weight_can_overflow_a_processor_that_adds_products_in_sixteen_bits(
+    monkeypatch, tmp_path
+):
     saved = {}
     monkeypatch.setattr(
         TransformerEncoderModelSpec, "save", lambda model, _: saved.update(model.variables())
     )
-    convert(TINY / source.WEIGHTS, source.read_config(TINY), layers=2)
+    convert(TINY / source.WEIGHTS, source.read_config(TINY), 2, tmp_path)
     weights = [w.numpy() for name, w in saved.items() if re.search(r"linear_\d/weight$", name)]
     assert len(weights) == 8
     assert all(2 * 255 * np.abs(weight.astype(int)).max() < 2**15 for weight in weights)

@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -53,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     options = make_parser().parse_args(argv)
     module, function = options.run
+    atexit.register(gc.freeze)  # A last search of PyTorch's objects for garbage only takes time.
     for name, value in _TORCH_SETTINGS.items():
         os.environ.setdefault(name, value)
     try:

@@ -4,7 +4,6 @@ CTranslate2's own converter needs PyTorch, which is many times the size of all e
 """
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -21,8 +20,8 @@ _LARGEST_WEIGHT = 64
 _LARGEST_EMBEDDING = 127
 
 
-def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, bytes]:
-    """The files of a model with the embeddings and the first `layers` layers."""
+def convert(weights: Path, config: dict[str, Any], layers: int, folder: Path) -> None:
+    """Write a model with the embeddings and the first `layers` layers."""
     encoder = specs.TransformerEncoderSpec(
         layers,
         config["num_attention_heads"],
@@ -70,9 +69,7 @@ def convert(weights: Path, config: dict[str, Any], layers: int) -> dict[str, byt
     model.config.unk_token = model.config.bos_token = model.config.eos_token = "0"
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.validate()
-    with TemporaryDirectory() as folder:
-        model.save(folder)
-        return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    model.save(str(folder))
 
 
 def _quantise(weight: FloatArray, largest: int) -> tuple[IntArray, FloatArray]:

@@ -1,9 +1,12 @@
 """Running a frozen RoBERTa over a text of any length, to give each word a vector."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
 
 import ctranslate2
 import numpy as np
@@ -14,10 +17,14 @@ from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.encoder.convert import convert
 from corefadapt.encoder.source import TOKENIZER, WEIGHTS, read_config
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime import cache, memory
+from corefadapt.runtime import memory
+from corefadapt.runtime.files import new_folder
+from corefadapt.runtime.resources import cache_dir
 
 # The top third of the layers specialises in predicting masked words, and is not run.
 _SHARE_OF_LAYERS = 2 / 3
+# Raise the number when `convert` changes.
+_CONVERSION = f"1-{ctranslate2.__version__}"
 # A window repeats some of the last one, and leaves its own final pieces to the next.
 _WINDOW, _BEFORE, _AFTER = 318, 56, 8
 _MOST_PIECES_A_WORD = 8
@@ -32,14 +39,13 @@ class Network:
         config = read_config(folder)
         try:
             layers = max(1, round(_SHARE_OF_LAYERS * config["num_hidden_layers"]))
-            files = cache.cached(
-                ("encoder", checksum, ctranslate2.__version__),
-                partial(convert, folder / WEIGHTS, config, layers),
-            )
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
             self._edges = config["bos_token_id"], config["eos_token_id"]
             self._width = config["hidden_size"]
             room = config["max_position_embeddings"] - config["pad_token_id"] - 3
+            convert_to = partial(convert, folder / WEIGHTS, config, layers)
+            with _converted(f"{checksum[:16]}-{layers}-{_CONVERSION}", convert_to) as converted:
+                self._model = _load(converted, threads)
         except CorefAdaptError:
             raise
         except (SafetensorError, LookupError, ValueError) as error:
@@ -50,9 +56,6 @@ class Network:
             raise CorefAdaptError(
                 f"{folder}: the encoder reads {room} pieces at once; use one that reads {_WINDOW}"
             )
-        self._model = ctranslate2.Encoder(
-            "encoder", files=files, inter_threads=threads, intra_threads=1
-        )
         self._threads = threads
         memory.release()
 
@@ -81,6 +84,28 @@ class Network:
         with ThreadPoolExecutor(self._threads) as pool:
             list(pool.map(lambda window: fill(*window), windows(starts, ends)))
         return vectors
+
+
+@contextmanager
+def _converted(name: str, convert_to: Callable[[Path], None]) -> Iterator[Path]:
+    """The folder of the 8-bit model. It is kept beside the downloads, where that can be written."""
+    kept = cache_dir() / "encoders" / name
+    with ExitStack() as stack:
+        if not kept.is_dir():
+            scratch = Path(stack.enter_context(TemporaryDirectory()))
+            convert_to(scratch)
+            with suppress(CorefAdaptError), new_folder(kept) as new:
+                copytree(scratch, new, dirs_exist_ok=True)
+        yield kept if kept.is_dir() else scratch
+
+
+def _load(folder: Path, threads: int) -> ctranslate2.Encoder:
+    try:
+        return ctranslate2.Encoder(str(folder), inter_threads=threads, intra_threads=1)
+    except RuntimeError as error:
+        raise CorefAdaptError(
+            f"{folder}: this copy of the encoder is damaged; remove it, and it is made again"
+        ) from error
 
 
 def windows(starts: IntArray, ends: IntArray) -> Iterator[tuple[int, slice]]:

@@ -10,8 +10,11 @@ from typing import Any
 
 from corefadapt.datasets.download import is_offline
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.cache import cached
 
 SUGGESTED = "FacebookAI/roberta-base"
+# The one that `english` reads with, so that one download serves every model.
+SUGGESTED_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PACKAGES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 _HUB_NAME = re.compile(r"\w+([.-]\w+)*/\w+([.-]\w+)*", re.ASCII)
@@ -40,7 +43,7 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
     if name and folder.is_dir():
         revision = ""
     elif _HUB_NAME.fullmatch(name):
-        folder = _download(name, revision)
+        folder = _download(name, revision or SUGGESTED_REVISION * (name == SUGGESTED))
         revision = folder.name
     else:
         raise CorefAdaptError(
@@ -54,7 +57,7 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
 
 
 def _download(name: str, revision: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     try:
         kept = [try_to_load_from_cache(name, file, revision=revision or None) for file in FILES]
@@ -67,6 +70,8 @@ def _download(name: str, revision: str) -> Path:
             f"the encoder {name} is no folder and is not in the cache, and COREFADAPT_OFFLINE "
             "forbids downloads; unset it, or name a folder that holds the encoder"
         )
+    from huggingface_hub import snapshot_download
+
     try:
         return Path(
             str(snapshot_download(name, revision=revision or None, allow_patterns=list(FILES)))
@@ -79,7 +84,13 @@ def _download(name: str, revision: str) -> Path:
 
 
 def checksum(folder: Path) -> str:
-    """One SHA-256 sum for the three files."""
+    """One SHA-256 sum for the three files. It is kept for as long as they stay untouched."""
+    stats = [(folder / name).stat() for name in FILES]
+    untouched = [(own.st_ino, own.st_size, own.st_mtime_ns, own.st_ctime_ns) for own in stats]
+    return cached((str(folder.resolve()), untouched), lambda: _checksum(folder), "checksum")
+
+
+def _checksum(folder: Path) -> str:
     sums = hashlib.sha256()
     for name in FILES:
         with (folder / name).open("rb") as file:

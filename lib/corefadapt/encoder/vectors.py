@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from importlib import metadata
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 
@@ -112,6 +113,18 @@ def unload() -> None:
     _network.cache_clear()
 
 
+def _forget_after_fork() -> None:
+    """A network's threads stay with the parent. Using it would hang, and so would freeing it."""
+    _inherited.extend(_loaded)
+    _network.cache_clear()
+
+
+_loaded: "WeakSet[Network]" = WeakSet()
+_inherited: "list[Network]" = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_after_fork)
+
+
 def _runtime() -> list[str]:
     """The versions that could change the vectors, for cache keys."""
     return [metadata.version(name) for name in ("ctranslate2", "tokenizers")]
@@ -131,7 +144,8 @@ def _network(names: tuple[str, ...], revision: str, checksum: str, threads: int)
             faults.append(str(error))
             continue
         if source.checksum(folder) == checksum:
-            return Network(folder, checksum, threads)
+            _loaded.add(network := Network(folder, checksum, threads))
+            return network
         faults.append(f"the encoder {name} is not the one that the model was trained with")
     raise CorefAdaptError(f"{'; '.join(faults)}; {VARIABLE} can name where it is now")
 
