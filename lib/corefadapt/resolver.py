@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
 from corefadapt.document import Document, Mention, Text
 
 if TYPE_CHECKING:
-    from corefadapt.arrays import IntArray
+    from corefadapt.arrays import FloatArray, IntArray
 
 
 @runtime_checkable
@@ -30,6 +30,15 @@ class FindsMentions(Protocol):
     keeps_singletons: bool
 
     def detect(self, text: Text) -> tuple[Mention, ...]: ...
+
+
+@runtime_checkable
+class GivesTypes(Protocol):
+    """A fitted resolver that can tell types of entity apart, if it learnt any `entity_types`."""
+
+    entity_types: tuple[str, ...]
+
+    def type_chances(self, document: Document) -> "FloatArray": ...
 
 
 @runtime_checkable

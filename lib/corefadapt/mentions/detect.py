@@ -44,8 +44,6 @@ _ROUNDS = 100
 _RATE_FOLDS = 8
 _SMOOTHING = 2.0
 
-# `fit` keeps the lower bar that stored results were computed with.
-_LEAST_SHARE_IN_FIT = 0.05
 # Where singletons are dropped after resolution, a spurious mention costs less than a missed one.
 _THRESHOLD = {True: 0.4, False: 0.3}
 # A few documents teach poorly which mentions have links. A ranker that has met the false alarms
@@ -99,16 +97,20 @@ class MentionDetector:
         self._earlier: MentionDetector | None = None
         self._threshold = _THRESHOLD[True]
 
-    def fit(self, documents: Sequence[Document]) -> Self:
+    def fit(self, documents: Sequence[Document], keeps_singletons: bool | None = None) -> Self:
         """Learn which candidates these documents mark. They need syntax."""
-        self._earlier, self.keeps_singletons = (
-            None,
-            marks_singletons(documents, _LEAST_SHARE_IN_FIT),
-        )
+        if keeps_singletons is None:
+            keeps_singletons = marks_singletons(documents)
+        self._earlier, self.keeps_singletons = None, keeps_singletons
         self._threshold = _THRESHOLD[self.keeps_singletons]
         return self._learn(documents)
 
-    def adapt(self, labelled: Sequence[Document], mentions_only: bool = False) -> Self:
+    def adapt(
+        self,
+        labelled: Sequence[Document],
+        mentions_only: bool = False,
+        keeps_singletons: bool | None = None,
+    ) -> Self:
         """A new detector that follows these documents where they differ from this one.
 
         With `mentions_only` their chains are not read. Spans alone cannot show whether singletons
@@ -117,7 +119,10 @@ class MentionDetector:
         adapted = copy(self)
         adapted._earlier = self
         if not mentions_only:
-            adapted.keeps_singletons = marks_singletons(labelled)
+            stated = keeps_singletons is not None
+            adapted.keeps_singletons = (
+                bool(keeps_singletons) if stated else marks_singletons(labelled)
+            )
             adapted._threshold = _ADAPTED_THRESHOLD[adapted.keeps_singletons]
         return adapted._learn(labelled)
 

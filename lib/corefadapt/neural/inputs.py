@@ -11,6 +11,7 @@ from torch import Tensor
 
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Mention, Text, renumber
+from corefadapt.neural.voices import participants
 
 # How many yes-or-no marks a word has, and which one says that it is within quotation marks.
 MARKS, QUOTED = 9, 6
@@ -30,6 +31,8 @@ class Words(NamedTuple):
     speaker: Tensor
     named_speaker: Tensor
     turn: Tensor
+    role: Tensor
+    participant: Tensor
 
     def part(self, start: int, end: int) -> "Words":
         return Words(*(column[start:end] for column in self))
@@ -85,6 +88,7 @@ def words_of(text: Text, vectors: FloatArray) -> Words:
         torch.tensor(speaker),
         torch.tensor([named.get(word, -1) for word in text.words]),
         torch.tensor(turns),
+        *torch.tensor(list(participants(lower, speaker, [own[QUOTED] for own in marks]))).T,
     )
 
 

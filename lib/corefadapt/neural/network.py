@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corefadapt.neural.inputs import LONGEST_SPAN, MARKS, QUOTED, Spans, Words, possible_spans
+from corefadapt.neural.voices import OTHER, ROLES
 
 ANTECEDENTS = 24
 IMPOSSIBLE = -1e4
@@ -19,23 +20,31 @@ _BUCKETS = len(_STEPS) + 1
 _LIKENESSES = 9
 _DROPOUT = 0.3125
 _FEW_MENTIONS, _FEW_WORDS = 10, 30
+_WORDS_A_ROW = (60, 140)
 
 
 class Links(NamedTuple):
-    """A row an anaphor. `rough` has a column a mention, and the others one a kept antecedent."""
+    """A row an anaphor. `rough` has a column a mention, and the others one a kept antecedent.
+
+    `types` has a column for each type of entity.
+    """
 
     antecedents: Tensor
     rough: Tensor
     scores: Tensor
+    types: Tensor
 
 
 class Network(nn.Module):
-    """`inputs` is the width of the encoder's vectors, on which the other widths depend."""
+    """`inputs` is the width of the encoder's vectors, on which the other widths depend.
+
+    `types` is the number of types of entity that it tells apart, which may be 0.
+    """
 
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, inputs: int) -> None:
+    def __init__(self, inputs: int, types: int) -> None:
         super().__init__()
         width = min(256, 2 * inputs)
         half, quarter = width // 2, width // 4
@@ -44,7 +53,9 @@ class Network(nn.Module):
 
         self.word = nn.Linear(inputs, width)
         self.marks = nn.Linear(MARKS, width)
-        self.readers = nn.ModuleList(nn.LSTM(width, half, bidirectional=True) for _ in range(2))
+        self.readers = nn.ModuleList(
+            nn.LSTM(width, half, batch_first=True, bidirectional=True) for _ in range(2)
+        )
         self.norm = nn.LayerNorm(width)
 
         self.opening = nn.Linear(width, half + quarter)
@@ -65,12 +76,28 @@ class Network(nn.Module):
         self.deeper = nn.Linear(half, quarter)
         self.is_link = nn.Linear(quarter, 1)
 
+        # These start at zero, so a network that was stored without them computes as it did.
+        self.type_weight = nn.Parameter(torch.zeros(types, 2 * width + inputs))
+        self.type_bias = nn.Parameter(torch.zeros(types))
+        self.same_type = nn.Parameter(torch.zeros(half))
+        self.voices = nn.Parameter(torch.zeros(2 * len(ROLES) ** 2, 1 + half))
+
+    def load(self, weights: dict[str, Tensor]) -> None:
+        """Take stored weights. A type that they lack starts out as the least likely."""
+        own = self.state_dict()
+        weights = {name: own[name] for name in ("same_type", "voices")} | weights
+        for name, fresh in ("type_weight", own["type_weight"]), ("type_bias", own["type_bias"] - 4):
+            known = weights.get(name, fresh[:0])
+            weights[name] = torch.cat([known.float(), fresh[len(known) :]])
+        self.load_state_dict(weights)
+
     def read(self, words: Words) -> Tensor:
         """A state for each word, in its context."""
         vectors = self._drop(self._standard(words.vectors))
         states = self.word(vectors) + self.marks(words.marks.float())
+        size = len(states)
         for reader in self.readers:
-            states = states + 2 * reader(self._drop(states)[:, None])[0][:, 0]
+            states = states + 2 * reader(self._in_rows(self._drop(states)))[0].flatten(0, 1)[:size]
         return self.norm(states)
 
     def find(self, words: Words, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -83,26 +110,38 @@ class Network(nn.Module):
         fit = (_rows(opening[:, half:], first) * _rows(closing[:, half:], last)).sum(1)
         return first, last, self.is_mention(hidden)[:, 0] + fit / 4
 
-    def link(self, words: Words, states: Tensor, spans: Spans) -> Links:
-        """Score the antecedents of each mention."""
-        mentions, likeness = self._describe(words, states, spans)
-        query, own = self.as_anaphor(mentions).chunk(2, 1)
+    def link(self, words: Words, states: Tensor, spans: Spans, first: int = 0) -> Links:
+        """Score the antecedents and the types of each mention from the `first` on."""
+        mentions, head, likeness = self._describe(words, states, spans, first)
+        types = functional.linear(
+            torch.cat([mentions, self._drop(head) / 4], 1), self.type_weight, self.type_bias
+        )
+        query, own = self.as_anaphor(mentions[first:]).chunk(2, 1)
         key, other = self.as_antecedent(mentions).chunk(2, 1)
         order = torch.arange(len(mentions))
-        distance = order[:, None] - order
+        distance, voices = order[first:, None] - order, _voices(words, spans, first)
         rough = query @ key.T / key.shape[1] ** 0.5 + likeness @ self.rough_likeness
         rough = rough + _rows(self.rough_distance, _bucket(distance))
+        rough = rough + 8 * _rows(self.voices[:, 0], voices)
         rough = rough.masked_fill(distance <= 0, IMPOSSIBLE)
         kept_rough, kept = rough.topk(min(ANTECEDENTS, len(order)))
 
         kept_likeness = likeness.gather(1, kept[..., None].expand(-1, -1, _LIKENESSES))
-        facts = [query[:, None] * _rows(key, kept), 2 * kept_likeness, _placing(words, spans, kept)]
-        hidden = (self.pair(torch.cat(facts, 2)) + own[:, None] + _rows(other, kept)).relu()
-        scores = kept_rough + self.is_link(self.deeper(hidden).relu())[..., 0]
-        return Links(kept, rough, scores.masked_fill(kept >= order[:, None], IMPOSSIBLE))
+        placing = _placing(words, spans, kept, first)
+        facts = [query[:, None] * _rows(key, kept), 2 * kept_likeness, placing]
+        chances = types.detach().softmax(1)
+        same_type = (chances[first:, None] * _rows(chances, kept)).sum(2, keepdim=True)
+        hidden = self.pair(torch.cat(facts, 2)) + own[:, None] + _rows(other, kept)
+        hidden = hidden.addcmul(same_type, self.same_type, value=2)
+        hidden = hidden + _rows(self.voices[:, 1:], voices.gather(1, kept))
+        scores = kept_rough + self.is_link(self.deeper(hidden.relu()).relu())[..., 0]
+        scores = scores.masked_fill(kept >= order[first:, None], IMPOSSIBLE)
+        return Links(kept, rough, scores, types[first:])
 
-    def _describe(self, words: Words, states: Tensor, spans: Spans) -> tuple[Tensor, Tensor]:
-        """A vector for each mention, and the ways in which each two are alike."""
+    def _describe(
+        self, words: Words, states: Tensor, spans: Spans, first: int
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Each mention's vector and its head's, and how those from the `first` are like each."""
         count, inside = len(spans.first), _rows(states, spans.words)
 
         def total(rows: Tensor) -> Tensor:
@@ -127,21 +166,28 @@ class Network(nn.Module):
         heads = empty.index_put((spans.owner, forms), weight[:, 0], accumulate=True)
         has = empty.index_put((spans.owner, forms), torch.tensor(1.0))
         rare = has / has.sum(0).sqrt()
-        covered = functional.normalize(rare, p=1) @ has.T
+        rare = functional.normalize(rare, p=1)
         spelling = functional.normalize(words.spelling[spans.words].float())
-        initials = spans.initials[:, None] == spans.bare_wording
+        wording, bare, initials = spans.wording, spans.bare_wording, spans.initials
         likeness = [
-            _cosines(_centred(head, _FEW_MENTIONS) * self.emphasis),
-            _cosines(total(_centred(frozen, _FEW_WORDS))),
-            _cosines(total(weight * spelling)),
-            _cosines(heads),
-            covered,
-            covered.T,
-            spans.wording[:, None] == spans.wording,
-            spans.bare_wording[:, None] == spans.bare_wording,
-            initials | initials.T,
+            _cosines(_centred(head, _FEW_MENTIONS) * self.emphasis, first),
+            _cosines(total(_centred(frozen, _FEW_WORDS)), first),
+            _cosines(total(weight * spelling), first),
+            _cosines(heads, first),
+            rare[first:] @ has.T,
+            has[first:] @ rare.T,
+            wording[first:, None] == wording,
+            bare[first:, None] == bare,
+            (initials[first:, None] == bare) | (bare[first:, None] == initials),
         ]
-        return self._drop(mentions), torch.stack(likeness, 2)
+        return self._drop(mentions), head, torch.stack(likeness, 2)
+
+    def _in_rows(self, states: Tensor) -> Tensor:
+        """One row. In training it is cut at random into several, which an LSTM reads at once."""
+        if not self.training:
+            return states[None]
+        rows = max(1, len(states) // int(torch.randint(*_WORDS_A_ROW, ())))
+        return functional.pad(states, (0, 0, 0, -len(states) % rows)).unflatten(0, (rows, -1))
 
     def _standard(self, vectors: Tensor) -> Tensor:
         return (vectors.float() - self.mean) / self.deviation
@@ -160,24 +206,32 @@ def with_none(scores: Tensor) -> Tensor:
     return functional.pad(scores, (1, 0))
 
 
-def _placing(words: Words, spans: Spans, kept: Tensor) -> Tensor:
+def _placing(words: Words, spans: Spans, kept: Tensor, first: int) -> Tensor:
     """How far apart two mentions are, whether they nest, and who says them."""
-    first, last = spans.first, spans.last
-    sentence, turn, speaker = words.sentence[first], words.turn[first], words.speaker[first]
-    named, quoted = words.named_speaker[last], words.marks[first, QUOTED]
-    order, turns = torch.arange(len(kept)), turn[:, None] - turn[kept]
-    gaps = [order[:, None] - kept, sentence[:, None] - sentence[kept], first[:, None] - last[kept]]
+    start, last, own = spans.first, spans.last, (slice(first, None), None)
+    sentence, turn, speaker = words.sentence[start], words.turn[start], words.speaker[start]
+    named, quoted = words.named_speaker[last], words.marks[start, QUOTED]
+    order, turns = torch.arange(len(start)), turn[own] - turn[kept]
+    gaps = [order[own] - kept, sentence[own] - sentence[kept], start[own] - last[kept]]
     facts = [
-        last[:, None] <= last[kept],
-        last[:, None] == last[kept],
-        speaker[:, None] == speaker[kept],
-        speaker[:, None] == named[kept],
-        named[:, None] == speaker[kept],
-        quoted[:, None] == quoted[kept],
+        last[own] <= last[kept],
+        last[own] == last[kept],
+        speaker[own] == speaker[kept],
+        speaker[own] == named[kept],
+        named[own] == speaker[kept],
+        quoted[own] == quoted[kept],
         *(turns == apart for apart in range(3)),
     ]
     steps = [_bucket(gap)[..., None] >= torch.arange(_BUCKETS) for gap in gaps]
     return torch.cat([*steps, torch.stack(facts, 2)], 2).float()
+
+
+def _voices(words: Words, spans: Spans, first: int) -> Tensor:
+    """A number for each pair: the roles of the two, and whether they stand for one speaker."""
+    role = words.role[spans.first].where(spans.first == spans.last, OTHER)
+    who = words.participant[spans.first].where(role != OTHER, words.named_speaker[spans.last])
+    same = (who[first:, None] == who) & (who >= 0)
+    return (role[first:, None] * len(ROLES) + role) * 2 + same
 
 
 def _bucket(distances: Tensor) -> Tensor:
@@ -189,9 +243,9 @@ def _centred(rows: Tensor, few: int) -> Tensor:
     return rows - rows.sum(0) / (len(rows) + few)
 
 
-def _cosines(rows: Tensor) -> Tensor:
+def _cosines(rows: Tensor, first: int) -> Tensor:
     unit = functional.normalize(rows, eps=1e-3)
-    return unit @ unit.T
+    return unit[first:] @ unit.T
 
 
 def _rows(table: Tensor, indices: Tensor) -> Tensor:

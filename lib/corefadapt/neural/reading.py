@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +17,15 @@ _WORDS_AT_ONCE = 2000
 _MENTIONS_AT_ONCE = 600
 
 
+class Judged(NamedTuple):
+    """A row a mention: its possible antecedents, the probabilities of none and of each, and
+    those of its types."""
+
+    antecedents: IntArray
+    chances: FloatArray
+    types: FloatArray
+
+
 class Reading:
     """The states of one text's words, which serve both to find mentions and to link them."""
 
@@ -26,25 +36,27 @@ class Reading:
         self._states = torch.cat([network.read(words.part(*part)) for part in self._passages])
 
     @torch.no_grad()
-    def mentions(self, least_odds: float) -> list[Mention]:
-        """The spans with at least these log odds of being mentions, in reading order."""
-        found = []
+    def mentions(self, least_odds: float) -> dict[Mention, float]:
+        """In reading order, the spans above these log odds of being mentions, with their own."""
+        found: dict[Mention, float] = {}
         for start, end in self._passages:
             first, last, odds = self.network.find(
                 self.words.part(start, end), self._states[start:end]
             )
             best = odds.argsort(descending=True, stable=True)[: int((odds > least_odds).sum())]
             starts, ends = (start + first[best]).tolist(), (start + last[best] + 1).tolist()
-            found += uncrossed(map(Mention, starts, ends))
+            spans = dict(zip(map(Mention, starts, ends), odds[best].tolist(), strict=True))
+            found |= {span: spans[span] for span in uncrossed(spans)}
         return found
 
     @torch.no_grad()
-    def antecedents(self, mentions: Sequence[Mention]) -> tuple[IntArray, FloatArray]:
-        """Each mention's possible antecedents, and the probabilities of none and of each.
+    def judge(self, mentions: Sequence[Mention], reach: int) -> Judged:
+        """Score the mentions' links and types.
 
-        A batch of mentions can look back at the batch before it, and at any distance to the
+        A batch of mentions can look back at `reach` earlier ones, and at any distance to the
         last mention that has the same wording or the same last word as one of its own.
         """
+        types = np.zeros((len(mentions), len(self.network.type_bias)), np.float32)
         antecedents = np.zeros((len(mentions), ANTECEDENTS), np.int64)
         chances = np.zeros((len(mentions), 1 + ANTECEDENTS), np.float32)
         keys = [(self.text.quote(m).lower(), self.text.words[m.end - 1]) for m in mentions]
@@ -52,14 +64,15 @@ class Reading:
         for start in range(0, len(mentions), _MENTIONS_AT_ONCE):
             batch = range(start, min(start + _MENTIONS_AT_ONCE, len(mentions)))
             far = {latest[key] for number in batch for key in keys[number] if key in latest}
-            seen = np.array(sorted({*far, *range(max(0, start - _MENTIONS_AT_ONCE), batch.stop)}))
+            seen = np.array(sorted({*far, *range(max(0, start - reach), batch.stop)}))
             spans = spans_of(self.text, [mentions[number] for number in seen])
-            links = self.network.link(self.words, self._states, spans)
-            kept, scores = links.antecedents[-len(batch) :], links.scores[-len(batch) :]
+            links = self.network.link(self.words, self._states, spans, len(seen) - len(batch))
+            kept, scores = links.antecedents, links.scores
+            types[batch] = links.types.softmax(1).numpy()
             antecedents[batch, : kept.shape[1]] = seen[kept.numpy()]
             chances[batch, : 1 + kept.shape[1]] = with_none(scores).softmax(1).numpy()
             latest |= {key: number for number in batch for key in keys[number]}
-        return antecedents, chances
+        return Judged(antecedents, chances, types)
 
 
 def passages(text: Text, size: int) -> list[tuple[int, int]]:

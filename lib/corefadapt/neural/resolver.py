@@ -1,8 +1,9 @@
 """The network as a method: training, adapting, resolving and storing."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from importlib import util
@@ -11,26 +12,34 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from corefadapt.arrays import FloatArray, IntArray
-from corefadapt.document import Document, Mention, Text, renumber
+from corefadapt.document import Document, Mention, Text, reading_order, renumber
 from corefadapt.encoder import source
 from corefadapt.encoder.vectors import Checkpoint
 from corefadapt.errors import CorefAdaptError
-from corefadapt.guidelines import marks_singletons
+from corefadapt.guidelines import marks_singletons, pooled
 from corefadapt.neural.decode import entities
+from corefadapt.neural.snippets import WORDS_FOR_A_SNIPPET, snippets
+from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.progress import track
 
 if TYPE_CHECKING:
     from corefadapt.neural.inputs import Words
     from corefadapt.neural.network import Network
-    from corefadapt.neural.reading import Reading
+    from corefadapt.neural.reading import Judged, Reading
     from corefadapt.neural.training import Example
 
 _RATE, _ADAPTING_RATE = 2e-3, 7e-4
+_WORDS_A_STEP, _ADAPTING_WORDS_A_STEP = 1200, 1200
 # Adapting reads about this many words in all, within these numbers of epochs.
 _ADAPTING_WORDS, _ADAPTING_EPOCHS = 160_000, (5, 16)
+# Each snippet is then read about once in 16 epochs.
+_WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
+# How the networks in model files 1 and 2 behave.
+_EARLIER: dict[str, Any] = {"entity_types": (), "reach": 600, "least_linked_odds": 0.0}
+_FIRST_PROCESS = os.getpid()
 
 
 class LinkScores(NamedTuple):
@@ -55,6 +64,10 @@ class Neural:
     seed: int = 0
     pseudo_singletons: bool = True
     keeps_singletons: bool = field(default=True, init=False)
+    entity_types: tuple[str, ...] = field(default=(), init=False)
+    # How many mentions it looks back, and the log odds at which a span that has a link is one.
+    _reach: int = field(default=2400, init=False, repr=False)
+    _least_linked_odds: float = field(default=-0.6, init=False, repr=False)
     _checkpoint: Checkpoint | None = field(default=None, init=False, repr=False)
     _weights: dict[str, FloatArray] = field(default_factory=dict, init=False, repr=False)
 
@@ -77,33 +90,67 @@ class Neural:
         documents = _marked(sources or target)
         self._checkpoint = Checkpoint.find(self.encoder)
         self.encoder, self.keeps_singletons = self._checkpoint.name, marks_singletons(documents)
+        self.entity_types = _types_of(documents)
+        sizes = [len(document.text.words) for document in documents]
+        count = sum(size for size in sizes if size >= WORDS_FOR_A_SNIPPET) // _WORDS_A_NEW_SNIPPET
         with _torch_set_up(self.seed):
             examples = self._examples(documents)
-            network = new_network(examples)
-            train(network, examples, self.epochs, _RATE)
+            short = self._examples(snippets(documents, count, self.seed))
+            network = new_network(examples, len(self.entity_types))
+            train(network, examples, self.epochs, _RATE, _WORDS_A_STEP, short)
         self._keep(network)
-        if sources and target:
-            self._continue(target, mentions_only=False)
-        return self
+        return self.adapt(target) if sources and target else self
 
-    def adapt(self, labelled: Sequence[Document], mentions_only: bool = False) -> Self:
+    def adapt(
+        self,
+        labelled: Sequence[Document],
+        mentions_only: bool = False,
+        keeps_singletons: bool | None = None,
+    ) -> Self:
         """A new resolver, trained further on these documents or on their spans alone."""
-        adapted = copy(self)
-        adapted._continue(labelled, mentions_only)
+        from corefadapt.neural.training import train
+
+        documents, adapted = _marked(labelled), copy(self)
+        if keeps_singletons is not None:
+            adapted.keeps_singletons = keeps_singletons
+        elif not mentions_only:
+            adapted.keeps_singletons = marks_singletons(documents)
+        adapted.entity_types = tuple(dict.fromkeys(self.entity_types + _types_of(documents)))
+        size = sum(len(document.text.words) for document in documents)
+        epochs = int(np.clip(_ADAPTING_WORDS // size, *_ADAPTING_EPOCHS))
+        with _torch_set_up(self.seed):
+            examples, network = adapted._examples(documents), adapted._network
+            for example in examples:
+                adapted._complete(example, mentions_only, knows_types=bool(self.entity_types))
+            train(network, examples, epochs, _ADAPTING_RATE, _ADAPTING_WORDS_A_STEP)
+        adapted._keep(network)
         return adapted
 
     def detect(self, text: Text) -> tuple[Mention, ...]:
-        """The mentions, in reading order."""
+        """The mentions, in reading order. A doubtful span is one if it has a link."""
+        least = _LEAST_ODDS[self.keeps_singletons]
         with _torch_set_up(self.seed):
-            return tuple(self._read(text).mentions(_LEAST_ODDS[self.keeps_singletons]))
+            odds = self._read(text).mentions(min(least, self._least_linked_odds))
+        if all(own > least for own in odds.values()):
+            return tuple(odds)
+        labels = entities(*self._judged(text, tuple(odds))[:2])
+        linked = np.bincount(labels)[labels] > 1
+        return tuple(
+            m for m, is_linked in zip(odds, linked, strict=True) if is_linked or odds[m] > least
+        )
 
     def predict(self, document: Document) -> IntArray:
         """A chain label for each of the document's mentions."""
-        return np.array(renumber(entities(*self._antecedents(document)).tolist()), np.int64)
+        labels = entities(*self._judged(document.text, document.mentions)[:2])
+        return np.array(renumber(labels.tolist()), np.int64)
+
+    def type_chances(self, document: Document) -> FloatArray:
+        """Mentions × `entity_types`: how likely each is of each, before its chain is considered."""
+        return self._judged(document.text, document.mentions).types
 
     def link_scores(self, document: Document) -> LinkScores:
         """What a mention's probabilities leave of 1 is its chance of having no antecedent."""
-        antecedents, chances = self._antecedents(document)
+        antecedents, chances, _ = self._judged(document.text, document.mentions)
         anaphor, column = np.nonzero(chances[:, 1:])
         return LinkScores(anaphor, antecedents[anaphor, column], chances[anaphor, column + 1])
 
@@ -112,8 +159,11 @@ class Neural:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
+        state = _EARLIER | state
         resolver = cls(**{own.name: state[own.name] for own in fields(cls) if own.init})
         resolver.keeps_singletons = bool(state["keeps_singletons"])
+        resolver.entity_types = tuple(state["entity_types"])
+        resolver._reach, resolver._least_linked_odds = state["reach"], state["least_linked_odds"]
         resolver._checkpoint, resolver._weights = Checkpoint(*state["checkpoint"]), state["weights"]
         _ = resolver._network  # Weights that do not fit are refused now.
         return resolver
@@ -121,46 +171,43 @@ class Neural:
     def __getstate__(self) -> dict[str, Any]:
         return {own.name: getattr(self, own.name) for own in fields(self)}
 
-    def _continue(self, labelled: Sequence[Document], mentions_only: bool) -> None:
+    def _complete(self, example: "Example", mentions_only: bool, knows_types: bool) -> None:
+        """Add the network's own answers where the labels give none, so that it keeps them."""
         from corefadapt.neural.reading import Reading
-        from corefadapt.neural.training import train
 
-        documents, network = _marked(labelled), deepcopy(self._network)
-        if not mentions_only:
-            self.keeps_singletons = marks_singletons(documents)
-        with _torch_set_up(self.seed):
-            examples = self._examples(documents)
-            for text, words, chains in examples:
-                before = Reading(network, text, words)
-                if mentions_only:
-                    # Its own links stand in for the missing ones, so it does not forget to link.
-                    labels = entities(*before.antecedents(list(chains)))
-                    chains.update(zip(chains, labels.tolist(), strict=True))
-                if self.pseudo_singletons and not self.keeps_singletons:
-                    for span in before.mentions(0.0):
-                        chains.setdefault(span, -1 - len(chains))
-            size = sum(len(document.text.words) for document in documents)
-            epochs = int(np.clip(_ADAPTING_WORDS // size, *_ADAPTING_EPOCHS))
-            train(network, examples, epochs, _ADAPTING_RATE)
-        self._keep(network)
+        text, words, chains, types = example
+        before = Reading(self._network, text, words)
+        found = before.mentions(0.0)
+        if mentions_only:
+            labels = entities(*before.judge(list(chains), self._reach)[:2])
+            chains.update(zip(chains, labels.tolist(), strict=True))
+        if knows_types:
+            spans = sorted({*chains, *found}, key=reading_order)
+            labels = np.array(renumber(chains.get(span, span) for span in spans), np.int64)
+            guesses = pooled(before.judge(spans, self._reach).types, labels)
+            types.update(dict(zip(spans, guesses, strict=True)) | types)
+        if self.pseudo_singletons and not self.keeps_singletons:
+            for span in found:
+                chains.setdefault(span, -1 - len(chains))
 
     def _keep(self, network: "Network") -> None:
         """Round to half precision at once, so that saving changes no prediction."""
         self._weights = {name: w.half().numpy() for name, w in network.state_dict().items()}
-        for stale in "_network", "_reading":
+        for stale in "_network", "_reading", "_judgement":
             vars(self).pop(stale, None)
 
     @cached_property
     def _network(self) -> "Network":
-        import torch
+        with collector_paused():  # Importing PyTorch makes many objects, and no garbage.
+            import torch
 
         from corefadapt.neural.network import Network
 
         if not self._weights:
             raise CorefAdaptError("the network is not trained; call `fit` first")
-        with torch.random.fork_rng(devices=[]):
-            network = Network(len(self._weights["mean"]))
-        network.load_state_dict({name: torch.tensor(w) for name, w in self._weights.items()})
+        with _torch_set_up(self.seed):
+            network = Network(len(self._weights["mean"]), len(self.entity_types))
+            network.load({name: torch.tensor(w) for name, w in self._weights.items()})
         return network.eval()
 
     def _words(self, text: Text) -> "Words":
@@ -172,9 +219,15 @@ class Neural:
     def _examples(self, documents: Sequence[Document]) -> list["Example"]:
         from corefadapt.neural.training import Example
 
+        certain = dict(
+            zip(self.entity_types, np.eye(len(self.entity_types), dtype="f"), strict=True)
+        )
         return [
             Example(
-                d.text, self._words(d.text), dict(zip(d.mentions, renumber(d.labels), strict=True))
+                d.text,
+                self._words(d.text),
+                dict(zip(d.mentions, renumber(d.labels), strict=True)),
+                {m: certain[kind] for m, kind in zip(d.mentions, d.types, strict=False) if kind},
             )
             for d in track(documents, "encoding documents", len(documents))
         ]
@@ -188,9 +241,18 @@ class Neural:
             reading = self._reading = Reading(self._network, text, self._words(text))
         return reading
 
-    def _antecedents(self, document: Document) -> tuple[IntArray, FloatArray]:
-        with _torch_set_up(self.seed):
-            return self._read(document.text).antecedents(document.mentions)
+    def _judged(self, text: Text, mentions: Sequence[Mention]) -> "Judged":
+        """The last judgement is kept too, since `predict` is followed by `type_chances`."""
+        asked, judged = vars(self).get("_judgement", (None, None))
+        if asked != (text, mentions):
+            with _torch_set_up(self.seed):
+                judged = self._read(text).judge(mentions, self._reach)
+            self._judgement = (text, mentions), judged
+        return judged
+
+
+def _types_of(documents: Sequence[Document]) -> tuple[str, ...]:
+    return tuple(sorted({kind for document in documents for kind in document.types} - {""}))
 
 
 def _marked(documents: Sequence[Document]) -> Sequence[Document]:
@@ -205,7 +267,8 @@ def _torch_set_up(seed: int) -> Iterator[None]:
     import torch
 
     threads = torch.get_num_threads()
-    torch.set_num_threads(min(threads, job_count()))
+    # OpenMP's threads do not survive a fork, and a child that waited for them would hang.
+    torch.set_num_threads(min(threads, job_count()) if os.getpid() == _FIRST_PROCESS else 1)
     try:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
