@@ -71,6 +71,7 @@ SINGULARS = {
     "men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth",
     "mice": "mouse", "wives": "wife", "lives": "life", "knives": "knife", "people": "person",
 }  # fmt: skip
+NAME_PARTICLES = frozenset({"de", "del", "la", "da", "van", "von", "der", "al", "bin"})
 SUBORDINATORS = frozenset(
     {"because", "although", "though", "if", "unless", "whether", "while", "whereas", "that"}
 )
