@@ -1,31 +1,34 @@
-"""A trained model: a resolver, with a mention detector for text that has no mentions marked."""
+"""A trained model: what finds mentions, what links them, and the guidelines that it was told."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from corefadapt import model_file
 from corefadapt.annotate import ensure_syntax
+from corefadapt.annotate.language import check_english
 from corefadapt.annotate.plain import as_document
 from corefadapt.annotate.typography import standardised
-from corefadapt.checking import check_document, check_order, checked
+from corefadapt.checking import check_document
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.fitting import as_labels, fit_copy
-from corefadapt.guidelines import marks_singletons
-from corefadapt.mentions.detect import MentionDetector
+from corefadapt.guidelines import Guidelines, marks_singletons, with_types
+from corefadapt.labels import has_chain, learnable
 from corefadapt.methods import METHODS, method_of, new_resolver, resolver_class
-from corefadapt.ranker.resolver import Ranker
-from corefadapt.resolver import FindsMentions, Resolver, Storable
+from corefadapt.resolver import FindsMentions, GivesTypes, Resolver, Storable
 from corefadapt.runtime.resources import DATA
 
+# The detector and the ranker load LightGBM, whose OpenMP runtime can clash with PyTorch's.
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
-Readable: TypeAlias = "Document | str | Doc"
+    from corefadapt.mentions.detect import MentionDetector
+    from corefadapt.ranker.resolver import Ranker
+
+Readable: TypeAlias = "Document | str | Sequence[str] | Doc | Span"
 
 _BUNDLED = ("english",)
 _RANKING = "recommended, ranker or neural"
@@ -39,41 +42,81 @@ class Model:
     method: str
     _resolver: Resolver
     # None if the resolver finds its own mentions.
-    _detector: MentionDetector | None = None
+    _detector: "MentionDetector | None" = None
     # Links the found mentions, after adapting to a target that marks no singletons.
-    _linker: Ranker | None = None
+    _linker: "Ranker | None" = None
+    guidelines: Guidelines = field(default_factory=Guidelines)
 
     def __repr__(self) -> str:
-        return f"<Model {self.method}>"
+        types = f"{', '.join(self.guidelines.types)}; " if self.guidelines.types else ""
+        verb = "keeps" if self.keeps_singletons else "drops"
+        return f"<Model {self.method}: {types}{verb} singletons>"
 
-    def resolve(self, document: Readable, mentions: str | None = None) -> Document:
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The types of entity that it can tell apart. Only a network has any."""
+        return self._resolver.entity_types if isinstance(self._resolver, GivesTypes) else ()
+
+    @property
+    def keeps_singletons(self) -> bool:
+        """Whether it reports an entity that is mentioned once: as stated, or else as learnt."""
+        stated = self.guidelines.keeps_singletons
+        return self._finder().keeps_singletons if stated is None else stated
+
+    def with_guidelines(
+        self, types: Iterable[str] | str | None = None, singletons: str | None = None
+    ) -> "Model":
+        """A model that reports only these `types`, and will "keep" or "drop" `singletons`.
+
+        What is left out stays as it was, and `types=()` allows them all again.
+        """
+        stated = self.guidelines
+        if singletons is not None:
+            check_choice("convention on singletons", singletons, ("keep", "drop"))
+            stated = stated._replace(singletons=singletons)
+        if types is not None:
+            stated = stated._replace(types=self._known(types))
+        return replace(self, guidelines=stated)
+
+    def resolve(
+        self,
+        document: Readable,
+        mentions: str | None = None,
+        *,
+        speakers: bool = True,
+        any_language: bool = False,
+    ) -> Document:
         """The document with predicted chains in place of its own, or that of a string or `Doc`.
 
-        With `mentions="gold"` its marked spans are linked. With "detect" the model finds the spans,
-        and drops singletons if the documents it learnt from mark none. The default is "detect" for
-        plain text, and otherwise "gold".
+        With `mentions="gold"` its marked spans are linked, and with "detect" the model finds them.
+        By default it finds them, unless the document has spans and no chain. `speakers=False`
+        reads a transcript as prose. Text that is not English is refused, unless `any_language`.
         """
-        document, detects = _request(document, mentions)
+        document, detects = _request(document, mentions, speakers, any_language)
         resolver, bare = self._prepare(document, detects)
         predicted = resolver.predict(bare) if bare.mentions else []
-        labels = as_labels(predicted, bare, self.method).tolist()
-        if detects and not self._finder().keeps_singletons:
-            sizes = Counter(labels)
-            linked = [index for index, label in enumerate(labels) if sizes[label] > 1]
-            bare = bare.with_mentions(bare.mentions[index] for index in linked)
-            labels = [labels[index] for index in linked]
-        return replace(bare.with_labels(labels), text=document.text)
+        found = bare.with_labels(as_labels(predicted, bare, self.method).tolist())
+        if self.types and bare.mentions:
+            chances = resolver.type_chances(bare)
+            found = with_types(found, chances, self.types, self.guidelines.types)
+        if not self.keeps_singletons and (detects or self.guidelines.singletons):
+            found = found.without_singletons()
+        return replace(found, text=document.text)
 
-    def explain(self, document: Readable, mentions: str | None = None) -> dict[str, Any]:
+    def explain(
+        self, document: Readable, mentions: str | None = None, **reading: bool
+    ) -> dict[str, Any]:
         """The neighbours that the adaptive or grand ensemble consults, and the member it picks."""
         self._require("explain", "has no neighbours", "adaptive or grand-ensemble")
-        resolver, bare = self._prepare(*_request(document, mentions))
+        resolver, bare = self._prepare(*_request(document, mentions, **reading))
         return resolver.explain(bare)
 
-    def links(self, document: Readable, mentions: str | None = None) -> list[dict[str, Any]]:
+    def links(
+        self, document: Readable, mentions: str | None = None, **reading: bool
+    ) -> list[dict[str, Any]]:
         """The links of probability 0.01 or more, between [start, end) spans of words."""
         self._require("link_scores", "has no link probabilities", _RANKING)
-        resolver, bare = self._prepare(*_request(document, mentions))
+        resolver, bare = self._prepare(*_request(document, mentions, **reading))
         links, spans = resolver.link_scores(bare), [[m.start, m.end] for m in bare.mentions]
         return [
             {"anaphor": spans[j], "antecedent": spans[i], "probability": round(float(chance), 4)}
@@ -84,24 +127,28 @@ class Model:
     def adapt(self, labelled: Iterable[Document], *, mentions_only: bool = False) -> "Model":
         """A new model, trained further on documents of the kind that you want to resolve.
 
-        With `mentions_only` it learns which spans to find, and does not read the chains.
+        With `mentions_only` it learns which spans to find, and does not read the chains. Stated
+        guidelines go on applying.
         """
         self._require("adapt", "cannot be adapted without its sources", _RANKING)
         documents = _annotated(labelled, "labelled", mentions_only)
         if not any(document.mentions for document in documents):
             raise CorefAdaptError("no labelled document marks a mention; give annotated documents")
         resolver: Any = self._resolver
+        stated = self.guidelines.keeps_singletons
         if self._detector is None:
             documents = ensure_syntax(documents) if _needs_syntax(resolver) else documents
-            return Model(self.method, resolver.adapt(documents, mentions_only=mentions_only))
+            told = {} if stated is None else {"keeps_singletons": stated}
+            adapted = resolver.adapt(documents, mentions_only=mentions_only, **told)
+            return replace(self, _resolver=adapted)
         documents = ensure_syntax(sorted(documents, key=_by_name))
-        detector = self._detector.adapt(documents, mentions_only)
+        detector = self._detector.adapt(documents, mentions_only, stated)
         if mentions_only:
             return replace(self, _detector=detector)
-        return _assembled(self.method, resolver.adapt(documents), detector, documents)
+        return replace(self, _resolver=resolver.adapt(documents))._finding(detector, documents)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to one file."""
+        """Write the model to one file, which may replace a model and nothing else."""
         if method_of(self._resolver) is None or not isinstance(self._resolver, Storable):
             raise CorefAdaptError(
                 f"cannot save a {self.method} model, because a model file holds no code; keep "
@@ -112,8 +159,22 @@ class Model:
             "resolver": self._resolver.to_state(),
             "detector": self._detector and self._detector.to_state(),
             "linker": self._linker and self._linker.to_state(),
+            "guidelines": self.guidelines._asdict(),
         }
         model_file.write_state(state, path)
+
+    def _known(self, types: Iterable[str] | str) -> tuple[str, ...]:
+        spelt = {name.lower(): name for name in self.types}
+        names = [name.strip() for name in (types.split(",") if isinstance(types, str) else types)]
+        if names and not spelt:
+            raise CorefAdaptError(
+                f"this {self.method} model knows no entity types; use `english`, or a network "
+                "that has learnt from documents with types"
+            )
+        known = [name if name in self.types else spelt.get(name.lower(), name) for name in names]
+        for name in known:
+            check_choice("entity type", name, self.types)
+        return tuple(dict.fromkeys(known))
 
     def _prepare(self, document: Document, detects: bool) -> tuple[Any, Document]:
         """The resolver to ask, and the document with the spans to link and without its answers."""
@@ -128,6 +189,16 @@ class Model:
     def _finder(self) -> FindsMentions:
         return self._detector or cast(FindsMentions, self._resolver)
 
+    def _finding(self, detector: "MentionDetector", target: list[Document]) -> "Model":
+        """If the target marks no singletons, its ranker has learnt that every mention has a link.
+        That is false of found mentions, so a second ranker reads it with the false alarms added."""
+        from corefadapt.ranker.resolver import Ranker
+
+        linker = None
+        if isinstance(self._resolver, Ranker) and not detector.keeps_singletons:
+            linker = self._resolver.adapt(detector.with_false_alarms(target))
+        return replace(self, _detector=detector, _linker=linker)
+
     def _require(self, name: str, lack: str, methods: str) -> None:
         if not hasattr(self._resolver, name):
             raise CorefAdaptError(
@@ -135,17 +206,22 @@ class Model:
             )
 
 
-def _request(given: Readable, mentions: str | None) -> tuple[Document, bool]:
+def _request(
+    given: Readable, mentions: str | None, speakers: bool = True, any_language: bool = False
+) -> tuple[Document, bool]:
     """The document to resolve, and whether to find its mentions."""
-    document = as_document(given)
-    if isinstance(document, Iterable):
-        raise CorefAdaptError("a model takes one document; for a corpus, loop over it")
+    document = as_document(given, speakers)
     check_document(document)
-    if mentions is None:
-        # An annotated corpus may have documents with no mentions, and they must stay empty.
-        return document, bool(document.text.original) and not document.mentions
-    check_choice("kind of mentions", mentions, ("gold", "detect"))
-    return document, mentions == "detect"
+    if not any_language:
+        check_english(document)
+    if mentions is not None:
+        check_choice("kind of mentions", mentions, ("gold", "detect"))
+        return document, mentions == "detect"
+    if has_chain(document):
+        note('a document has chains, so the model found its own mentions; "gold" links the spans')
+    elif document.mentions:
+        note('a document has spans and no chains, so they were linked; "detect" finds others')
+    return document, has_chain(document) or not document.mentions
 
 
 def _by_name(document: Document) -> tuple[str, str]:
@@ -157,26 +233,7 @@ def _needs_syntax(resolver: Resolver) -> bool:
 
 
 def _annotated(documents: Iterable[Document], role: str, spans_do: bool = False) -> list[Document]:
-    """The documents, refused if they have no chains and their spans will not do."""
-    found = list(checked(documents, f"{role} documents"))
-    if found and not spans_do and not any(len(set(d.labels)) < len(d.labels) for d in found):
-        raise CorefAdaptError(
-            f"no {role} document has a chain of two mentions; give annotated documents, or learn "
-            "from spans alone with `adapt --mentions-only`"
-        )
-    for document in found:
-        check_order(document)
-    return [standardised(document) for document in found]
-
-
-def _assembled(
-    method: str, resolver: Resolver, detector: MentionDetector, target: list[Document]
-) -> Model:
-    """If the target marks no singletons, its ranker has learnt that every mention has a link.
-    That is false of found mentions, so a second ranker reads it with the false alarms added."""
-    if isinstance(resolver, Ranker) and not detector.keeps_singletons:
-        return Model(method, resolver, detector, resolver.adapt(detector.with_false_alarms(target)))
-    return Model(method, resolver, detector)
+    return [standardised(document) for document in learnable(documents, role, spans_do)]
 
 
 def train(
@@ -185,45 +242,60 @@ def train(
     *,
     method: str | Resolver = "recommended",
     encoder: str | os.PathLike[str] | None = None,
+    singletons: str | None = None,
 ) -> Model:
     """Learn from annotated source documents, and any from the domain to be resolved.
 
     `method` is a name, or your own object with `fit` and `predict`, of which a copy is fitted.
-    `encoder` is a pretrained RoBERTa: a folder, or a name on the Hugging Face Hub.
+    `encoder` is a pretrained RoBERTa: a folder, or a name on the Hugging Face Hub. `singletons`
+    is "keep" or "drop"; by default the model follows the target, or else the sources.
     """
     resolver = new_resolver(method, encoder)
     name = method if isinstance(method, str) else method_of(method) or type(method).__name__
+    model = Model(name, resolver).with_guidelines(singletons=singletons)
     old, new = _annotated(sources, "source"), _annotated(target, "target")
     if not old and not new:
         raise CorefAdaptError("there are no documents to train on; give an annotated corpus")
+    if name == "neural" and old and new:
+        return replace(model, _resolver=fit_copy(resolver, old)).adapt(new)
     if _needs_syntax(resolver):
         old, new = ensure_syntax(old), ensure_syntax(new)
-    resolver = fit_copy(resolver, old, new)
-    if isinstance(resolver, FindsMentions):
-        return Model(name, cast(Resolver, resolver))
-    old, new = ensure_syntax(old), ensure_syntax(new)
+    model = replace(model, _resolver=fit_copy(resolver, old, new))
+    if isinstance(model._resolver, FindsMentions):
+        return model
+    return _with_detector(model, ensure_syntax(old), ensure_syntax(new))
+
+
+def _with_detector(model: Model, old: list[Document], new: list[Document]) -> Model:
+    from corefadapt.mentions.detect import MentionDetector
+    from corefadapt.ranker.resolver import Ranker
+
+    stated = model.guidelines.keeps_singletons
+    keeps = marks_singletons(new) if stated is None else stated
     # Only a ranker can be taught to leave alone the singletons that the target does not mark.
-    if not (old and new and (isinstance(resolver, Ranker) or marks_singletons(new))):
-        alone = new and marks_singletons(new) != marks_singletons(old + new)
-        return Model(name, resolver, MentionDetector().fit(new if alone else old + new))
+    if not (old and new and (isinstance(model._resolver, Ranker) or keeps)):
+        alone = new and keeps != marks_singletons(old + new)
+        return replace(model, _detector=MentionDetector().fit(new if alone else old + new, stated))
     new.sort(key=_by_name)
-    return _assembled(name, resolver, MentionDetector().fit(old).adapt(new), new)
+    return model._finding(MentionDetector().fit(old).adapt(new, keeps_singletons=stated), new)
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
     """Read a model that `Model.save` or `corefadapt train` wrote, or the bundled `english`."""
+    return model_file.read_state(model_path(path), _restore)
 
-    def restore(state: dict[str, Any]) -> Model:
-        if state["method"] not in METHODS:
-            raise model_file.UnknownContent(f"the method {state['method']!r}")
-        resolver = resolver_class(state["method"]).from_state(state["resolver"])
-        if isinstance(resolver, FindsMentions):
-            return Model(state["method"], cast(Resolver, resolver))
-        detector = MentionDetector.from_state(state["detector"])
-        linker = state.get("linker") and Ranker.from_state(state["linker"])
-        return Model(state["method"], resolver, detector, linker)
 
-    return model_file.read_state(model_path(path), restore)
+def _restore(state: dict[str, Any]) -> Model:
+    if state["method"] not in METHODS:
+        raise model_file.UnknownContent(f"the method {state['method']!r}")
+    resolver = resolver_class(state["method"]).from_state(state["resolver"])
+    model = Model(state["method"], resolver).with_guidelines(**state.get("guidelines", {}))
+    if isinstance(resolver, FindsMentions):
+        return model
+    from corefadapt.mentions.detect import MentionDetector
+
+    linker = state.get("linker") and resolver_class("ranker").from_state(state["linker"])
+    return replace(model, _detector=MentionDetector.from_state(state["detector"]), _linker=linker)
 
 
 def model_path(name: str | os.PathLike[str]) -> Path:

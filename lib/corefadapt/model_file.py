@@ -17,12 +17,14 @@ import numpy as np
 
 from corefadapt import __version__
 from corefadapt.errors import CorefAdaptError
+from corefadapt.kinds import MODEL, check_replaceable
 from corefadapt.runtime.files import replacing
 
 T = TypeVar("T")
 
 # 2 added an adapted detector, and a second ranker for the mentions that it finds.
-VERSION = 2
+# 3 added stated guidelines, and the network's entity types.
+VERSION = 3
 _FORMAT = "corefadapt-model"
 _INDEX = "model.json"
 _ARRAY = "$array"
@@ -40,6 +42,7 @@ class UnknownContent(Exception):
 
 def write_state(state: dict[str, Any], path: str | os.PathLike[str]) -> None:
     """Write nested JSON values and numeric arrays. The same state gives the same bytes."""
+    check_replaceable(path, MODEL)
     names: dict[bytes, str] = {}
 
     def set_aside(value: np.ndarray | np.generic) -> object:
