@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from corefadapt.metrics.evaluation import compare_systems, score
     from corefadapt.model import Model, load_model, train
     from corefadapt.output import write
+    from corefadapt.report.entities import entities
+    from corefadapt.report.rewriting import replace_pronouns
 
 __version__ = "0.1.0"
 
@@ -29,9 +31,11 @@ __all__ = [
     "Model",
     "Text",
     "compare_systems",
+    "entities",
     "load_corpus",
     "load_model",
     "read_plain_text",
+    "replace_pronouns",
     "score",
     "train",
     "write",
@@ -45,6 +49,8 @@ _HOMES = {
     "metrics.evaluation": ("compare_systems", "score"),
     "model": ("Model", "load_model", "train"),
     "output": ("write",),
+    "report.entities": ("entities",),
+    "report.rewriting": ("replace_pronouns",),
 }
 
 place_compiled_code()

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from corefadapt.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.formats.inline import parse
-from corefadapt.report.chains import chain_page, chain_view
+from corefadapt.report.chains import chain_view
+from corefadapt.report.page import chain_page
 
 GOLD = parse("[Ada|a] met [[her|a] brother|t].\n[He|t] had [a cold].")
 LETTERS = Document("letters", "test", Text(tuple("abcdef"), (0, 4)))
@@ -71,13 +72,13 @@ def test_words_speakers_and_names_are_escaped():
     nasty = '"><img src=x>'
     text = Text((nasty, nasty), speakers=(nasty, nasty))
     gold = Document(nasty, nasty, text, (Mention(0, 1), Mention(1, 2)), (0, 0))
-    page = chain_page([(gold, gold.with_labels([0, 1]))])
+    page = "".join(chain_page([(gold, gold.with_labels([0, 1]))]))
     assert "<img" not in page
     assert nasty in cells(page)[0]
 
 
 def test_a_page_without_gold_marks_no_errors_and_loads_nothing():
-    page = chain_page([(None, GOLD)])
+    page = "".join(chain_page([(None, GOLD)]))
     assert cells(page, "Predicted")[1] == "[He]2 had [a cold]."
     assert not re.search(r"✗|https?:|src=|@import|url\(", page)
 

@@ -5,7 +5,7 @@ and colour only repeats them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -14,10 +14,8 @@ from typing import NamedTuple
 
 from corefadapt.document import Document, Mention, Text, renumber
 from corefadapt.errors import CorefAdaptError
-from corefadapt.study.links import check_links
+from corefadapt.report.wording import printed
 
-_NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
-_NO_SPACE_AFTER = frozenset("($“")
 # Successive chains step round the colour wheel by the golden angle, so neighbours differ most.
 _HUE_STEP = 137.5
 _HELP = (
@@ -55,6 +53,9 @@ class _Mark(NamedTuple):
     twin: int | None
     error: str
     detail: str
+    type: str
+    # The first mention of a chain shows its type, and the cast links to it.
+    leads: bool
 
 
 def _chain_numbers(document: Document, taken: dict[Mention, int]) -> dict[int, int]:
@@ -82,6 +83,8 @@ def _marks(
     twins = dict(zip(other.mentions, renumber(other.labels), strict=True)) if other else {}
     problems = {}
     if other:
+        from corefadapt.study.links import check_links  # It loads pandas.
+
         opposite = [twins.get(mention, mention) for mention in document.mentions]
         for link in check_links(document.labels, opposite):
             if link.error:
@@ -90,23 +93,38 @@ def _marks(
         for index, mention in enumerate(document.mentions):
             if mention not in twins:
                 problems[index] = errors[1], f"{errors[1]} mention"
+    types = document.types or [""] * len(document.mentions)
+    firsts = {chain[0] for chain in document.chains() if chain[1:]}
     rows = zip(document.mentions, document.labels, renumber(document.labels), strict=True)
     return [
-        _Mark(mention, chain, numbers[label], twins.get(mention), *problems.get(index, ("", "")))
-        for index, (mention, label, chain) in enumerate(rows)
+        _Mark(
+            m,
+            chain,
+            numbers[label],
+            twins.get(m),
+            *problems.get(index, ("", "")),
+            types[index],
+            m in firsts,
+        )
+        for index, (m, label, chain) in enumerate(rows)
     ]
 
 
-def _open(mark: _Mark, word: int) -> str:
+def hue(number: int) -> int:
+    """The angle on the colour wheel of the chain with this number."""
+    return round((70 + number * _HUE_STEP) % 360)
+
+
+def _open(mark: _Mark, word: int, anchor: str) -> str:
     starts = word == mark.mention.start
     classes = "cv-mention" + " cv-alone" * (not mark.number) + " cv-error" * bool(mark.error)
-    title = ", ".join(
-        filter(None, [f"chain {mark.number}" if mark.number else "alone", mark.detail])
-    )
+    chain = f"chain {mark.number}" if mark.number else "alone"
+    title = ", ".join(filter(None, [chain, mark.type, mark.detail]))
     return (
         f'<span class="{classes}" data-chain="{mark.chain}" title="{escape(title)}"'
+        + (f' id="{anchor}-{mark.number}"' if anchor and starts and mark.leads else "")
         + (f' data-twin="{mark.twin}"' if mark.twin is not None else "")
-        + (f' style="--hue:{(70 + mark.number * _HUE_STEP) % 360:.0f}"' if mark.number else "")
+        + (f' style="--hue:{hue(mark.number)}"' if mark.number else "")
         + (' tabindex="-1">[' if starts else ' tabindex="-1" data-continued>[…')
     )
 
@@ -114,33 +132,24 @@ def _open(mark: _Mark, word: int) -> str:
 def _close(mark: _Mark, word: int) -> str:
     ends = word == mark.mention.end
     flag = f'<b class="cv-flag" data-more="{escape(mark.detail.removeprefix(mark.error))}">'
+    kind = f" <i>{escape(mark.type)}</i>" if ends and mark.leads and mark.type else ""
     return (
         ("]" if ends else "…]")
-        + (f"<sub>{mark.number}</sub>" if mark.number else "")
+        + (f"<sub>{mark.number}{kind}</sub>" if mark.number else "")
         + (f"{flag}✗ {mark.error}</b>" if ends and mark.error else "")
         + "</span>"
     )
 
 
 def _spaces(text: Text, start: int, end: int) -> Iterator[str]:
-    """What goes before each word of a sentence: what the author typed, or else a guess."""
-    if text.original:
-        yield ""
-        yield from (
-            escape(text.original[a[1] : b[0]]) for a, b in pairwise(text.offsets[start:end])
-        )
-        return
-    quoted, glued = False, True
-    for word in text.words[start:end]:
-        closes = word.lower().replace("’", "'") in _NO_SPACE_BEFORE or (word == '"' and quoted)
-        yield "" if glued or closes or word == "-" else " "
-        quoted ^= word == '"'
-        glued = word in _NO_SPACE_AFTER or word == "-" or (word == '"' and quoted)
+    """What goes before each word of a sentence of a `printed` text."""
+    yield ""
+    yield from (escape(text.original[a[1] : b[0]]) for a, b in pairwise(text.offsets[start:end]))
 
 
-def _sentences(document: Document, marks: list[_Mark]) -> Iterator[str]:
+def _sentences(document: Document, marks: list[_Mark], anchor: str = "") -> Iterator[str]:
     """Each sentence's markup. A mention that HTML cannot nest is drawn in pieces joined by "…"."""
-    text = document.text
+    text = printed(document.text)
     covering = defaultdict(list)
     for mark in sorted(marks, key=lambda mark: (mark.mention.start, -mark.mention.end)):
         for start, end in mark.mention.pieces():
@@ -155,33 +164,36 @@ def _sentences(document: Document, marks: list[_Mark]) -> Iterator[str]:
             while stack != covering[word][: len(stack)]:
                 parts.append(_close(stack.pop(), word))
             parts.append(space)
-            parts += [_open(mark, word) for mark in covering[word][len(stack) :]]
+            parts += [_open(mark, word, anchor) for mark in covering[word][len(stack) :]]
             parts.append(escape(text.words[word]))
             stack = list(covering[word])
         yield "".join(parts + [_close(mark, end) for mark in reversed(stack)])
 
 
-def _sides(gold: Document | None, predicted: Document | None) -> dict[str, Iterator[str]]:
+def view(
+    gold: Document | None, predicted: Document | None, anchor: str = ""
+) -> tuple[str, dict[int, int]]:
+    """The markup, and the number of each predicted chain, whose start has the id ANCHOR-NUMBER."""
     if gold and predicted and gold.text.words != predicted.text.words:
         raise CorefAdaptError(
             f"{gold.name} and {predicted.name} have different words; compare two annotations "
             "of one text"
         )
-    sides, taken = {}, {}
+    sides, taken, numbers = {}, {}, {}
     if gold:
         numbers = _chain_numbers(gold, {})
         marks = _marks(gold, numbers, predicted, ("missed", "undetected"))
         taken = {mark.mention: mark.number for mark in marks}
         sides["Gold"] = _sentences(gold, marks)
     if predicted:
-        marks = _marks(predicted, _chain_numbers(predicted, taken), gold, ("wrong", "spurious"))
+        numbers = _chain_numbers(predicted, taken)
+        marks = _marks(predicted, numbers, gold, ("wrong", "spurious"))
         # Gold's sentences serve both sides, so that the rows line up.
-        sides["Predicted"] = _sentences(gold or predicted, marks)
-    return sides
+        sides["Predicted"] = _sentences(gold or predicted, marks, anchor)
+    return _in_rows(sides, next(filter(None, (gold, predicted))).name), numbers
 
 
-def _view(gold: Document | None, predicted: Document | None, name: str) -> str:
-    sides = _sides(gold, predicted)
+def _in_rows(sides: dict[str, Iterator[str]], name: str) -> str:
     paired = len(sides) == 2
     heading = "".join(f"<div>{side}</div>" for side in sides)
     rows = (
@@ -201,7 +213,8 @@ def _view(gold: Document | None, predicted: Document | None, name: str) -> str:
     )
 
 
-def _assets() -> str:
+def assets() -> str:
+    """The style and the script that every view on a page shares."""
     style, script = (
         (files(__package__) / f"chains.{kind}").read_text(encoding="utf-8")
         for kind in ("css", "js")
@@ -211,20 +224,5 @@ def _assets() -> str:
 
 def chain_view(document: Document, predicted: Document | None = None) -> ChainView:
     """Show a document's chains, and beside them a prediction with its errors marked."""
-    markup = f"<div>{_assets()}{_view(document, predicted, document.name)}</div>"
+    markup = f"<div>{assets()}{view(document, predicted)[0]}</div>"
     return ChainView(markup, document.name)
-
-
-def chain_page(pairs: Iterable[tuple[Document | None, Document]]) -> str:
-    """A stand-alone page with a view of each (gold or None, predicted) pair."""
-    sections = "\n".join(
-        f"<h2>{escape(predicted.name)}</h2>{_view(gold, predicted, predicted.name)}"
-        for gold, predicted in pairs
-    )
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
-        f'<title>Coreference chains</title>{_assets()}</head><body class="cv-page">'
-        f"<main><h1>Coreference chains</h1>\n{sections}\n</main></body></html>\n"
-    )

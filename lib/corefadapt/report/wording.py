@@ -1,0 +1,116 @@
+"""A document's words as they are printed, and what to call an entity."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from corefadapt import lexicons
+from corefadapt.annotate.tagging import tag_words
+from corefadapt.annotate.words import NAME_PARTICLES, TAGS
+from corefadapt.document import Mention, Text
+from corefadapt.formats.prose import standard_form
+
+_NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
+_NO_SPACE_AFTER = frozenset("($“")
+_SELF = frozenset({"i", "me", "my", "mine", "myself"})
+# A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
+_ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
+_IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", "."}
+_MARKUP = re.compile(r"(?<!\w)[_*]+|[_*]+(?!\w)")
+
+
+def printed(text: Text) -> Text:
+    """The text with an `original`: the one that it was read from, or a guess at its spacing."""
+    if text.original:
+        return text
+    parts: list[str] = []
+    offsets, length = [], 0
+    for start, end in text.sentences():
+        quoted, glued = False, True
+        for at in range(start, end):
+            word = text.words[at]
+            closes = word.lower().replace("’", "'") in _NO_SPACE_BEFORE or (word == '"' and quoted)
+            space = "\n" if at == start > 0 else "" if glued or closes or word == "-" else " "
+            quoted ^= word == '"'
+            glued = word in _NO_SPACE_AFTER or word == "-" or (word == '"' and quoted)
+            parts += space, word
+            length += len(space) + len(word)
+            offsets.append((length - len(word), length))
+    return replace(text, original="".join(parts) + "\n", offsets=tuple(offsets))
+
+
+def wording(text: Text, mention: Mention) -> str:
+    """A mention of a `printed` text, on one line."""
+    pieces = (text.original[slice(*text.characters(Mention(*p)))] for p in mention.pieces())
+    return " ".join(_MARKUP.sub("", " ".join(pieces)).split()) or text.quote(mention)
+
+
+def is_pronoun(text: Text, mention: Mention) -> bool:
+    """Whether the mention is one word such as *she*, *this* or *who*."""
+    tag = TAGS.get(text.words[mention.start].lower(), "")
+    return mention.end - mention.start == 1 and tag.startswith(("PRP", "WP", "DT"))
+
+
+def naming_mention(text: Text, chain: Sequence[Mention]) -> Mention | None:
+    """The words that best name a chain: its fullest proper name, or its first description."""
+    phrases = [_trimmed(text, mention) for mention in chain if not is_pronoun(text, mention)]
+    if names := [phrase for phrase in phrases if is_name(text, phrase)]:
+        # A name that is used once may have been linked by mistake, so common words weigh more.
+        times = Counter(word for name in names for word in set(text.words[slice(*name[:2])]))
+        return max(
+            names, key=lambda name: sum(map(times.__getitem__, text.words[slice(*name[:2])]))
+        )
+    return next((p for p in phrases if is_noun_phrase(text, p)), phrases[0] if phrases else None)
+
+
+def speaker_of(text: Text, chain: Sequence[Mention]) -> str:
+    """The speaker who most often calls this entity *I*, if any does."""
+    own = [m for m in chain if text.speakers and text.quote(m).lower() in _SELF]
+    voices = Counter(text.speakers[mention.start] for mention in own)
+    return max(voices, key=voices.__getitem__, default="")
+
+
+def is_name(text: Text, mention: Mention) -> bool:
+    """Whether a phrase is written as a proper name, and not just at the start of a sentence."""
+    words = [standard_form(word) for word in text.words[mention.start : mention.end]]
+    words = words[words[0].lower() == "the" :]
+    if not words or not all(word[:1].isupper() or word in _IN_NAMES for word in words):
+        return False
+    first = words[0].lower()
+    if not (words[0][:1].isupper() and words[-1][:1].isupper()) or TAGS.get(first) in (
+        "PRP$",
+        "DT",
+    ):
+        return False
+    opens = not mention.start or not text.words[mention.start - 1][-1:].isalnum()
+    return len(words) > 1 or not opens or not is_common(words[0])
+
+
+def is_common(word: str) -> bool:
+    """Whether a word would have no capital in the middle of a sentence."""
+    lower = word.lower()
+    if word == "I" or (word.isupper() and word[1:]):
+        return False
+    if lower in TAGS and TAGS[lower] != "MD":
+        return True
+    noun = lexicons.noun(lower) or lexicons.noun(lower.removesuffix("s"))
+    return bool(noun and not noun.is_name) and lexicons.first_name_gender(lower) is None
+
+
+def is_noun_phrase(text: Text, mention: Mention) -> bool:
+    """Whether it could stand where a pronoun does. An event may be marked on its verb."""
+    start = max(0, mention.start - 3)
+    tags = tag_words(text.words[start : mention.end + 1])[0][mention.start - start :]
+    tags = tags[: mention.end - mention.start]
+    is_clause = tags[0] == "PRP" and "CC" not in tags
+    return not is_clause and not all(tag.startswith(("VB", "MD", "RB", "RP")) for tag in tags)
+
+
+def _trimmed(text: Text, mention: Mention) -> Mention:
+    start, end = mention.pieces()[0]
+    words = [standard_form(word).lower() for word in text.words[start:end]]
+    # A list is one name, commas and all.
+    asides = _ASIDES - {","} if "and" in words[-3:] else _ASIDES
+    size = next((at for at, word in enumerate(words) if at and word in asides), len(words))
+    return Mention(start, start + size - (size > 1 and words[size - 1] in ("'s", "'")))
