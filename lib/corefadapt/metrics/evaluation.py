@@ -9,13 +9,16 @@ from corefadapt.arrays import FloatArray
 from corefadapt.checking import checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, note
+from corefadapt.guidelines import count_singletons
 from corefadapt.metrics import scores
-from corefadapt.metrics.alignment import compare_corpora, compare_pairs
+from corefadapt.metrics.alignment import compare_pairs
 from corefadapt.metrics.pairing import pair_documents
 from corefadapt.metrics.significance import bootstrap_p_value, paired_bootstrap
 
 _SINGLE_NUMBERS = ("rand", "conll")
 _FEW_DOCUMENTS = 5
+# OntoGUM's key has no singletons by its guidelines, and one entity in 500 by accident.
+_MOST_STRAYS = 0.02
 
 
 def score(
@@ -23,16 +26,18 @@ def score(
     response: Iterable[Document],
     *,
     match: str = "exact",
-    drop_singletons: bool = False,
+    drop_singletons: bool | None = None,
 ) -> dict[str, Any]:
     """Score predicted documents against the gold ones of the same names.
 
     `muc`, `b3`, `ceafm`, `ceafe`, `lea` and `blanc` each have `recall`, `precision` and `f1`.
     `rand` and `conll` are numbers. All run from 0 to 1. `match` is "exact", "min", "head" or
-    "partial"; the CorefUD shared tasks use "head" with `drop_singletons`.
+    "partial"; the CorefUD shared tasks use "head" with `drop_singletons`. By default singletons
+    are dropped if the key marks none.
     """
-    key, response = checked(key, "key", unique=True), checked(response, "response", unique=True)
-    counts = compare_corpora(key, response, match, drop_singletons)
+    key = list(checked(key, "key", unique=True))
+    pairs = pair_documents(key, checked(response, "response", unique=True))
+    counts = _counts(pairs, match, drop_singletons).sum(axis=0)
     every = {metric: scores.score(counts, metric) for metric in scores.METRICS}
     return {m: value.f1 if m in _SINGLE_NUMBERS else value._asdict() for m, value in every.items()}
 
@@ -43,7 +48,7 @@ def compare_systems(
     b: Iterable[Document],
     *,
     match: str = "exact",
-    drop_singletons: bool = False,
+    drop_singletons: bool | None = None,
 ) -> dict[str, Any]:
     """The CoNLL F1 of response `a` less that of `b`, each as `score` gives it.
 
@@ -55,7 +60,7 @@ def compare_systems(
     sides = []
     for role, response in ("response A", a), ("response B", b):
         pairs = pair_documents(key, checked(response, role, unique=True), role)
-        rows = compare_pairs(pairs, match, drop_singletons)
+        rows = _counts(pairs, match, drop_singletons)
         sides.append({(d.domain, d.name): row for (d, _), row in zip(pairs, rows, strict=True)})
     domains: dict[str, list[FloatArray]] = {}
     # Sorted, so that the order of the files changes nothing.
@@ -68,6 +73,21 @@ def compare_systems(
         note(f"an interval or p-value from under {_FEW_DOCUMENTS} documents is overconfident")
     by_domain = {domain: _difference(part) for domain, part in domains.items()}
     return {**_difference(every), "domains": by_domain}
+
+
+def _counts(
+    pairs: list[tuple[Document, Document]], match: str, drop_singletons: bool | None
+) -> FloatArray:
+    if drop_singletons is None:
+        alone, entities = count_singletons(key for key, _ in pairs)
+        drop_singletons = alone <= _MOST_STRAYS * entities
+        if drop_singletons and count_singletons(d for pair in pairs for d in pair)[0]:
+            note(
+                f"the key marks no singletons{f' but {alone} stray(s)' * bool(alone)}, so "
+                "singletons were dropped, as in published scores; --keep-singletons (in Python, "
+                "drop_singletons=False) counts them, as the reference scorer does"
+            )
+    return compare_pairs(pairs, match, drop_singletons)
 
 
 def _difference(documents: list[FloatArray]) -> dict[str, float | None]:
