@@ -1,19 +1,12 @@
 """`corefadapt stats`, `score`, `compare` and `convert`."""
 
 import json
-import os
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from corefadapt import formats
+from corefadapt.cli.outputs import check_documents_output
 from corefadapt.datasets import iter_corpus, statistics
-from corefadapt.document import Document
-from corefadapt.errors import CorefAdaptError
-from corefadapt.formats.textfile import suffix
-from corefadapt.runtime.files import replacing
-
-_EXTENSIONS = (".conllu", ".conll", ".jsonl", ".html")
+from corefadapt.output import write
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -75,37 +68,7 @@ def compare(options: Namespace) -> None:
     _print_table(rows)
 
 
-def check_output(output: Path, *inputs: str, is_folder: bool = False) -> None:
-    """Refuse an output that cannot be written, or that would replace an input."""
-    if output.is_dir() and not is_folder:
-        raise CorefAdaptError(f"{output}: this is a folder; name a file")
-    # Found now, or it would be found only after minutes of training.
-    folder = next(parent for parent in output.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise CorefAdaptError(f"{output}: cannot write in {folder}; choose another place")
-    formats.check_output(output, *filter(None, inputs))
-
-
-def write_documents(pairs: Iterable[tuple[Document | None, Document]], options: Namespace) -> None:
-    """Write the second of each pair. A web page also shows the first, as its gold chains."""
-    output = options.output
-    if not options.format and suffix(output) not in _EXTENSIONS:
-        raise CorefAdaptError(
-            f"{output}: unknown extension; choose from: {', '.join(_EXTENSIONS)}, or --format brat"
-        )
-    if not options.format and suffix(output) == ".html":
-        if output.suffix.lower() == ".gz":
-            raise CorefAdaptError(f"{output}: a web page is not compressed; leave out .gz")
-        from corefadapt.report.chains import chain_page
-
-        page = chain_page(pairs)
-        with replacing(output) as scratch:
-            scratch.write_text(page, encoding="utf-8")
-    else:
-        formats.write((document for _, document in pairs), output, format=options.format)
-
-
 def convert(options: Namespace) -> None:
     """Write a corpus in the format of the output's extension."""
-    check_output(options.output, options.input, is_folder=bool(options.format))
-    write_documents(((None, document) for document in iter_corpus(options.input)), options)
+    check_documents_output(options, options.input)
+    write(iter_corpus(options.input), options.output, format=options.format)

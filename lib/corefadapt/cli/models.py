@@ -10,13 +10,14 @@ from threading import Event, Thread
 import numpy as np
 from tqdm import tqdm
 
-from corefadapt import metrics
+from corefadapt import kinds
 from corefadapt import model as models
-from corefadapt.cli.corpora import check_output
+from corefadapt.cli.outputs import check_output
 from corefadapt.datasets import load_corpus
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.guidelines import marks_singletons
+from corefadapt.guidelines import count_singletons
+from corefadapt.labels import has_chain, learnable
 from corefadapt.runtime.parallel import configure
 from corefadapt.runtime.terminal import tell
 
@@ -59,18 +60,38 @@ def _of_split(name: str, split: str | None) -> list[Document]:
     return documents
 
 
+def _tell_convention(model: models.Model, labelled: list[Document]) -> None:
+    verb, other = ("keeps", "drop") if model.keeps_singletons else ("drops", "keep")
+    alone, entities = count_singletons(labelled)
+    reason = f"{alone:,} of the {entities:,} labelled entities are mentioned once"
+    if model.guidelines.singletons:
+        tell(f"The model {verb} singletons, as stated")
+    elif not labelled:
+        tell(f"The model {verb} singletons, as it did; --singletons {other} changes that")
+    else:
+        tell(f"The model {verb} singletons, since {reason}; --singletons {other} changes that")
+
+
 def train(options: Namespace) -> None:
     """Train a model and write it."""
     targets = [options.target] if options.target is not None else []
-    check_output(options.output, *options.source, *targets)
+    check_output(options.output, kinds.MODEL, *options.source, *targets)
     configure(options.jobs, options.scheduler)
     sources = [d for name in dict.fromkeys(options.source) for d in _of_split(name, options.split)]
     target = [document for name in targets for document in load_corpus(name)]
+    sources, target = learnable(sources, "source"), learnable(target, "target")
     _note_repeats(sources + target)
     sizes = f"{len(sources)} source and {len(target)} target documents"
     with _step(f"Training {options.method} on {sizes}"):
-        model = models.train(sources, target, method=options.method, encoder=options.encoder)
+        model = models.train(
+            sources,
+            target,
+            method=options.method,
+            encoder=options.encoder,
+            singletons=options.singletons,
+        )
     model.save(options.output)
+    _tell_convention(model, target or sources)
     print(f"Wrote {options.output}")
 
 
@@ -78,7 +99,7 @@ def _folds(labelled: list[Document], mentions_only: bool) -> list[list[Document]
     """Deal the documents out, those that teach first, so that every fold has some to learn from."""
 
     def teaches(d: Document) -> bool:
-        return bool(d.mentions) if mentions_only else len(set(d.labels)) < len(d.labels)
+        return bool(d.mentions) if mentions_only else has_chain(d)
 
     if sum(map(teaches, labelled)) < 2:
         raise CorefAdaptError(
@@ -89,12 +110,14 @@ def _folds(labelled: list[Document], mentions_only: bool) -> list[list[Document]
     return [ordered[first::_FOLDS] for first in range(min(_FOLDS, len(ordered)))]
 
 
-def _estimate(model: models.Model, folds: list[list[Document]], mentions_only: bool) -> None:
+def _estimate(
+    model: models.Model, folds: list[list[Document]], mentions_only: bool, drop: bool
+) -> None:
     """Print the score on each fold's found mentions, before and after adapting to the others."""
-    drop = not mentions_only and not marks_singletons([d for fold in folds for d in fold])
+    from corefadapt import metrics  # It loads SciPy, which adapting alone does not need.
 
     def counts(key: Document, resolver: models.Model) -> np.ndarray:
-        pair = key, resolver.resolve(key, "detect")
+        pair = key, resolver.resolve(key, "detect", any_language=True)
         # With every mention alone, CEAF-m is the F1 of the spans.
         key, response = (d.with_mentions(d.mentions) if mentions_only else d for d in pair)
         return metrics.compare(key, response, "exact", drop)
@@ -114,13 +137,26 @@ def _estimate(model: models.Model, folds: list[list[Document]], mentions_only: b
 
 
 def adapt(options: Namespace) -> None:
-    """Adapt a stored model, and write the new one."""
-    check_output(options.output, options.model, options.labelled)
-    model, labelled = models.load_model(options.model), list(load_corpus(options.labelled))
-    folds = _folds(labelled, options.mentions_only) if options.estimate else []
-    with _step(f"Adapting {options.model} to {len(labelled)} document(s)"):
-        adapted = model.adapt(labelled, mentions_only=options.mentions_only)
+    """State a stored model's guidelines, adapt it, and write the new one."""
+    only = options.mentions_only
+    if options.labelled is None and (
+        only or options.estimate or not (options.types or options.singletons)
+    ):
+        raise CorefAdaptError(
+            "give LABELLED documents to learn from, or only --types or --singletons"
+        )
+    check_output(options.output, kinds.MODEL, models.model_path(options.model), options.labelled)
+    given = [] if options.labelled is None else load_corpus(options.labelled)
+    labelled = learnable(given, "labelled", only)
+    folds = _folds(labelled, only) if options.estimate else []
+    model = adapted = models.load_model(options.model).with_guidelines(
+        options.types, options.singletons
+    )
+    if given:
+        with _step(f"Adapting {options.model} to {len(labelled)} document(s)"):
+            adapted = model.adapt(labelled, mentions_only=only)
     adapted.save(options.output)
+    _tell_convention(adapted, [] if only else labelled)
     print(f"Wrote {options.output}", flush=True)
     if folds:
-        _estimate(model, folds, options.mentions_only)
+        _estimate(model, folds, only, drop=not only and not adapted.keeps_singletons)

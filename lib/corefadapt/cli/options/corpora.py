@@ -15,10 +15,14 @@ def add_commands(command: AddCommand) -> None:
 
     score = command("score", "corpora", "score predicted chains against gold ones")
     compare = command("compare", "corpora", "test the difference between two systems' scores")
-    for add in score.add_argument, compare.add_argument:
+    for parser in score, compare:
+        add, either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
         add("key", metavar="KEY", help=f"the gold chains: {CORPUS}")
         add("--json", action="store_true", help="print JSON, with scores from 0 to 1")
-        add("--drop-singletons", action="store_true", help="ignore entities with one mention")
+        either("--drop-singletons", action="store_true", default=None,
+               help="ignore entities with one mention (default: if the key has none)")  # fmt: skip
+        either("--keep-singletons", action="store_false", dest="drop_singletons", default=None,
+               help="count them in any case, as the reference scorer does")  # fmt: skip
         add("--match", choices=("exact", "min", "head", "partial"), default="exact", help=_MATCH)
     score.add_argument("response", metavar="RESPONSE", help="the predicted chains")
     compare.add_argument("a", metavar="A", help="one system's chains")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from corefadapt.cli.options.shared import CORPUS, AddCommand, add_workers
+from corefadapt.cli.options.shared import CORPUS, AddCommand, add_guidelines, add_workers
 from corefadapt.methods import METHODS
 
 
@@ -19,11 +19,15 @@ def add_commands(command: AddCommand) -> None:
         "FacebookAI/roberta-base (neural's default). It makes a ranker more accurate, but "
         "slower")  # fmt: skip
     add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write")
+    add_guidelines(train, types=False)
     add_workers(train)
 
-    add = command("adapt", "models", "train a model further on your own documents").add_argument
+    adapt = command("adapt", "models", "give a model your guidelines, stated or labelled")
+    add = adapt.add_argument
     add("model", metavar="MODEL", help="english, or a neural, recommended or ranker model's file")
-    add("labelled", metavar="LABELLED", help=f"annotated documents: {CORPUS}")
+    add("labelled", metavar="LABELLED", nargs="?", help=f"annotated documents: {CORPUS}. Without "
+        "them, the model is stored with --types and --singletons")  # fmt: skip
+    add_guidelines(adapt)
     add("-o", "--output", type=Path, required=True, metavar="NEW", help="the file to write")
     add("--mentions-only", action="store_true",
         help="learn which spans to find, and do not read the chains")  # fmt: skip
