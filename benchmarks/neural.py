@@ -23,19 +23,45 @@ from benchmarks.resolving import GROWTH, NOVEL_TOKENS
 from corefadapt import CorefAdaptWarning, Document, Model, formats, load_corpus, load_model, metrics
 from corefadapt.encoder.source import SUGGESTED
 from corefadapt.guidelines import marks_singletons
+from corefadapt.neural.snippets import snippets
 
 
 def conll(model: Model, test: Sequence[Document], mentions: str = "detect") -> list[float]:
     """The score with singletons, and without."""
     resolved = [model.resolve(document, mentions) for document in test]
-    counts = [metrics.compare_corpora(test, resolved, "exact", drop) for drop in (False, True)]
+    pairs = list(zip(test, resolved, strict=True))
+    counts = [
+        sum(metrics.compare(*pair, "exact", drop) for pair in pairs) for drop in (False, True)
+    ]
     return (100 * metrics.f1(counts, "conll")).round(1).tolist()
 
 
+def _gum(split: str) -> list[Document]:
+    return [document for document in load_corpus("gum") if document.split == split]
+
+
 def gum(split: str) -> dict[str, Any]:
-    model, test = load_model("english"), [d for d in load_corpus("gum") if d.split == split]
+    model, test = load_model("english"), _gum(split)
     with _encoding_once():
         return {mentions: conll(model, test, mentions) for mentions in ("detect", "gold")}
+
+
+def passages() -> dict[str, float]:
+    """Dev passages of one to three sentences, each read alone."""
+    return {"without_singletons": conll(load_model("english"), snippets(_gum("dev"), 600, 0))[1]}
+
+
+def types() -> dict[str, float]:
+    """The share of the dev split's gold mentions whose predicted chain has their type."""
+    model = load_model("english")
+    pairs = (zip(d.types, model.resolve(d, "gold").types, strict=True) for d in _gum("dev"))
+    return {"right": round(100 * np.mean([a == b for own in pairs for a, b in own]), 1)}
+
+
+def stated() -> dict[str, float]:
+    """LitBank with no labels. Its guidelines mark people, places and organisations."""
+    model = load_model("english").with_guidelines(types="person,place,organization")
+    return {"litbank": conll(model, [from_words(d) for d in draw("litbank")[1]])[0]}
 
 
 def adapted(corpus: str) -> dict[str, Any]:
@@ -67,10 +93,16 @@ def adapting() -> dict[str, float]:
     return {"words": sum(len(document.text.words) for document in labelled), **cost}
 
 
+def first() -> dict[str, float]:
+    """One sentence, as the median of five runs after one that fills the caches."""
+    runs = [_resolving("english", 12) for _ in range(6)][1:]
+    return {unit: float(np.median([run[unit] for run in runs])) for unit in runs[0]}
+
+
 def novel() -> dict[str, Any]:
-    """Plain text of 200,000 words, and a tenth of it."""
-    sizes = {"tenth": NOVEL_TOKENS // GROWTH, "whole": NOVEL_TOKENS}
-    return {name: _resolving("english", size) for name, size in sizes.items()}
+    """Plain text of 200,000 words, as each kind of answer, and a tenth of it."""
+    whole = {kind: _resolving("english", NOVEL_TOKENS, kind) for kind in ("html", "csv", "txt")}
+    return {"tenth": _resolving("english", NOVEL_TOKENS // GROWTH), **whole}
 
 
 def ranker() -> dict[str, float]:
@@ -80,11 +112,11 @@ def ranker() -> dict[str, float]:
         return _resolving(f"{scratch}/model", NOVEL_TOKENS // GROWTH)
 
 
-def _resolving(model: str, size: int) -> dict[str, float]:
+def _resolving(model: str, size: int, kind: str = "jsonl") -> dict[str, float]:
     words = [word for document in load_corpus("litbank") for word in document.text.words]
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "novel.txt").write_text(" ".join(words[:size]), encoding="utf-8")
-        return _cost("resolve", model, f"{scratch}/novel.txt", "-o", f"{scratch}/out.jsonl")
+        return _cost("resolve", model, f"{scratch}/novel.txt", "-o", f"{scratch}/out.{kind}")
 
 
 def _cost(*arguments: str) -> dict[str, float]:
@@ -106,7 +138,8 @@ def _encoding_once() -> Any:
 PARTS: dict[str, Callable[[], dict[str, Any]]] = {
     **{f"gum_{split}": partial(gum, split) for split in ("dev", "test")},
     **{corpus: partial(adapted, corpus) for corpus in ("litbank", "ontogum", "craft")},
-    **{part.__name__: part for part in (adapting, novel, ranker, training)},
+    **{part.__name__: part for part in (passages, types, stated)},
+    **{part.__name__: part for part in (first, adapting, novel, ranker, training)},
 }
 
 

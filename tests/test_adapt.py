@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from corefadapt import CorefAdaptError, Model, load_model, score, train, write
+from corefadapt import CorefAdaptError, Document, Model, load_model, score, train, write
 from corefadapt.cli import main, models
 from corefadapt.mentions.detect import MentionDetector
 from corefadapt.ranker import recommended
-from fixtures.make_model import without_singletons
 
 FIXTURES = Path(__file__).parent / "fixtures"
 STORED = FIXTURES / "model-v1" / "recommended.model"
+without_singletons = Document.without_singletons
 
 
 def people_only(document):
@@ -82,6 +82,14 @@ def test_singletons_follow_the_labelled_chains_and_bare_spans_have_no_say(model,
     assert smallest_chain(without.adapt(map(spans_only, labelled), mentions_only=True), test) == 2
 
 
+def test_unlabelled_documents_change_nothing(model, without, parts):
+    labelled, test = parts
+    blank = [document.with_mentions([]) for document in test]
+    with pytest.warns(UserWarning, match="skipped 2 labelled document"):
+        adapted = model.adapt([*map(without_singletons, labelled), *blank])
+    assert found(adapted, test) == found(without, test)
+
+
 def test_mentions_only_neither_reads_nor_changes_the_links(model, parts):
     labelled, test = [without_singletons(d) for d in parts[0]], parts[1]
     chained, bare = (
@@ -89,13 +97,13 @@ def test_mentions_only_neither_reads_nor_changes_the_links(model, parts):
         for documents in (labelled, map(spans_only, labelled[::-1]))
     )
     assert found(chained, test) == found(bare, test)
-    assert bare.links(test[0]) == model.links(test[0])
+    assert bare.links(test[0], "gold") == model.links(test[0], "gold")
 
 
 def test_only_found_mentions_go_to_the_ranker_that_met_false_alarms(model, without, parts):
     labelled, document = [without_singletons(d) for d in parts[0]], parts[1][0]
     single = Model("recommended", model._resolver.adapt(labelled), without._detector)
-    assert without.links(document) == single.links(document)
+    assert without.links(document, "gold") == single.links(document, "gold")
     doubtful, eager = (
         sum(link["probability"] for link in own.links(document, "detect"))
         for own in (without, single)
@@ -136,7 +144,8 @@ def test_the_network_adapts_through_the_same_call(sample, tmp_path):
     adapted.save(tmp_path / "model")
     loaded = load_model(tmp_path / "model")
     assert (loaded.method, loaded._resolver.keeps_singletons) == ("neural", False)
-    assert loaded.links(bare[1]) == adapted.links(bare[1]) != network.links(bare[1])
+    links = [own.links(bare[1], "gold") for own in (loaded, adapted, network)]
+    assert links[0] == links[1] != links[2]
 
 
 def test_what_cannot_be_adapted_or_learnt_from_is_refused(model, sample):

@@ -19,8 +19,8 @@ from corefadapt import model as models
 from corefadapt.annotate.model import find_model
 from corefadapt.ensemble.tuned import TunedMentionPair
 from corefadapt.methods import METHODS
+from corefadapt.ranker.resolver import Ranker
 from corefadapt.runtime.resources import ROOT
-from fixtures.make_model import without_singletons
 
 STORED = ROOT / "tests" / "fixtures" / "model-v1" / "recommended.model"
 
@@ -51,19 +51,19 @@ def parts(sample):
 def test_each_method_beats_no_links_survives_saving_and_ignores_the_gold(method, parts, tmp_path):
     sources, target, tests = parts
     model = train(sources, target, method=method)
-    predicted = [model.resolve(document) for document in tests]
+    predicted = [model.resolve(document, "gold") for document in tests]
     alone = [document.with_mentions(document.mentions) for document in tests]
     assert score(tests, predicted)["conll"] > score(tests, alone)["conll"] + 0.1
     model.save(tmp_path / "model")
     loaded = load_model(tmp_path / "model")
     assert [loaded.resolve(document) for document in alone] == predicted
     with pytest.warns(CorefAdaptWarning, match="marks no mentions"):
-        assert loaded.resolve(tests[0].with_mentions([])).mentions == ()
+        assert loaded.resolve(tests[0].with_mentions([]), "gold").mentions == ()
 
 
 def test_detected_singletons_are_dropped_if_the_target_marks_none(parts):
     sources, target, tests = parts
-    model = train(sources, map(without_singletons, target), method="best-first")
+    model = train(sources, map(Document.without_singletons, target), method="best-first")
     sizes = [len(chain) for d in tests for chain in model.resolve(d, "detect").chains()]
     assert min(sizes) == 2
 
@@ -130,9 +130,21 @@ def test_a_missing_package_is_not_called_damage(monkeypatch):
     def refuse(_):
         raise CorefAdaptError("install it")
 
-    monkeypatch.setattr(models.Ranker, "from_state", refuse)
+    monkeypatch.setattr(Ranker, "from_state", refuse)
     with pytest.raises(CorefAdaptError, match=r"recommended\.model: install it"):
         load_model(STORED)
+
+
+def test_a_span_or_a_list_of_words_is_resolved_and_anything_else_is_explained():
+    spacy = pytest.importorskip("spacy")
+    model, story = load_model(STORED), "Ada Byrne found a dog. She took it home."
+    doc = spacy.blank("en")(f"It rained. {story}")
+    expected = model.resolve(story).chains()
+    assert model.resolve(doc[3:]).chains() == expected != []
+    assert model.resolve([token.text for token in doc[3:]]).chains() == expected
+    for wrong in [story, story], [["Ada", "left"]], story.encode(), None:
+        with pytest.raises(CorefAdaptError, match="pass a string, a list of words"):
+            model.resolve(wrong)
 
 
 def test_training_needs_chains(parts):

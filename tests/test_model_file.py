@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from corefadapt import CorefAdaptError, load_corpus, load_model
+from corefadapt import CorefAdaptError, load_corpus, load_model, score
 from corefadapt.model_file import VERSION, read_state, write_state
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -36,6 +36,15 @@ def test_a_model_of_each_format_version_still_makes_its_stored_predictions(versi
         for kind, chains in expected.items():
             predicted = [model.resolve(document, kind).chains() for document in documents]
             assert json.loads(json.dumps(predicted)) == chains
+
+
+def test_a_network_of_version_2_keeps_its_chains_and_can_be_adapted(monkeypatch):
+    monkeypatch.setenv("COREFADAPT_ENCODER", str(FIXTURES / "encoder"))
+    model = load_model(FIXTURES / "model-v2" / "network.model")
+    stored = load_corpus(FIXTURES / "model-v2" / "network.jsonl")
+    for own, least in (model, 0.96), (model.adapt(stored), 0.9):
+        assert score(stored, [own.resolve(d, "detect") for d in stored])["conll"] > least
+        assert own.types == ()
 
 
 def test_a_state_comes_back_with_its_arrays_and_the_same_state_gives_the_same_bytes(tmp_path):

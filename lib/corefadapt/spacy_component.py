@@ -37,7 +37,7 @@ class Component:
         self.source, self.prefix, self.stated, self.reading = source, prefix, stated, reading
 
     @cached_property
-    def model(self) -> "Model":
+    def _loaded(self) -> "Model":
         from corefadapt.model import load_model
 
         return load_model(self.source).with_guidelines(**self.stated)
@@ -52,21 +52,21 @@ class Component:
         return doc
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
-        self.model.save(Path(path, _FILE))
+        self._loaded.save(Path(path, _FILE))
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
         from corefadapt.model import load_model
 
         # A pipeline that an earlier release stored has only the model's name.
         if Path(path, _FILE).exists():
-            self.model = load_model(Path(path, _FILE)).with_guidelines(**self.stated)
+            self._loaded = load_model(Path(path, _FILE)).with_guidelines(**self.stated)
         return self
 
     def _chains(self, doc: Doc) -> list[list[Span]]:
         from corefadapt.annotate.language import NotEnglish
 
         try:
-            found = self.model.resolve(doc, **self.reading)
+            found = self._loaded.resolve(doc, **self.reading)
         except NotEnglish as error:
             note(f"passed over {doc.text[:40]!r}:{str(error).partition(':')[2]}")
             return []
@@ -101,5 +101,5 @@ def make_component(
         model, prefix, stated, {"speakers": speakers, "any_language": any_language}
     )
     if model_path(model).is_file():
-        _ = component.model  # An unknown type is refused now.
+        _ = component._loaded  # An unknown type is refused now.
     return component

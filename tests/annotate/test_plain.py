@@ -100,7 +100,7 @@ def test_typography_reaches_the_output_and_not_the_resolver(spacy_model):
 def test_every_file_of_a_folder_is_resolved_or_counted(no_spacy, capsys):
     for name in ("a/note.txt", "b/note.TXT", "c.txt", "c.txt.gz", "d.txt.gz"):
         save(f"texts/{name}", "Ada left.")
-    for name in ("README.txt", "story.md", "index.csv", ".drafts/old.txt", "._c.txt"):
+    for name in ("README.txt", "README.md", "index.csv", ".drafts/old.txt", "._c.txt"):
         save(f"texts/{name}", "Not for resolving.")
     save("texts/blank.txt", "\n")
     Path("texts/e").symlink_to(save("elsewhere/linked.txt", "Ada left.").parent.resolve())
@@ -116,7 +116,7 @@ def test_every_file_of_a_folder_is_resolved_or_counted(no_spacy, capsys):
 def test_a_folder_of_empty_files_is_refused(capsys):
     save("texts/blank.txt", "")
     assert resolve("texts") == 2
-    assert "every .txt file is empty" in capsys.readouterr().err
+    assert "every text file is empty" in capsys.readouterr().err
     assert not Path("out.jsonl").exists()
 
 
@@ -134,7 +134,7 @@ def test_a_neural_model_never_asks_for_spacy(monkeypatch):
         detect=lambda text: [(0, 1)],
         predict=lambda document: [0],
     )
-    monkeypatch.setattr("corefadapt.model.load_model", lambda _: Model("neural", network))
+    monkeypatch.setattr("corefadapt.cli.resolve.load_model", lambda _: Model("neural", network))
     monkeypatch.setattr("corefadapt.annotate.model.find_model", pytest.fail)
     save("a.txt", "Ada left.")
     assert resolve("a.txt") == 0

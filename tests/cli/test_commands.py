@@ -9,30 +9,11 @@ import nbformat
 import pytest
 
 from corefadapt import load_corpus, write
-from corefadapt.cli import main
 from support.command import corefadapt
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "model-v1"
 RANKER, ADAPTIVE = FIXTURE / "recommended.model", FIXTURE / "adaptive.model"
 INPUT = FIXTURE / "input.conllu"
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run a command in this process and an empty folder, and return what it printed."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COREFADAPT_JOBS", "1")
-
-    def command(*arguments, status=0):
-        try:
-            returned = main(list(map(str, arguments)))
-        except SystemExit as stop:
-            returned = stop.code
-        printed = capsys.readouterr()
-        assert returned == status, printed.err
-        return printed
-
-    return command
 
 
 def json_lines(path):
@@ -94,7 +75,7 @@ def test_train_resolve_and_score_fit_together(run, sample):
     write(domains["dialogue"][:5], "two.conllu")
     write(domains["news"][:3], "target.conllu")
     run("train", "--source", "one.conllu", "two.conllu", "--target", "target.conllu", "-o", "m")
-    run("resolve", "m", INPUT, "-o", "out.conllu", "--links", "links.jsonl")
+    run("resolve", "m", INPUT, "-o", "out.conllu", "--links", "links.jsonl", "--mentions", "gold")
     assert json.loads(run("score", INPUT, "out.conllu", "--json").out)["muc"]["f1"] > 0.4
     for document, line in zip(load_corpus(INPUT), json_lines("links.jsonl"), strict=True):
         spans = [[mention.start, mention.end] for mention in document.mentions]
@@ -112,10 +93,11 @@ def test_resolve_reports_neighbours_and_writes_a_page(run):
     assert all(report["member"]["decoder"] and report["neighbours"] for report in reports)
 
 
-def test_unmarked_input_needs_detect_and_is_told_so(run):
+def test_unmarked_input_has_no_spans_to_link_and_is_told_so(run):
     write((document.with_mentions([]) for document in load_corpus(INPUT)), "bare.conllu")
-    assert "use --mentions detect" in run("resolve", RANKER, "bare.conllu", "-o", "a.conllu").err
-    run("resolve", RANKER, "bare.conllu", "-o", "a.conllu", "--mentions", "detect")
+    arguments = ["resolve", RANKER, "bare.conllu", "-o", "a.conllu"]
+    assert "use --mentions detect" in run(*arguments, "--mentions", "gold").err
+    run(*arguments)
     assert json.loads(run("score", INPUT, "a.conllu", "--json").out)["ceafm"]["f1"] > 0.3
 
 
@@ -137,7 +119,7 @@ def test_a_small_domain_that_is_no_target_is_refused_for_the_stages_that_use_it(
 
 
 def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
-    from corefadapt.cli import resolve as models
+    from corefadapt.cli import inputs as models
 
     seen, alive, stream = [], [], models.iter_corpus
 
@@ -148,7 +130,7 @@ def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
             yield document
 
     monkeypatch.setattr(models, "iter_corpus", watched)
-    run("resolve", RANKER, "sample", "-o", "out.conllu")
+    run("resolve", RANKER, "sample", "-o", "out.conllu", "--mentions", "gold")
     assert len(seen) > 30
     assert max(alive) <= 3
 
@@ -167,7 +149,10 @@ def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
         ("resolve a.txt sample -o a.jsonl", "not a corefadapt model"),
         ("resolve missing sample -o a.jsonl", "cannot read the model"),
         ("resolve MODEL a.txt -o a.jsonl --mentions gold", "use --mentions detect"),
-        ("resolve MODEL sample -o a.jsonl --explain why", "train with the method adaptive"),
+        (
+            "resolve MODEL sample -o a.jsonl --explain why --mentions gold",
+            "train with the method adaptive",
+        ),
         ("resolve MODEL sample -o a.jsonl --links a.jsonl", "the same file"),
         ("book --corpus sample -p kk 3", "unknown parameter 'kk'"),
         ("book --corpus sample -p targets poems", "choose from: dialogue, fiction"),

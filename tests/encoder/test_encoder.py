@@ -107,8 +107,8 @@ def test_words_are_spaced_as_in_print():
 def test_a_model_uses_its_encoder_reads_no_chains_and_survives_a_file(sample, tmp_path):
     model, document = train(sample[:2], encoder=TINY), sample[5]
     model.save(tmp_path / "model")
-    links = model.links(document)
-    assert links != train(sample[:2]).links(document)
+    links = model.links(document, "gold")
+    assert links != train(sample[:2]).links(document, "gold")
     assert links == load_model(tmp_path / "model").links(document.with_mentions(document.mentions))
 
 
@@ -177,7 +177,7 @@ def test_the_study_scores_the_model_that_train_builds(sample, monkeypatch):
         leave_one_domain_out(small, 1),
     )
     labelled, (tested,) = adaptation_split(domains["news"][:2], 0, 1)
-    predicted = train(domains["fiction"][:2], labelled, encoder=TINY).resolve(tested)
+    predicted = train(domains["fiction"][:2], labelled, encoder=TINY).resolve(tested, "gold")
     row = runs[(runs.method == "recommended+encoder") & (runs.document == tested.name)]
     np.testing.assert_allclose(
         row[list(metrics.COUNT_NAMES)].iloc[0], metrics.compare(tested, predicted)

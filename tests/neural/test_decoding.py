@@ -17,7 +17,13 @@ def test_a_span_may_nest_in_a_better_one_but_not_cross_it():
 def test_an_entitys_mentions_pool_their_probability():
     antecedents = np.array([[0, 0], [0, 0], [0, 1], [0, 2]])
     chances = np.array([[1, 0, 0], [0.1, 0.9, 0], [0.4, 0.3, 0.3], [0.6, 0.2, 0.2]])
-    assert entities(antecedents, chances).tolist() == [0, 0, 0, 3]
+    assert entities(antecedents, chances, {}).tolist() == [0, 0, 0, 3]
+
+
+def test_each_speaker_has_one_entity_of_their_own_whatever_the_probabilities():
+    antecedents = np.array([[0], [0], [1], [2], [3]])
+    chances = np.array([[1, 0], [0, 1], [0, 1], [1, 0], [0, 1]])
+    assert entities(antecedents, chances, {1: 7, 2: 8, 3: 7}).tolist() == [0, 0, 2, 0, 0]
 
 
 def test_possible_spans_stay_within_a_sentence():

@@ -16,6 +16,7 @@ from corefadapt.neural.resolver import Neural
 from corefadapt.runtime.keys import digest
 
 TINY = str(Path(__file__).parents[1] / "fixtures" / "encoder")
+without_singletons = Document.without_singletons
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +39,6 @@ def fitted(model):
 @pytest.fixture
 def brief_adapting(monkeypatch):
     monkeypatch.setattr(resolver, "_ADAPTING_EPOCHS", (2, 2))
-
-
-def without_singletons(document):
-    pairs = zip(document.mentions, document.labels, strict=True)
-    linked = {mention: label for mention, label in pairs if document.labels.count(label) > 1}
-    return document.with_mentions(linked).with_labels(linked.values())
 
 
 def test_training_moves_probability_to_the_right_antecedents(fitted, stories):
@@ -115,6 +110,7 @@ def test_a_text_of_one_word_can_be_learnt_and_resolved():
 
 def test_a_long_text_can_link_to_the_same_wording_beyond_the_last_batch(fitted, monkeypatch):
     monkeypatch.setattr(reading, "_MENTIONS_AT_ONCE", 4)
+    monkeypatch.setattr(fitted, "_reach", 4)
     words = ("Ada", *(f"w{number}" for number in range(18)), "Ada")
     document = Document("d", "d", Text(words)).with_mentions((at, at + 1) for at in range(20))
     links = fitted.link_scores(document)

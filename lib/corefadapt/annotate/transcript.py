@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from corefadapt import lexicons
-from corefadapt.annotate.words import NAME_PARTICLES, TAGS
+from corefadapt.annotate.words import NAME_PARTICLES, TAGS, VERB_FORMS
 from corefadapt.document import Text
 from corefadapt.formats.prose import split_text
 
@@ -19,7 +19,11 @@ _LABEL = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _CONVERSING = re.compile(r"(?i)\b(?:i|me|my|you|your|we|our)\b|\?")
-_ROLES = {"q", "a", "b", "c", "mr", "mrs", "ms", "dr", "prof", "me", "assistant", "system", "bot"}
+# Those that the lexicon does not know for people.
+_ROLES = {
+    "q", "a", "b", "c", "mr", "mrs", "ms", "dr", "prof", "me", "assistant", "system", "bot",
+    "agent", "moderator", "operator", "chair",
+}  # fmt: skip
 _HEADINGS = {
     "note", "notes", "nb", "ps", "warning", "caution", "important", "tip", "hint", "example",
     "summary", "update", "edit", "source", "from", "to", "cc", "bcc", "subject", "date", "sent",
@@ -78,12 +82,13 @@ def _could_be_name(name: str) -> bool:
 
 
 def _is_person(key: str) -> bool:
-    """Whether a label has a first name, a title or a role, or is a word that we do not know."""
+    """Whether a label has a first name, a title or a role, or a word that we do not know."""
     words = re.findall(r"[^\W\d_]+", key)
     nouns = [lexicons.noun(word) or lexicons.noun(word.removesuffix("s")) for word in words]
+    unknown = [w for w, noun in zip(words, nouns, strict=True) if not noun and w not in TAGS]
     return (
         words[0] in _ROLES
         or lexicons.first_name_gender(words[0]) is not None
         or any(noun and noun.semantic_class == "person" for noun in nouns)
-        or not any(noun or word in TAGS for noun, word in zip(nouns, words, strict=True))
+        or any(word not in VERB_FORMS and not word.endswith(("ed", "ing")) for word in unknown)
     )

@@ -1,7 +1,7 @@
 """From probabilities to mentions and entities."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -24,16 +24,22 @@ def uncrossed(best_first: Iterable[Mention]) -> list[Mention]:
     return sorted(kept, key=reading_order)
 
 
-def entities(antecedents: IntArray, chances: FloatArray) -> IntArray:
+def entities(antecedents: IntArray, chances: FloatArray, voices: Mapping[int, int]) -> IntArray:
     """Put each mention in the entity whose mentions together are its likeliest antecedent.
 
-    The first column of `chances` is for starting a new entity. A label is the number of the
-    entity's first mention.
+    The first column of `chances` is for starting a new entity. `voices` gives the speaker whom
+    some mentions stand for, and each speaker has one entity of their own. A label is the number
+    of the entity's first mention.
     """
     labels = np.arange(len(antecedents))
-    for mention in np.flatnonzero(chances[:, 0] < 0.5):
+    entity_of: dict[int, int] = {}
+    for mention in sorted({*np.flatnonzero(chances[:, 0] < 0.5).tolist(), *voices}):
         entity = labels[antecedents[mention]]
         totals = (entity[:, None] == entity) @ chances[mention, 1:]
+        if mention in voices:
+            totals[np.isin(entity, list(entity_of.values()))] = 0
         if totals.max() > chances[mention, 0]:
             labels[mention] = entity[totals.argmax()]
+        if mention in voices:
+            labels[mention] = entity_of.setdefault(voices[mention], labels[mention])
     return labels

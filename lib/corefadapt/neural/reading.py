@@ -10,8 +10,9 @@ import torch
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Mention, Text
 from corefadapt.neural.decode import uncrossed
-from corefadapt.neural.inputs import Words, spans_of
+from corefadapt.neural.inputs import QUOTED, Words, spans_of
 from corefadapt.neural.network import ANTECEDENTS, Network, with_none
+from corefadapt.neural.voices import certain_speakers
 
 _WORDS_AT_ONCE = 2000
 _MENTIONS_AT_ONCE = 600
@@ -48,6 +49,12 @@ class Reading:
             spans = dict(zip(map(Mention, starts, ends), odds[best].tolist(), strict=True))
             found |= {span: spans[span] for span in uncrossed(spans)}
         return found
+
+    def voices(self, mentions: Sequence[Mention]) -> dict[int, int]:
+        """The speaker whom a mention surely stands for, by the mention's number."""
+        who = certain_speakers(self.text, self.words.marks[:, QUOTED].tolist())
+        words = ((n, m.start) for n, m in enumerate(mentions) if m.end - m.start == 1)
+        return {number: who[at] for number, at in words if at in who}
 
     @torch.no_grad()
     def judge(self, mentions: Sequence[Mention], reach: int) -> Judged:

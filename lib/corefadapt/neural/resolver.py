@@ -38,7 +38,12 @@ _WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
 # How the networks in model files 1 and 2 behave.
-_EARLIER: dict[str, Any] = {"entity_types": (), "reach": 600, "least_linked_odds": 0.0}
+_EARLIER: dict[str, Any] = {
+    "entity_types": (),
+    "reach": 600,
+    "least_linked_odds": 0.0,
+    "follows_speakers": False,
+}
 _FIRST_PROCESS = os.getpid()
 
 
@@ -68,6 +73,7 @@ class Neural:
     # How many mentions it looks back, and the log odds at which a span that has a link is one.
     _reach: int = field(default=2400, init=False, repr=False)
     _least_linked_odds: float = field(default=-0.6, init=False, repr=False)
+    _follows_speakers: bool = field(default=True, init=False, repr=False)
     _checkpoint: Checkpoint | None = field(default=None, init=False, repr=False)
     _weights: dict[str, FloatArray] = field(default_factory=dict, init=False, repr=False)
 
@@ -133,7 +139,7 @@ class Neural:
             odds = self._read(text).mentions(min(least, self._least_linked_odds))
         if all(own > least for own in odds.values()):
             return tuple(odds)
-        labels = entities(*self._judged(text, tuple(odds))[:2])
+        labels = self._labels(text, tuple(odds))
         linked = np.bincount(labels)[labels] > 1
         return tuple(
             m for m, is_linked in zip(odds, linked, strict=True) if is_linked or odds[m] > least
@@ -141,7 +147,7 @@ class Neural:
 
     def predict(self, document: Document) -> IntArray:
         """A chain label for each of the document's mentions."""
-        labels = entities(*self._judged(document.text, document.mentions)[:2])
+        labels = self._labels(document.text, document.mentions)
         return np.array(renumber(labels.tolist()), np.int64)
 
     def type_chances(self, document: Document) -> FloatArray:
@@ -164,6 +170,7 @@ class Neural:
         resolver.keeps_singletons = bool(state["keeps_singletons"])
         resolver.entity_types = tuple(state["entity_types"])
         resolver._reach, resolver._least_linked_odds = state["reach"], state["least_linked_odds"]
+        resolver._follows_speakers = bool(state["follows_speakers"])
         resolver._checkpoint, resolver._weights = Checkpoint(*state["checkpoint"]), state["weights"]
         _ = resolver._network  # Weights that do not fit are refused now.
         return resolver
@@ -179,7 +186,7 @@ class Neural:
         before = Reading(self._network, text, words)
         found = before.mentions(0.0)
         if mentions_only:
-            labels = entities(*before.judge(list(chains), self._reach)[:2])
+            labels = entities(*before.judge(list(chains), self._reach)[:2], {})
             chains.update(zip(chains, labels.tolist(), strict=True))
         if knows_types:
             spans = sorted({*chains, *found}, key=reading_order)
@@ -240,6 +247,11 @@ class Neural:
         if reading is None or reading.text != text:
             reading = self._reading = Reading(self._network, text, self._words(text))
         return reading
+
+    def _labels(self, text: Text, mentions: Sequence[Mention]) -> IntArray:
+        antecedents, chances, _ = self._judged(text, mentions)
+        voices = self._read(text).voices(mentions) if self._follows_speakers else {}
+        return entities(antecedents, chances, voices)
 
     def _judged(self, text: Text, mentions: Sequence[Mention]) -> "Judged":
         """The last judgement is kept too, since `predict` is followed by `type_chances`."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from corefadapt.document import Text, renumber
+
 # A word's role. Between two speakers *you* is the other. Among more, or alone, it is a guess.
 OTHER, SPEAKER, ONLY_HEARER, LIKELY_HEARER = ROLES = range(4)
 _FIRST_PERSON = {"i", "me", "my", "mine", "myself", "i'm", "i'll", "i've", "i'd"}
@@ -25,3 +27,14 @@ def participants(
             yield hearer, other
         else:
             yield OTHER, -1
+
+
+def certain_speakers(text: Text, quoted: Sequence[bool]) -> dict[int, int]:
+    """In a conversation, the speaker whom each *I* stands for, and between two each *you*."""
+    spoken = [at for at, speaker in enumerate(text.speakers) if speaker]
+    speaker = renumber(text.speakers[at] for at in spoken)
+    if len(set(speaker)) < 2:
+        return {}
+    lower = [text.words[at].lower() for at in spoken]
+    roles = zip(spoken, participants(lower, speaker, [quoted[at] for at in spoken]), strict=True)
+    return {at: who for at, (role, who) in roles if role in (SPEAKER, ONLY_HEARER)}
