@@ -39,7 +39,7 @@ def _cast(shown: list[str], folded: list[str]) -> str:
 
 
 def _table(rows: list[str]) -> str:
-    head = "".join(f"<th>{name}</th>" for name in ("Name", "Type", "Mentions", "Wordings"))
+    head = "".join(f"<th>{name}</th>" for name in ("Name", "Type", "Count", "Wordings"))
     return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
 
 
@@ -48,7 +48,7 @@ def _row(entity: Entity, number: int, anchor: str) -> str:
     if number:
         style = f'class="cv-name" style="--hue:{hue(number)}"'
         name = f'<a href="#{anchor}-{number}" {style}>{name}<sub>{number}</sub></a>'
-    wordings = ", ".join(f"<bdi>{escape(own)}</bdi>" for own in entity.wordings[:_WORDINGS])
+    wordings = " · ".join(f"<bdi>{escape(own)}</bdi>" for own in entity.wordings[:_WORDINGS])
     cells = name, escape(entity.type), f"{len(entity.mentions):,}"
-    more = ", …" * (len(entity.wordings) > _WORDINGS)
+    more = " …" * (len(entity.wordings) > _WORDINGS)
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in (*cells, wordings + more))}</tr>"
