@@ -11,7 +11,7 @@ import torch
 from corefadapt import CorefAdaptError, load_model, train
 from corefadapt.document import Document, Mention, Text, reading_order
 from corefadapt.encoder.network import Network as EncoderNetwork
-from corefadapt.neural import reading, resolver
+from corefadapt.neural import adapting, reading, resolver
 from corefadapt.neural.resolver import Neural
 from corefadapt.runtime.keys import digest
 
@@ -38,7 +38,7 @@ def fitted(model):
 
 @pytest.fixture
 def brief_adapting(monkeypatch):
-    monkeypatch.setattr(resolver, "_ADAPTING_EPOCHS", (2, 2))
+    monkeypatch.setattr(adapting, "_EPOCHS", (2, 2))
 
 
 def test_training_moves_probability_to_the_right_antecedents(fitted, stories):
@@ -133,7 +133,7 @@ def test_adapting_makes_a_new_resolver_with_the_targets_convention(fitted, stori
 
 
 def test_pseudo_singletons_keep_mentions_that_a_target_leaves_out(fitted, stories, monkeypatch):
-    monkeypatch.setattr(resolver, "_ADAPTING_RATE", 0.02)
+    monkeypatch.setattr(adapting, "_RATE", 0.02)
     target, forgetful = [without_singletons(stories[0])], deepcopy(fitted)
     forgetful.pseudo_singletons = False
     left_out = set(stories[0].mentions) - set(target[0].mentions)

@@ -9,7 +9,7 @@ import pytest
 from corefadapt import CorefAdaptError, load_corpus, load_model
 from corefadapt.formats.inline import parse
 from corefadapt.guidelines import with_types
-from corefadapt.neural import resolver
+from corefadapt.neural import adapting
 from corefadapt.neural.voices import LIKELY_HEARER, ONLY_HEARER, OTHER, SPEAKER, participants
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -70,7 +70,7 @@ def test_adapting_keeps_types_and_guidelines_that_the_labels_do_not_give(model, 
 
 
 def test_adapting_learns_a_type_of_the_users_own(model, story, monkeypatch):
-    monkeypatch.setattr(resolver, "_ADAPTING_RATE", 0.05)
+    monkeypatch.setattr(adapting, "_RATE", 0.05)
     own = replace(story, types=tuple(kind.replace("person", "hero") for kind in story.types))
     adapted = model.adapt([own])
     assert adapted.types == ("person", "thing", "hero")

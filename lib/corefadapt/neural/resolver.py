@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from corefadapt.arrays import FloatArray, IntArray
-from corefadapt.document import Document, Mention, Text, reading_order, renumber
+from corefadapt.document import Document, Mention, Text, renumber
 from corefadapt.encoder import source
 from corefadapt.encoder.vectors import Checkpoint
 from corefadapt.errors import CorefAdaptError
-from corefadapt.guidelines import marks_singletons, pooled
+from corefadapt.guidelines import marks_singletons
 from corefadapt.neural.decode import entities
 from corefadapt.neural.snippets import WORDS_FOR_A_SNIPPET, snippets
 from corefadapt.runtime.memory import collector_paused
@@ -29,15 +29,12 @@ if TYPE_CHECKING:
     from corefadapt.neural.reading import Judged, Reading
     from corefadapt.neural.training import Example
 
-_RATE, _ADAPTING_RATE = 2e-3, 7e-4
-_WORDS_A_STEP, _ADAPTING_WORDS_A_STEP = 1200, 1200
-# Adapting reads about this many words in all, within these numbers of epochs.
-_ADAPTING_WORDS, _ADAPTING_EPOCHS = 160_000, (5, 16)
+_RATE, _WORDS_A_STEP = 2e-3, 1200
 # Each snippet is then read about once in 16 epochs.
 _WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
-# How the networks in model files 1 and 2 behave.
+# How the networks in model file 2 behave.
 _EARLIER: dict[str, Any] = {
     "entity_types": (),
     "reach": 600,
@@ -114,7 +111,7 @@ class Neural:
         keeps_singletons: bool | None = None,
     ) -> Self:
         """A new resolver, trained further on these documents or on their spans alone."""
-        from corefadapt.neural.training import train
+        from corefadapt.neural.adapting import continue_training
 
         documents, adapted = _marked(labelled), copy(self)
         if keeps_singletons is not None:
@@ -122,14 +119,15 @@ class Neural:
         elif not mentions_only:
             adapted.keeps_singletons = marks_singletons(documents)
         adapted.entity_types = tuple(dict.fromkeys(self.entity_types + _types_of(documents)))
-        size = sum(len(document.text.words) for document in documents)
-        epochs = int(np.clip(_ADAPTING_WORDS // size, *_ADAPTING_EPOCHS))
         with _torch_set_up(self.seed):
-            examples, network = adapted._examples(documents), adapted._network
-            for example in examples:
-                adapted._complete(example, mentions_only, knows_types=bool(self.entity_types))
-            train(network, examples, epochs, _ADAPTING_RATE, _ADAPTING_WORDS_A_STEP)
-        adapted._keep(network)
+            continue_training(
+                adapted._network,
+                adapted._examples(documents),
+                own_links=mentions_only,
+                own_types=bool(self.entity_types),
+                own_singletons=self.pseudo_singletons and not adapted.keeps_singletons,
+            )
+        adapted._keep(adapted._network)
         return adapted
 
     def detect(self, text: Text) -> tuple[Mention, ...]:
@@ -177,25 +175,6 @@ class Neural:
 
     def __getstate__(self) -> dict[str, Any]:
         return {own.name: getattr(self, own.name) for own in fields(self)}
-
-    def _complete(self, example: "Example", mentions_only: bool, knows_types: bool) -> None:
-        """Add the network's own answers where the labels give none, so that it keeps them."""
-        from corefadapt.neural.reading import Reading
-
-        text, words, chains, types = example
-        before = Reading(self._network, text, words)
-        found = before.mentions(0.0)
-        if mentions_only:
-            labels = entities(*before.judge(list(chains), self._reach)[:2], {})
-            chains.update(zip(chains, labels.tolist(), strict=True))
-        if knows_types:
-            spans = sorted({*chains, *found}, key=reading_order)
-            labels = np.array(renumber(chains.get(span, span) for span in spans), np.int64)
-            guesses = pooled(before.judge(spans, self._reach).types, labels)
-            types.update(dict(zip(spans, guesses, strict=True)) | types)
-        if self.pseudo_singletons and not self.keeps_singletons:
-            for span in found:
-                chains.setdefault(span, -1 - len(chains))
 
     def _keep(self, network: "Network") -> None:
         """Round to half precision at once, so that saving changes no prediction."""
