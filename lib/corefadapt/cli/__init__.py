@@ -16,13 +16,6 @@ from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 _USER_ERROR = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-_TORCH_SETTINGS = {
-    # Threads that spin while they wait make the network ten times slower on a busy machine.
-    "OMP_WAIT_POLICY": "PASSIVE",
-    # Two caches keep a kernel for each shape. Passages differ in length, so they only take memory.
-    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "0",
-    "LRU_CACHE_CAPACITY": "1",
-}
 
 
 def _show_notes_plainly() -> None:
@@ -56,8 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = make_parser().parse_args(argv)
     module, function = options.run
     atexit.register(gc.freeze)  # A last search of PyTorch's objects for garbage only takes time.
-    for name, value in _TORCH_SETTINGS.items():
-        os.environ.setdefault(name, value)
+    # Threads that spin while they wait make the network ten times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         with warnings.catch_warnings(), _stopping_as_for_ctrl_c():
             _show_notes_plainly()

@@ -39,7 +39,7 @@ def continue_training(
             _guess_types(before, example, spans)
         for span in spans if own_singletons else ():
             chains.setdefault(span, -1 - len(chains))
-        found, rejected = found + len(spans), rejected + len(spans.keys() - chains.keys())
+        found, rejected = found + len(spans), rejected + len(set(spans) - chains.keys())
     size = sum(len(example.text.words) for example in examples)
     epochs = int(np.clip(_WORDS // size, *_EPOCHS))
     rate = _RATE * max(1, rejected / max(1, found) / _USUAL_REJECTED)

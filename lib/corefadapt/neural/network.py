@@ -165,15 +165,17 @@ class Network(nn.Module):
         empty = torch.zeros(count, int(forms.max()) + 1)
         heads = empty.index_put((spans.owner, forms), weight[:, 0], accumulate=True)
         has = empty.index_put((spans.owner, forms), torch.tensor(1.0))
-        rare = has / has.sum(0).sqrt()
-        rare = functional.normalize(rare, p=1)
+        heads, rare = functional.normalize(heads, eps=1e-3), has / has.sum(0).sqrt()
+        # A word that no anaphor has adds nothing to the products.
+        used = has[first:].any(0)
+        heads, has, rare = heads[:, used], has[:, used], functional.normalize(rare, p=1)[:, used]
         spelling = functional.normalize(words.spelling[spans.words].float())
         wording, bare, initials = spans.wording, spans.bare_wording, spans.initials
         likeness = [
             _cosines(_centred(head, _FEW_MENTIONS) * self.emphasis, first),
             _cosines(total(_centred(frozen, _FEW_WORDS)), first),
             _cosines(total(weight * spelling), first),
-            _cosines(heads, first),
+            heads[first:] @ heads.T,
             rare[first:] @ has.T,
             has[first:] @ rare.T,
             wording[first:, None] == wording,

@@ -37,17 +37,16 @@ class Reading:
         self._states = torch.cat([network.read(words.part(*part)) for part in self._passages])
 
     @torch.no_grad()
-    def mentions(self, least_odds: float) -> dict[Mention, float]:
-        """In reading order, the spans above these log odds of being mentions, with their own."""
-        found: dict[Mention, float] = {}
+    def mentions(self, least_odds: float) -> list[Mention]:
+        """The spans with at least these log odds of being mentions, in reading order."""
+        found = []
         for start, end in self._passages:
             first, last, odds = self.network.find(
                 self.words.part(start, end), self._states[start:end]
             )
             best = odds.argsort(descending=True, stable=True)[: int((odds > least_odds).sum())]
             starts, ends = (start + first[best]).tolist(), (start + last[best] + 1).tolist()
-            spans = dict(zip(map(Mention, starts, ends), odds[best].tolist(), strict=True))
-            found |= {span: spans[span] for span in uncrossed(spans)}
+            found += uncrossed(map(Mention, starts, ends))
         return found
 
     def voices(self, mentions: Sequence[Mention]) -> dict[int, int]:

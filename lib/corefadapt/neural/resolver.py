@@ -35,12 +35,7 @@ _WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
 # How the networks in model file 2 behave.
-_EARLIER: dict[str, Any] = {
-    "entity_types": (),
-    "reach": 600,
-    "least_linked_odds": 0.0,
-    "follows_speakers": False,
-}
+_EARLIER: dict[str, Any] = {"entity_types": (), "reach": 600, "follows_speakers": False}
 _FIRST_PROCESS = os.getpid()
 
 
@@ -67,9 +62,8 @@ class Neural:
     pseudo_singletons: bool = True
     keeps_singletons: bool = field(default=True, init=False)
     entity_types: tuple[str, ...] = field(default=(), init=False)
-    # How many mentions it looks back, and the log odds at which a span that has a link is one.
+    # How many mentions it looks back, and whether each speaker's I must have a chain of its own.
     _reach: int = field(default=2400, init=False, repr=False)
-    _least_linked_odds: float = field(default=-0.6, init=False, repr=False)
     _follows_speakers: bool = field(default=True, init=False, repr=False)
     _checkpoint: Checkpoint | None = field(default=None, init=False, repr=False)
     _weights: dict[str, FloatArray] = field(default_factory=dict, init=False, repr=False)
@@ -131,30 +125,24 @@ class Neural:
         return adapted
 
     def detect(self, text: Text) -> tuple[Mention, ...]:
-        """The mentions, in reading order. A doubtful span is one if it has a link."""
-        least = _LEAST_ODDS[self.keeps_singletons]
+        """The mentions, in reading order."""
         with _torch_set_up(self.seed):
-            odds = self._read(text).mentions(min(least, self._least_linked_odds))
-        if all(own > least for own in odds.values()):
-            return tuple(odds)
-        labels = self._labels(text, tuple(odds))
-        linked = np.bincount(labels)[labels] > 1
-        return tuple(
-            m for m, is_linked in zip(odds, linked, strict=True) if is_linked or odds[m] > least
-        )
+            return tuple(self._read(text).mentions(_LEAST_ODDS[self.keeps_singletons]))
 
     def predict(self, document: Document) -> IntArray:
         """A chain label for each of the document's mentions."""
-        labels = self._labels(document.text, document.mentions)
+        antecedents, chances, _ = self._judged(document)
+        voices = self._read(document.text).voices(document.mentions)
+        labels = entities(antecedents, chances, voices if self._follows_speakers else {})
         return np.array(renumber(labels.tolist()), np.int64)
 
     def type_chances(self, document: Document) -> FloatArray:
         """Mentions × `entity_types`: how likely each is of each, before its chain is considered."""
-        return self._judged(document.text, document.mentions).types
+        return self._judged(document).types
 
     def link_scores(self, document: Document) -> LinkScores:
         """What a mention's probabilities leave of 1 is its chance of having no antecedent."""
-        antecedents, chances, _ = self._judged(document.text, document.mentions)
+        antecedents, chances, _ = self._judged(document)
         anaphor, column = np.nonzero(chances[:, 1:])
         return LinkScores(anaphor, antecedents[anaphor, column], chances[anaphor, column + 1])
 
@@ -167,7 +155,7 @@ class Neural:
         resolver = cls(**{own.name: state[own.name] for own in fields(cls) if own.init})
         resolver.keeps_singletons = bool(state["keeps_singletons"])
         resolver.entity_types = tuple(state["entity_types"])
-        resolver._reach, resolver._least_linked_odds = state["reach"], state["least_linked_odds"]
+        resolver._reach = int(state["reach"])
         resolver._follows_speakers = bool(state["follows_speakers"])
         resolver._checkpoint, resolver._weights = Checkpoint(*state["checkpoint"]), state["weights"]
         _ = resolver._network  # Weights that do not fit are refused now.
@@ -227,18 +215,13 @@ class Neural:
             reading = self._reading = Reading(self._network, text, self._words(text))
         return reading
 
-    def _labels(self, text: Text, mentions: Sequence[Mention]) -> IntArray:
-        antecedents, chances, _ = self._judged(text, mentions)
-        voices = self._read(text).voices(mentions) if self._follows_speakers else {}
-        return entities(antecedents, chances, voices)
-
-    def _judged(self, text: Text, mentions: Sequence[Mention]) -> "Judged":
+    def _judged(self, document: Document) -> "Judged":
         """The last judgement is kept too, since `predict` is followed by `type_chances`."""
         asked, judged = vars(self).get("_judgement", (None, None))
-        if asked != (text, mentions):
+        if asked != (document.text, document.mentions):
             with _torch_set_up(self.seed):
-                judged = self._read(text).judge(mentions, self._reach)
-            self._judgement = (text, mentions), judged
+                judged = self._read(document.text).judge(document.mentions, self._reach)
+            self._judgement = (document.text, document.mentions), judged
         return judged
 
 
