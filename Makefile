@@ -9,12 +9,12 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 
 help:
 	@echo "make install   set up .venv"
-	@echo "make book      run the study and render it [PROFILE=full] [OUT=_build] [ARGS='-p k 3']"
+	@echo "make book      run the study and render it [PROFILE=published|full] [OUT=_build] [ARGS='-p k 3']"
 	@echo "make read      render the published run, with no corpus"
 	@echo "make test      run the tests [ARGS='-k cache']"
 	@echo "make lint      run ruff and mypy"
 	@echo "make bench     run the benchmarks"
-	@echo "make publish   run the full profile and store it [ONLY='stages'] [FROM=a finished full build]"
+	@echo "make publish   store the pages, computing only what is new [ONLY='stages'] [REFRESH=1]"
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "corefadapt needs Python 3.11 to 3.14; try make PYTHON=python3.11")'
@@ -49,12 +49,4 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 publish: .venv/installed-dev
-ifndef FROM
-	@$(BIN)/python -c 'from corefadapt.annotate.model import require_model as check; check("publishing")'
-	@$(BIN)/python -c 'from corefadapt.encoder.source import SUGGESTED, locate; locate(SUGGESTED)'
-ifdef ONLY
-	$(MAKE) read
-endif
-	$(MAKE) book PROFILE=full ARGS='$(ARGS) $(addprefix --only ,$(ONLY))'
-endif
-	$(BIN)/python -m corefadapt.build.publish "$(or $(FROM),$(OUT))" $(ONLY)
+	$(BIN)/python -m corefadapt.build.publish $(if $(REFRESH),--refresh) $(ONLY)

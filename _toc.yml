@@ -33,6 +33,7 @@ parts:
       - file: book/manual/own-corpus
       - file: book/manual/adapting
       - file: notebooks/recipes
+      - file: book/manual/published
       - file: book/manual/parameters
       - file: book/manual/command-line
       - file: book/manual/api

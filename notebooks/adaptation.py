@@ -21,7 +21,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -40,10 +40,12 @@ vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, 
 aggregate = "max"  # Choose by the max (eq. 9) or mean on the neighbours, or by module:function.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
 mentions = "gold"  # gold: the annotated spans. detect: a detector finds the test documents'.
-methods = []  # Resolvers of your own to compare, as module:Class.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
+from functools import partial
+
 import pandas as pd
 
 from corefadapt import load_corpus
@@ -156,33 +158,40 @@ if mentions == "detect":
     tasks = [task.detecting() for task in tasks]
 
 
-def target_only(task):
+def target_only(task, goal):
     tuned = task.fit(TargetOnly(TunedMentionPair(training=training)))
-    for goal in goals:
-        yield column("closest-first", goal), tuned.using("closest-first", goal)
-        yield column("best-first", goal), tuned.using("best-first", goal)
+    yield column("closest-first", goal), tuned.using("closest-first", goal)
+    yield column("best-first", goal), tuned.using("best-first", goal)
 
 
-def pooled(task):
+def pooled(task, goal):
     tuned = task.fit(SourceOnly(TunedMentionPair(seed=0, training=training.plain())))
-    for goal in goals:
-        yield column("pooled", goal), tuned.using("best-first", goal)
+    yield column("pooled", goal), tuned.using("best-first", goal)
 
 
-def ensembles(task):
+def ensembles(task, goal, size):
+    learnt = task.fit(AdaptiveEnsemble(training=training, **choosing)).using(goal, k=size)
+    yield column("grand-ensemble", goal, size), learnt.using(distance="euclidean")
+    yield column("adaptive", goal, size), learnt
+
+
+def controls(task, goal):
     ensemble = task.fit(AdaptiveEnsemble(training=training, **choosing))
-    for goal in goals:
-        for size in sizes:
-            learnt = ensemble.using(goal, k=size)
-            yield column("grand-ensemble", goal, size), learnt.using(distance="euclidean")
-            yield column("adaptive", goal, size), learnt
-        for name, control in ensemble_controls(ensemble.using(goal), task):
-            yield column(name, goal), control
+    for name, control in ensemble_controls(ensemble.using(goal), task):
+        yield column(name, goal), control
 
 
-compared = {"target-only": target_only, "pooled": pooled, "adaptive": ensembles, **yours}
+# Each objective and k is a method of its own, so a new one is computed without the rest.
+compared = {}
+for name, goal in zip(names, goals, strict=True):
+    compared[f"target-only ({name})"] = partial(target_only, goal=goal)
+    compared[f"pooled ({name})"] = partial(pooled, goal=goal)
+    for size in sizes:
+        compared[f"adaptive ({name}, k = {size})"] = partial(ensembles, goal=goal, size=size)
+    compared[f"controls ({name})"] = partial(controls, goal=goal)
 compared |= {"singletons": Singletons(), "head-match": HeadMatch()}
 runs = evaluate(compared, tasks, objective="", k=0)
+runs = run.with_yours(runs, tasks, objective="", k=0)
 run.save("adaptation", runs)
 
 # %% [markdown]
@@ -196,8 +205,8 @@ rivals = {
     for method in ("grand-ensemble", "adaptive")
     for size in sizes
 }
-controls = ["pooled"] * has_sources + ["random-neighbour", "best-member", "oracle"]
-rivals |= {name: column(name, goal) for name in controls}
+added = ["pooled"] * has_sources + ["random-neighbour", "best-member", "oracle"]
+rivals |= {name: column(name, goal) for name in added}
 rivals |= {name: name for name in ("head-match", *yours)}
 gaps = {name: contrast(runs, rival, alone, metric) for name, rival in rivals.items()}
 

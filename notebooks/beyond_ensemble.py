@@ -20,7 +20,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -28,6 +28,7 @@ targets = []  # The domains that take a turn as the target. Empty means all.
 target_documents = 5  # How many of the target's documents are labelled.
 metric = "conll"  # The metric to report, which is also the objective Λ.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import asdict
@@ -64,6 +65,7 @@ from corefadapt.lab import (
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_ensemble")
 target_names = run.use(targets=targets)["targets"]
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
+run.use(methods=methods)
 label = metrics.METRIC_LABELS[metric]
 groups = shared_rankers or (2 if run.profile == "quick" else 0)
 say(run.notice)
@@ -167,6 +169,7 @@ def variants(task):
 if has_sources:
     runs = evaluate({"variants": variants}, tasks, experiment="ensembles")
     runs.loc[runs["method"].str.endswith(("no-target-labels", "pooled")), "target_documents"] = 0
+    runs = run.with_yours(runs, tasks, experiment="ensembles")
     run.save("beyond_ensemble", runs)
 
 
@@ -277,6 +280,7 @@ against(
         "Greedy selection": "munson",
         "The improved ensemble": "improved",
         "The oracle": "oracle",
+        **{name: name for name in run.yours},
     },
     "Other ensembles",
 )

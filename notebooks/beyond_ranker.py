@@ -22,7 +22,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -34,28 +34,33 @@ source_documents = 0  # Source documents for the baselines. 0 means 20 in quick 
 encoder = ""  # A RoBERTa's name or folder, or none. Empty: none in quick, roberta-base in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import pandas as pd
 from IPython.display import display
 
 from corefadapt import Mention, load_corpus
 from corefadapt.lab import (
+    AdaptedDetector,
     LightRanker,
     Recommended,
     SharedRanker,
     SourceOnly,
     TargetOnly,
+    Task,
     chain_view,
     comparisons,
     contrast,
-    ensure_syntax,
     escape,
     evaluate,
     learning_curve,
     leave_one_domain_out,
+    measure,
     metrics,
     own_split,
     plots,
@@ -72,7 +77,7 @@ from corefadapt.lab import (
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_ranker")
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
-run.use(source_documents=source_documents, encoder=encoder, network=network)
+run.use(source_documents=source_documents, encoder=encoder, network=network, methods=methods)
 domain_sizes = {name: len(documents) for name, documents in run.corpus.by_domain().items()}
 sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
 sizes = sorted(size for size in sizes if size < max(domain_sizes.values()))
@@ -153,7 +158,7 @@ def rankers(encoder=None, suffix=""):
 
 
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, source_groups=groups)
-main = evaluate(rankers(), tasks, experiment="main")
+main = run.with_yours(evaluate(rankers(), tasks, experiment="main"), tasks, experiment="main")
 
 # %% tags=["hide-input"]
 recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
@@ -181,6 +186,7 @@ if has_sources:
     )
 else:
     say("There is one domain and so no source: the ranker learns from the target documents alone.")
+comparisons.show_beside(main, run.yours, recommended, "recommended", metric)
 
 # %% [markdown]
 # ## Adding a pretrained encoder
@@ -202,9 +208,9 @@ if pretrained := run.encoder(encoder):
 with_encoder = {"method": "recommended+encoder"}
 if pretrained:
     score, low, high = (100 * value for value in results.interval(main, with_encoder, metric))
-    named = pretrained.name if pretrained.revision else "the encoder"
+    named = Path(getattr(pretrained, "name", pretrained)).name
     say(
-        f"With {escape(named)} (checksum `{pretrained.checksum[:12]}`), the mean {label} F1 is "
+        f"With {escape(named)}, the mean {label} F1 is "
         f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
     )
     added = contrast(main, with_encoder, recommended, metric)
@@ -262,26 +268,49 @@ else:
 #
 # Here it is on the same story, given nothing but the words.
 
+
 # %%
+def likely_links(task, resolver):
+    for link in task.fit(resolver).links(task.test[0], "detect"):
+        (start, end), (back, back_end) = link["anaphor"], link["antecedent"]
+        spans = {"from": start, "to": end, "back from": back, "back to": back_end}
+        yield spans | {"probability": link["probability"]}
+
+
+def chains_found(task, resolver):
+    found = task.fit(resolver).resolve(task.test[0], "detect")
+    pairs = zip(found.mentions, found.labels, strict=True)
+    return [{"from": mention.start, "to": mention.end, "chain": chain} for mention, chain in pairs]
+
+
 resolvers, split = resolvers_of(run, network), own_split(run)
 if "network" in resolvers:
-    model = split.fit(resolvers["network"])
     words_alone = replace(key, text=replace(key.text, syntax=None)).with_mentions([])
-    found = model.resolve(words_alone, "detect")
-    likely = pd.DataFrame(model.links(words_alone, "detect"))
+    story = [Task([d for d in split.sources if d != key], [], [words_alone])]
+    likely = measure(partial(likely_links, resolver=resolvers["network"]), story)
+    found = measure(partial(chains_found, resolver=resolvers["network"]), story)
 
 # %% tags=["hide-input"]
 if "network" in resolvers:
     doubtful = likely.loc[(likely["probability"] - 0.5).abs().nsmallest(4).index]
-    for side in "anaphor", "antecedent":
-        doubtful[side] = [key.text.quote(Mention(*span)) for span in doubtful[side]]
-    table(doubtful.reset_index(drop=True), "The network's most doubtful links (%)", percent=True)
-    display(chain_view(key, found))
+    for side, ends in ("anaphor", ["from", "to"]), ("antecedent", ["back from", "back to"]):
+        doubtful[side] = [key.text.quote(Mention(*span)) for span in doubtful[ends].to_numpy()]
+    doubtful = doubtful[["anaphor", "antecedent", "probability"]].reset_index(drop=True)
+    table(doubtful, "The network's most doubtful links (%)", percent=True)
+    spans = found[["from", "to"]].to_numpy().tolist()
+    display(chain_view(key, key.with_mentions(spans).with_labels(found["chain"])))
 else:
     say(
         "**The network is left out of this run.** To include it, install the `neural` extra and "
         "give `-p network english`, or `-p network train` to train one on this corpus."
     )
+if not quick:
+    # Unlike the runs on the corpus, these are cheap enough for every `corefadapt verify`.
+    small = [evaluate(resolvers, [example.from_words()])]
+    if pretrained:
+        small.append(evaluate({"ranker+encoder": SharedRanker(pretrained)}, [example]))
+    scores = results.mean_scores(pd.concat(small), metric, ["mentions", "method"])
+    table(scores.rename(f"{label} F1 (%)"), "Adapted on two of the sample's stories", percent=True)
 
 # %% [markdown]
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
@@ -291,10 +320,13 @@ else:
 # %%
 unparsed = [replace(d, text=replace(d.text, syntax=None)) for d in split.test]
 tests = {"the corpus's": split.test} if "corpus" in syntax_origins(run.corpus) else {}
-tests["automatic"] = ensure_syntax(unparsed)
+tests["automatic"] = run.parsed(unparsed)
 given = [replace(split, test=own, conditions={"trees": trees}) for trees, own in tests.items()]
 steps = given + [task.from_words() for task in given]
 from_words = evaluate(resolvers, steps, corpus=run.corpus.name, experiment="from-words")
+from_words = run.with_yours(
+    from_words, steps, AdaptedDetector(), corpus=run.corpus.name, experiment="from-words"
+)
 
 # %% tags=["hide-input"]
 # Each genre has few test documents, so they are scored together, as published results are.
@@ -308,7 +340,8 @@ table(
     f"{label} F1 (%) on {len(split.test)} test documents, with automatic trees from {parser}",
     percent=True,
 )
-easiest, hardest = scores.xs(("gold", next(iter(tests)))), scores.xs(("detect", "automatic"))
+by_step = scores.unstack()
+easiest, hardest = by_step.loc["gold", next(iter(tests))], by_step.loc["detect", "automatic"]
 say(
     f"From words alone the ranker scores {100 * hardest['ranker']:.1f}, against "
     f"{100 * easiest['ranker']:.1f} with all the annotation that it can be given."
@@ -393,7 +426,9 @@ if has_curves:
     most = leave_one_domain_out(run.corpus, sizes[-1], run.seeds[:1], large, source_groups=groups)
     curve_methods = {"recommended": SharedRanker()} if has_sources else {}
     curve_methods["target-only"] = TargetOnly(SharedRanker())
-    curves = evaluate(curve_methods, learning_curve(most, sizes), experiment="curve")
+    points = learning_curve(most, sizes)
+    curves = evaluate(curve_methods, points, experiment="curve")
+    curves = run.with_yours(curves, points, experiment="curve")
 
 # %% tags=["hide-input"]
 if has_curves:

@@ -24,7 +24,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's. The genres use the first, and other corpora three.
 results_dir = "_build/results"  # Where result tables are written.
@@ -37,6 +37,7 @@ target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in f
 test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and 12,000 in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -64,6 +65,7 @@ from corefadapt.lab import (
     evaluate,
     indicators,
     leave_one_domain_out,
+    measure,
     metrics,
     own_split,
     plots,
@@ -81,6 +83,7 @@ from corefadapt.lab import (
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_transfer")
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
 run.use(detector_documents=detector_documents, test_words=test_words, network=network)
+run.use(methods=methods)
 named_targets = run.use(target_corpora=target_corpora)["target_corpora"]
 sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
 seed, quick, all_runs = run.seeds[0], run.profile == "quick", []
@@ -188,8 +191,8 @@ groups, ranker = shared_rankers or (2 if quick else 0), SharedRanker()
 tasks = leave_one_domain_out(run.corpus, target_documents, [seed], source_groups=groups)
 
 gold = evaluate({"recommended": ranker}, tasks)
-methods = {"recommended": ranker, "adapted-detector": SourceOnly(ranker)}
-detected = evaluate(methods, [task.detecting(detector) for task in tasks])
+linkers = {"recommended": ranker, "adapted-detector": SourceOnly(ranker)}
+detected = evaluate(linkers, [task.detecting(detector) for task in tasks])
 if domain_count > 1:
     unadapted = [task.detecting(SourceOnly(detector)) for task in tasks]
     detected = pd.concat([detected, evaluate({"source-only": SourceOnly(ranker)}, unadapted)])
@@ -236,8 +239,14 @@ if domain_count > 1:
 
 # %%
 resolvers = resolvers_of(run, network)
+others = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
 shifts = shifts_of(
-    run, named_targets, max(target_documents, 0 if quick else max(sizes)), test_words
+    run,
+    named_targets or [run.companion(name) for name in others],
+    least_labelled=max(target_documents, 0 if quick else max(sizes)),
+    test_words=test_words or (3_000 if quick else 12_000),
+    labelled_words=8_000 if quick else 40_000,
+    draws=3,
 )
 
 
@@ -290,13 +299,16 @@ for name, rows in gaps.groupby("resolver", sort=False):
 # %%
 points = [size for size in sizes if not quick or size in (min(sizes), target_documents)]
 given = [replace(task, detector=None, drop_singletons=False) for task in shifts.labelling(*points)]
-methods = {"recommended": resolvers["ranker"], "target-only": TargetOnly(resolvers["ranker"])}
-linking = evaluate(methods, given, experiment="shift")
+linkers = {"recommended": resolvers["ranker"], "target-only": TargetOnly(resolvers["ranker"])}
+linking = run.with_yours(evaluate(linkers, given, experiment="shift"), given, experiment="shift")
 
 # %% tags=["hide-input"]
 all_runs.append(linking)
 by_size = results.domain_scores(linking, metric, ["method", "target_documents"]).iloc[:-1]
 table(by_size.T.sort_index(), f"{label} F1 (%) of the ranker, with gold mentions", percent=True)
+most_labelled = linking.groupby("domain")["target_documents"].transform("max")
+at_most = linking[linking["target_documents"] == most_labelled]
+comparisons.show_beside(at_most, run.yours, "recommended", "recommended", metric)
 run.save("beyond_transfer", pd.concat(all_runs, ignore_index=True))
 
 # %% [markdown]
@@ -318,17 +330,25 @@ def kinds(document, other):
     return pd.DataFrame({"kind": kind, "lacking": [m not in spans for m in document.mentions]})
 
 
-home = own_split(run)
-model, sides = home.fit(resolvers["ranker"]), {"unmarked": {}, "missed": {}}
-draws = {task.target: task for task in reversed(shifts.tasks)}
-for name, task in {run.corpus.name: home, **dict(sorted(draws.items()))}.items():
-    keys = [d for d in task.test[: 4 if quick and task is home else None] if d.mentions]
+def disagreements(task, resolver):
+    model, keys = task.fit(resolver), [document for document in task.test if document.mentions]
     found = [model.resolve(document, "detect") for document in keys]
     found = list(map(without_singletons, found)) if task.drop_singletons else found
     for side, pairs in ("unmarked", (found, keys)), ("missed", (keys, found)):
         rows = pd.concat(kinds(*pair) for pair in zip(*pairs, strict=True) if pair[0].mentions)
-        sides[side][name] = rows.groupby("kind")["lacking"].mean()
-unmarked, missed = (100 * pd.DataFrame(side).T.rename_axis(columns=None) for side in sides.values())
+        for kind, share in rows.groupby("kind")["lacking"].mean().items():
+            yield {"side": side, "kind": kind, "share": 100 * share}
+
+
+home = own_split(run)
+draws = {run.corpus.name: replace(home, test=home.test[: 4 if quick else None])}
+draws |= dict(sorted({t.target: replace(t, labelled=[]) for t in reversed(shifts.tasks)}.items()))
+shares = measure(partial(disagreements, resolver=resolvers["ranker"]), draws.values())
+shares = shares.pivot_table("share", ["side", "task"], "kind").rename_axis(columns=None)
+unmarked, missed = (
+    shares.loc[side].rename(index=list(draws).__getitem__).rename_axis(None)
+    for side in ("unmarked", "missed")
+)
 show(
     plots.heat_map(unmarked, "% of the model's mentions that are not marked"),
     alt="For each corpus and kind of mention, the share of the model's that the corpus leaves out.",

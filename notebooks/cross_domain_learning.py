@@ -20,7 +20,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -36,6 +36,7 @@ thresholds = [0.2, 0.25, 0.3, 0.34, 0.38, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.6,
 features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as module:function.
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 
@@ -45,11 +46,14 @@ import pandas as pd
 from corefadapt.lab import (
     AdaptiveEnsemble,
     Training,
+    comparisons,
     escape,
     evaluate,
     feature_weights,
     interactive,
     leave_one_domain_out,
+    measure,
+    nearest_metric,
     objective_name,
     plots,
     say,
@@ -63,6 +67,7 @@ run = start(corpus, profile, domains, seeds, results_dir, stage="cross_domain_le
 objective = run.use(objectives=objectives)["objectives"][0]
 target_names = run.use(targets=targets)["targets"]
 run.use(target_documents=target_documents, protocol=protocol, vector=vector, budget=budget)
+run.use(methods=methods)
 training = Training(
     **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
     **run.use(costs=costs, thresholds=thresholds),
@@ -112,39 +117,45 @@ table(toy.rename_axis("Feature").T, "Two matches. Γ has three non-zero entries,
 # %%
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names, protocol)
 options = {"training": training, "vector": vector, "budget": budget}
-methods = {
+compared = {
     "adaptive": AdaptiveEnsemble(1, objective, **options),
     "grand-ensemble": AdaptiveEnsemble(1, objective, distance="euclidean", **options),
 }
-runs = evaluate(methods, tasks)
+runs = run.with_yours(evaluate(compared, tasks), tasks)
 run.save("cross_domain_learning", runs)
 
-first = tasks[0].fit(methods["adaptive"])  # From the cache.
-evidence = first.evidence
-own = evidence.groups == evidence.target
-best = evidence.best_members  # Eq. 6.
-matching = (best[own, None] == best[~own]).sum(axis=1)  # Eq. 7.
+
+def matches_of(task):
+    ensemble = task.fit(compared["adaptive"])
+    own = ensemble.evidence.groups == ensemble.evidence.target
+    best = ensemble.evidence.best_members  # Eq. 6.
+    return {
+        "Document": [document.name for document in ensemble.groups[ensemble.target]],
+        "Best member": [str(ensemble.pool.members[kind].setting) for kind in best[own]],
+        "Source documents that match": (best[own, None] == best[~own]).sum(axis=1),  # Eq. 7.
+    }
+
+
+matching = measure(matches_of, tasks[:1])
 
 # %% tags=["hide-input"]
 table(
-    pd.DataFrame(
-        {
-            "Document": [document.name for document in first.groups[first.target]],
-            "Best member": [str(first.pool.members[kind].setting) for kind in best[own]],
-            "Source documents that match": matching,
-        }
-    ),
+    matching.drop(columns="task"),
     f"The labelled documents of the target {tasks[0].target}, under seed {tasks[0].seed}",
 )
+comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", nearest_metric(objective))
 
 
-def learnt_weights(ensemble):
+def learnt_weights(task):
     """For each source: its matches, and the features to which μ gives no weight."""
+    ensemble = task.fit(compared["adaptive"])
     for group, source in list(enumerate(ensemble.groups))[1:]:
         differences = ensemble.evidence.matched_differences(group)
         gamma = spread(differences)
         mu = feature_weights(gamma, budget)
         yield {
+            "seed": task.seed,
+            "target": task.target,
             "source": source,
             "matches": len(differences),
             "dropped": int((mu == 0).sum()),
@@ -153,34 +164,39 @@ def learnt_weights(ensemble):
         }
 
 
-def nearest_neighbours(ensemble, test):
-    known = ensemble.evidence
-    for document, choice in zip(test, ensemble.choices(test), strict=True):
-        nearest = ensemble.labelled[choice.neighbours[0]]
-        yield {
-            "mentions": len(document.mentions),
-            "neighbour_domain": nearest.domain,
-            "neighbour_mentions": len(nearest.mentions),
-            "lends": known.owners[choice.member] == known.groups[choice.neighbours[0]],
-        }
-
-
-weights, neighbours = [], []
-for task in tasks:
-    where, learnt = {"seed": task.seed, "target": task.target}, task.fit(methods["adaptive"])
-    weights += [where | row for row in learnt_weights(learnt)]
+def nearest_neighbours(task):
+    learnt = task.fit(compared["adaptive"])
     for name, ensemble in ("learned μ", learnt), ("μ = 1", learnt.using(distance="euclidean")):
-        found = nearest_neighbours(ensemble, task.test)
-        neighbours += [where | row | {"distance": name} for row in found]
-weights, neighbours = pd.DataFrame(weights), pd.DataFrame(neighbours)
+        known = ensemble.evidence
+        for document, choice in zip(task.test, ensemble.choices(task.test), strict=True):
+            nearest = ensemble.labelled[choice.neighbours[0]]
+            yield {
+                "seed": task.seed,
+                "target": task.target,
+                "distance": name,
+                "mentions": len(document.mentions),
+                "neighbour_domain": nearest.domain,
+                "neighbour_mentions": len(nearest.mentions),
+                "lends": known.owners[choice.member] == known.groups[choice.neighbours[0]],
+            }
+
+
+weights, neighbours = measure(learnt_weights, tasks), measure(nearest_neighbours, tasks)
 
 # %% [markdown]
 # ## From $\Gamma$ to $\mu$
 
+
 # %% tags=["hide-input"]
-matched = [evidence.matched_differences(group) for group in range(len(first.groups))]
-source = int(np.argmax([len(differences) for differences in matched]))
-gamma = spread(matched[source])
+def gamma_of_the_best_matched(task):
+    ensemble = task.fit(compared["adaptive"])
+    matched = {s: ensemble.evidence.matched_differences(g) for g, s in enumerate(ensemble.groups)}
+    source = max(matched, key=lambda name: len(matched[name]))
+    return {"source": source, "matches": len(matched[source]), "gamma": spread(matched[source])}
+
+
+entries = measure(gamma_of_the_best_matched, tasks[:1])
+gamma, source, count = entries["gamma"].to_numpy(), entries["source"][0], entries["matches"][0]
 if gamma.any():
     mu = feature_weights(gamma, budget)
     show(
@@ -188,8 +204,8 @@ if gamma.any():
         alt="The entries of gamma in rising order, marked by whether they get weight one or zero.",
     )
     say(
-        f"This is Γ between {escape(tasks[0].target)} and {escape(list(first.groups)[source])}, "
-        f"the source with most matches ({len(matched[source])}). {(gamma == 0).sum()} of its "
+        f"This is Γ between {escape(tasks[0].target)} and {escape(source)}, "
+        f"the source with most matches ({count}). {(gamma == 0).sum()} of its "
         f"{len(gamma)} entries are zero, and μ switches off {(mu == 0).sum()} features. Those "
         f"hold {1 - mu @ gamma / gamma.sum():.2%} of Γ's total."
     )
@@ -230,9 +246,14 @@ if has_sources:
 # A document with $n$ mentions has $n(n-1)/2$ pairs, and $\Phi$ sums over all of them. Dividing by
 # that number keeps the mix of pairs and drops the length.
 
+
 # %%
+def summed_vectors(task):
+    return task.fit(compared["adaptive"]).using(vector="sum").vectors(documents)
+
+
 documents = list(run.corpus)
-summed = first.using(vector="sum").vectors(documents)
+summed = measure(summed_vectors, tasks[:1]).drop(columns="task").to_numpy()
 pair_counts = np.array([len(d.mentions) * (len(d.mentions) - 1) // 2 for d in documents])
 averaged = summed / np.maximum(pair_counts, 1)[:, None]
 

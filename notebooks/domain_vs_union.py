@@ -25,7 +25,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Each repeats everything. Empty: the profile's for the claims, and one for the rest.
 results_dir = "_build/results"  # Where result tables are written.
@@ -39,14 +39,16 @@ merged_domains = 2  # How many of its nearest domains a domain is merged with.
 neighbour_tests = 20  # How many test documents of each domain and fold get a model of their own.
 quick_words = 6000  # The quick profile draws about this many words a domain. 0 means all.
 companion_words = 20000  # The most words a domain from OntoGUM and MuDoCo. 0 means all.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import pandas as pd
 
-from corefadapt import load_corpus
+from corefadapt import Corpus, load_corpus
 from corefadapt.lab import (
     DomainModels,
     Draws,
@@ -63,6 +65,7 @@ from corefadapt.lab import (
     holm,
     interactive,
     marks_singletons,
+    measure,
     metrics,
     papers,
     plots,
@@ -72,12 +75,13 @@ from corefadapt.lab import (
     start,
     table,
     uryupina_claims,
+    with_found_mentions,
 )
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="domain_vs_union")
 run.use(mentions=mentions, metric=metric, learner=learner, fold_count=fold_count, match=match)
 run.use(distance=distance, merged_domains=merged_domains, neighbour_tests=neighbour_tests)
-run.use(quick_words=quick_words, companion_words=companion_words)
+run.use(quick_words=quick_words, companion_words=companion_words, methods=methods)
 FEATURE_SETS, other = ("soon", "all", "selected"), "maxent" if learner == "tree" else "tree"
 method_contrast = uryupina_claims.method_contrast
 label = metrics.METRIC_LABELS[metric]
@@ -222,6 +226,17 @@ if other_seeds := run.seeds[len(used_seeds) :]:
     study = partial(domain_or_union, experiments=["learner"], longest_curve=0)
     parts.append(evaluate({"domain or union": study}, folds(corpora[run.corpus.name], other_seeds)))
 runs = pd.concat(parts, ignore_index=True)
+
+# A method of your own is trained in both ways too, and links the mentions that each fold finds.
+found_in = {name: with_found_mentions(own) for name, own in tasks.items()}
+both_ways = []
+for task in (task for own in found_in.values() for task in own):
+    both_ways.append(replace(task, conditions={**task.conditions, "experiment": "yours-union"}))
+    for domain, own in Corpus("", task.sources).by_domain().items():
+        about = {**task.conditions, "experiment": "yours-domain"}
+        test = [document for document in task.test if document.domain == domain]
+        both_ways.append(replace(task, sources=own, test=test, conditions=about))
+runs = run.with_yours(runs, both_ways, curve_documents=0)
 run.save("domain_vs_union", runs)
 
 # %% tags=["hide-input"]
@@ -251,7 +266,7 @@ if mentions == "detect":
     spans = pd.DataFrame(
         (name, len(gold.mentions), len(found.mentions), len({*gold.mentions} & {*found.mentions}))
         for name in corpora
-        for task in tasks[name]
+        for task in found_in[name]
         for gold, found in zip(task.test, task.blank_tests(), strict=True)
     )
     gold, found, correct = (
@@ -276,6 +291,9 @@ main_contrasts = {
     for name, rows in by_corpus.items()
     for features in FEATURE_SETS
 }
+for name, method in product(corpora, run.yours):
+    sides = ({"method": method, "experiment": f"yours-{scope}"} for scope in ("domain", "union"))
+    main_contrasts[f"{name}, {method}"] = contrast(by_corpus[name], *sides, metric)
 
 # %% tags=["hide-input"]
 show(
@@ -283,6 +301,9 @@ show(
     alt="The difference between domain and union models, with intervals, for each corpus and "
     "feature set. Points to the right of zero favour domain models.",
 )
+on_unions = results.select(main, {"experiment": ["main", "yours-union"]})
+theirs = {"method": "union", "features": "selected"}
+comparisons.show_beside(on_unions, run.yours, theirs, "the union with selected features", metric)
 
 # %% [markdown]
 # The next tables are the paper's Table 4. `p` comes from a two-sided sign test on per-document
@@ -404,18 +425,17 @@ checks = contrasts_of((f"{other}-domain", f"{other}-union"))
 checks |= contrasts_of(("own-selection", "domain"), feature_sets=["selected"])
 table(comparisons.contrast_table(checks), f"Two variations, by {label} F1")
 
-selections = {"for a domain": [], "for the corpus": []}
-for task in tasks[run.corpus.name]:
+
+def selections(task):
     models = DomainModels(task.sources, task.seed, task.detector)
-    selections["for a domain"] += [models.selected(own, learner) for own in models.domains.values()]
-    selections["for the corpus"].append(models.selected(models.union, learner))
-chosen = pd.DataFrame(
-    {
-        scope: pd.Series(halves).explode().value_counts() / len(halves)
-        for scope, halves in selections.items()
-    }
-)
-chosen = chosen.fillna(0).rename(index=lambda column: DomainModels.features[column].name)
+    scopes = [("for a domain", own) for own in models.domains.values()]
+    for scope, places in [*scopes, ("for the corpus", models.union)]:
+        half = models.selected(places, learner)
+        yield {"scope": scope} | {f.name: n in half for n, f in enumerate(models.features)}
+
+
+chosen = measure(selections, tasks[run.corpus.name]).drop(columns="task")
+chosen = chosen.groupby("scope", sort=False).mean().T
 table(
     chosen.sort_values(list(chosen), ascending=False)
     .rename_axis(index=None, columns=None)

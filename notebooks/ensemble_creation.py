@@ -20,7 +20,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -32,6 +32,7 @@ costs = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0]  # The grid of C (
 thresholds = [0.2, 0.25, 0.3, 0.34, 0.38, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.6, 0.7]
 features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as module:function.
 fold_count = 5  # The number of folds in cross-validation.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -53,6 +54,7 @@ from corefadapt.lab import (
     expand,
     find_centroids,
     interactive,
+    measure,
     metrics,
     pairs_of,
     plots,
@@ -67,7 +69,7 @@ from corefadapt.lab import (
 )
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="ensemble_creation")
-run.use(metric=metric, fold_count=fold_count)
+run.use(metric=metric, fold_count=fold_count, methods=methods)
 training = Training(
     **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
     **run.use(costs=costs, thresholds=thresholds),
@@ -177,23 +179,24 @@ chain_view(story, story.with_labels(partitions[scores.argmax()]))
 tasks = cross_validation(run.corpus, fold_count, run.seeds[:1])
 tasks = tasks[::fold_count] if run.profile == "quick" else tasks
 plain_training = replace(training, centroid_counts=[0])
-methods = {
+compared = {
     "rbf": TunedMentionPair("best-first", metric, training=training),
     "linear": TunedMentionPair("best-first", metric, training=plain_training),
 }
-runs = evaluate(methods, tasks)
+runs = run.with_yours(evaluate(compared, tasks), tasks)
 run.save("ensemble_creation", runs)
 
-folds = [(task, task.fit(methods["rbf"])) for task in tasks]  # From the cache.
-totals = {}
-for task, tuned in folds:
-    totals[task.target] = totals.get(task.target, 0) + tuned.pool.table(task.test).totals()
-surface = np.mean([metrics.f1(counts, metric) for counts in totals.values()], axis=0)
+
+def members_on_the_fold(task):
+    return [task.fit(compared["rbf"]).pool.overall(task.test, metric)]
+
+
+surface = measure(members_on_the_fold, tasks).drop(columns="task").mean().to_numpy()
 
 # %% tags=["hide-input"]
-settings = tuned.ensemble.settings
+settings = replace(ensemble, training=training).settings
 show(
-    plots.score_surface(settings, surface, f"{label} F1, mean over domains"),
+    plots.score_surface(settings, surface, f"{label} F1, mean over domains and folds"),
     alt="Two heat maps, one for each decoder, of the test score over cost and threshold.",
 )
 grid = 100 * surface.reshape(len(training.costs), len(training.thresholds), 2)
@@ -219,20 +222,25 @@ gain = contrast(runs, "rbf", "linear", metric)
 run.save_claims("ensemble_creation", [yang_claims.kernel_claim(runs, metric)])
 
 
-def training_fit(method):
-    """The best member's score on each training document, averaged."""
-    fits = (task.fit(methods[method]).pool.competence(task.sources, metric) for task in tasks)
-    return 100 * np.mean([competence.mean(axis=0).max() for competence in fits])
+def training_fit(task):
+    """The best member's mean score on the training documents, and the number of centroids."""
+    for name, method in compared.items():
+        tuned = task.fit(method)
+        best = tuned.pool.competence(task.sources, metric).mean(axis=0).max()
+        yield {"method": name, "best": best, "centroids": len(tuned.ensemble.centroids)}
 
 
-chosen = pd.Series([len(tuned.ensemble.centroids) for _, tuned in folds]).value_counts()
+fits = measure(training_fit, tasks).set_index("method")
+reached = 100 * fits.groupby("method")["best"].mean()
+chosen = fits.loc[["rbf"], "centroids"].value_counts()
 say(
     f"{comparisons.describe(gain, 'the model with RBF features', 'the linear one')} On the "
-    f"training documents themselves, the best member reaches {training_fit('rbf'):.1f} with them "
-    f"and {training_fit('linear'):.1f} without. Validation chose "
+    f"training documents themselves, the best member reaches {reached['rbf']:.1f} with them "
+    f"and {reached['linear']:.1f} without. Validation chose "
     + ", ".join(f"{n} centroids in {times}" for n, times in chosen.sort_index().items())
-    + f" of the {len(folds)} folds."
+    + f" of the {len(tasks)} folds."
 )
+comparisons.show_beside(runs, run.yours, "rbf", "the model with RBF features", metric)
 
 # %% [markdown]
 # There is a reason to expect little. Every one-hot vector has the same length, $\sqrt{d}$, so the
@@ -244,13 +252,18 @@ say(
 #
 # Choosing a member for each document can only help if different documents want different members.
 
+
 # %% tags=["hide-input"]
-on_test, of_tuned, distinct = [], [], []
-for task, tuned in folds:
-    competence = tuned.pool.competence(task.test, metric)
-    on_test += list(competence)
-    of_tuned += list(competence[:, settings.index(tuned.setting)])
-    distinct += [len(set(row)) for row in tuned.pool.table(task.test).index]
+def members_on_each_document(task):
+    tuned = task.fit(compared["rbf"])
+    scores = pd.DataFrame(tuned.pool.competence(task.test, metric))
+    partitions = [len(set(row)) for row in tuned.pool.table(task.test).index]
+    return scores.assign(tuned=scores[settings.index(tuned.setting)], partitions=partitions)
+
+
+tested = measure(members_on_each_document, tasks)
+on_test = tested.iloc[:, : len(settings)].to_numpy()
+of_tuned, distinct = tested["tuned"].to_numpy(), tested["partitions"]
 show(
     plots.member_spread(on_test, of_tuned, f"{label} F1"),
     alt="For each test document, the scores of all members, with the best and the tuned marked.",

@@ -23,15 +23,18 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
 objectives = ["conll"]  # Λ: a metric, or your own as module:function. The first is used.
 k = [3]  # The number of neighbours. The first is used.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
+from functools import partial
+
 import pandas as pd
 
 from corefadapt import load_corpus
@@ -48,6 +51,7 @@ from corefadapt.lab import (
     interactive,
     leave_one_domain_out,
     links,
+    measure,
     plots,
     say,
     show,
@@ -57,7 +61,7 @@ from corefadapt.lab import (
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="error_analysis")
 (goal, *_), (size, *_) = run.use(objectives=objectives, k=k).values()
-run.use(target_documents=target_documents)
+run.use(target_documents=target_documents, methods=methods)
 say(run.notice)
 
 # %% [markdown]
@@ -69,26 +73,29 @@ say(run.notice)
 # in turn, and the resolvers are given the gold mentions.
 
 # %%
-methods = {
+compared = {
     "best-first": TargetOnly(TunedMentionPair("best-first", goal)),
     "adaptive": AdaptiveEnsemble(size, goal),
 }
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds)
-runs = evaluate(methods, tasks)
+runs = run.with_yours(evaluate(compared, tasks), tasks)
 
 # %% tags=["hide-input"]
 run.save("error_analysis", runs)
-checked = {}
-for name, method in methods.items():
-    fitted = ((task, task.fit(method)) for task in tasks)  # From the cache.
-    checked[name] = pd.concat(
-        (
-            links.link_table(d, model.predict(d), task.seed)
-            for task, model in fitted
-            for d in task.test
-        ),
-        ignore_index=True,
-    )
+
+
+def chains_found(task, method):
+    model = task.fit(method)
+    labels = [pd.Series(model.predict(d.with_mentions(d.mentions))) for d in task.test]
+    return {"label": [label for own in labels for label in own.factorize()[0]]}
+
+
+tested = [(document, task.seed) for task in tasks for document in task.test]
+checked = {
+    name: links.link_tables(tested, measure(partial(chains_found, method=method), tasks)["label"])
+    for name, method in (compared | run.yours).items()
+    if hasattr(method, "fit")
+}
 gold_links = checked["adaptive"].query("check == 'missed'")
 changed = links.changes(checked["best-first"], checked["adaptive"])
 kept, repaired, introduced = (
@@ -105,6 +112,9 @@ say(
 if len(run.corpus.domains) == 1:
     say("This corpus has one domain. With no sources, the ensemble has only the target's members.")
 
+# %% tags=["hide-input"]
+comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", "muc")
+
 # %% [markdown]
 # ## One document, followed through
 #
@@ -113,7 +123,7 @@ if len(run.corpus.domains) == 1:
 
 # %%
 (example,) = leave_one_domain_out(load_corpus("sample"), targets=["fiction"])
-story, baseline = example.test[0], example.fit(methods["best-first"])
+story, baseline = example.test[0], example.fit(compared["best-first"])
 chain_view(story, story.with_labels(baseline.predict(story)))
 
 # %% [markdown]
@@ -144,7 +154,7 @@ table(links.quote_links(before[before.error], story)[shown], "The baseline's err
 # resolves the story.
 
 # %% tags=["hide-input"]
-ensemble = example.fit(methods["adaptive"])
+ensemble = example.fit(compared["adaptive"])
 explanation = ensemble.explain(story)
 member, neighbours = explanation["member"], pd.DataFrame(explanation["neighbours"])
 table(

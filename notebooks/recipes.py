@@ -18,11 +18,12 @@
 # - how to gather several runs into one plot.
 #
 # The recipes use `sample`, whatever corpus the rest of the book ran on, so they need no network.
-# Add `-p corpus gum` for results that mean something.
+# They reuse no published result. Add `-p corpus gum -p profile published` for results that mean
+# something: [the manual](../book/manual/published.md) says what is then reused.
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.

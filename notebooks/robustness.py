@@ -20,11 +20,12 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's first three for the readings, and its first for the rest.
 results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many of the target's documents are labelled.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -35,7 +36,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from corefadapt import Corpus, load_corpus
+from corefadapt import Corpus
 from corefadapt.lab import (
     AdaptiveEnsemble,
     DomainModels,
@@ -52,6 +53,7 @@ from corefadapt.lab import (
     evaluate,
     fit_selector,
     leave_one_domain_out,
+    measure,
     only_types,
     papers,
     plots,
@@ -65,7 +67,7 @@ from corefadapt.lab import (
 )
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="robustness")
-run.use(target_documents=target_documents)
+run.use(target_documents=target_documents, methods=methods)
 quick, has_sources, points = run.profile == "quick", len(run.corpus.domains) > 1, comparisons.points
 used_seeds, column = run.seeds if run.seeds_given else run.seeds[:3], yang_claims.column
 say(run.notice)
@@ -231,9 +233,6 @@ else:
 # gains over a random neighbour's, which is nothing if features say nothing about members.
 
 # %%
-fitted = folds[0].fit(AdaptiveEnsemble(objective="b3"))
-real = fitted.pool.competence([d for d in run.corpus if d not in folds[0].sources], "b3")
-favourites = real.mean(axis=0).argsort()[::-1][:40:10]
 CHOOSERS = {
     "μ = 1": Strategy(distance="euclidean"),
     "learnt μ, the paper's B": Strategy(),
@@ -241,8 +240,9 @@ CHOOSERS = {
 }
 
 
-def planted(strength, labelled, seed, tested=200):
+def planted(real, strength, labelled, seed, tested=200):
     """Each chooser's gain over a random neighbour, with a source of so many labelled documents."""
+    favourites = real.mean(axis=0).argsort()[::-1][:40:10]
     random, known = np.random.default_rng(seed), labelled + target_documents
     features = random.normal(size=(known + tested, 20))
     style = 2 * (features[:, 0] > 0) + (features[:, 1] > 0)
@@ -256,15 +256,19 @@ def planted(strength, labelled, seed, tested=200):
     by_chance = both[known:, both[:known].argmax(axis=1)].mean()
     for name, strategy in CHOOSERS.items():
         chosen = [c.member for c in fit_selector(evidence, strategy).choose(features[known:])]
-        yield labelled, name, strength, both[known:][np.arange(tested), chosen].mean() - by_chance
+        gain = both[known:][np.arange(tested), chosen].mean() - by_chance
+        yield {"labelled": labelled, "chooser": name, "strength": strength, "gain": gain}
+
+
+def planted_trials(task, repeats):
+    real = task.fit(AdaptiveEnsemble(objective="b3")).pool.competence(task.test, "b3")
+    for cell in product(STRENGTHS, SIZES, range(repeats)):
+        yield from planted(real, *cell)
 
 
 STRENGTHS, SIZES = [0, 2, 5, 10, 20], [10, 50, 250]
-grid = product(STRENGTHS, SIZES, range(10 if quick else 100))
-trials = pd.DataFrame(
-    (row for cell in grid for row in planted(*cell)),
-    columns=["labelled", "chooser", "strength", "gain"],
-)
+unseen = replace(folds[0], test=[d for d in run.corpus if d not in folds[0].sources])
+trials = measure(partial(planted_trials, repeats=10 if quick else 100), [unseen])
 
 # %% tags=["hide-input"]
 cells = trials.groupby(["labelled", "chooser", "strength"], sort=False)["gain"]
@@ -345,8 +349,7 @@ def companion(name, words, domain=""):
 
 ace = ()
 if not quick and run.corpus.name == "gum":
-    typed = load_corpus("gum").select(*run.corpus.domains)
-    ace = [only_types(d, {"person", "organization", "place"}) for d in typed]
+    ace = [only_types(d, {"person", "organization", "place"}) for d in run.corpus]
 corpora = {run.corpus.name: run.corpus, "gum, ACE's types": ace}
 corpora |= {"ontogum": companion("ontogum", 0), "mudoco": companion("mudoco", 5_000)}
 tasks = [
@@ -356,6 +359,7 @@ tasks = [
     for task in leave_one_domain_out(Corpus(name, tuple(own)), target_documents, used_seeds[:1])
 ]
 elsewhere = evaluate({"adaptation": adaptation}, tasks, objective="", k=0, experiment="corpora")
+elsewhere = run.with_yours(elsewhere, tasks, objective="", k=0, experiment="corpora")
 
 # %% tags=["hide-input"]
 all_runs.append(elsewhere)
@@ -377,6 +381,7 @@ for name, rows in elsewhere.groupby("corpus", sort=False):
         alone = yang_claims.better_baseline(rows, "b3", "b3")
         verdicts[f"adapting: {name}"] = contrast(rows, "adaptive", alone, "b3")
         verdicts[f"μ: {name}"] = contrast(rows, "adaptive", "grand-ensemble", "b3")
+        verdicts |= {f"{own}: {name}": contrast(rows, own, alone, "b3") for own in run.yours}
 table(pd.DataFrame.from_dict(placed, orient="index"), "The nearest neighbour against a random one")
 
 # %% [markdown]
@@ -430,7 +435,8 @@ say(
 # ## Did we test the wrong data?
 #
 # ACE marks only people, organisations, places and a few other types, while GUM marks everything.
-# Here are the two claims on adapting, on each of the corpora above.
+# Here are the two claims on adapting, on each of the corpora above. Like adapting, a method of your
+# own is set against the target's documents alone.
 
 # %% tags=["hide-input"]
 if verdicts:
@@ -438,6 +444,7 @@ if verdicts:
         comparisons.contrast_plot(dict(sorted(verdicts.items())), "B³ points, with 95% interval"),
         alt="For each corpus, adapting less the target alone, and learning μ less μ = 1.",
     )
+    table(comparisons.contrast_table(dict(sorted(verdicts.items()))), "B³ F1 on each corpus")
 
 # %% [markdown]
 # {cite:t}`uryupina2012` claim a gain only for large domains, and GUM's genres are small. So we make

@@ -15,7 +15,7 @@
 
 # %% tags=["parameters", "remove-cell"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -55,8 +55,9 @@ else:
 #
 # A stage can be run and published alone, so pages may come from different commits. "dirty" means
 # that the checkout had uncommitted changes. The digest covers the library's computing code, its
-# lexicons and the versions of its numeric libraries: stages that share it used the same methods.
-# The minutes are elapsed time, and depend on the cache, the jobs and what else was running.
+# lexicons and the versions of its numeric libraries. Under the published profile this is the code
+# that drew the page, and [the stored results](../book/manual/published.md) may be older. The
+# minutes are elapsed time, and depend on what was reused, the jobs and what else was running.
 #
 # <!-- code of each stage -->
 

@@ -20,7 +20,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Each draws the target's documents. Empty means the profile's first three.
 results_dir = "_build/results"  # Where result tables are written.
@@ -31,6 +31,7 @@ target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in f
 test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and 12,000 in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -39,6 +40,7 @@ from functools import partial
 import pandas as pd
 
 from corefadapt.lab import (
+    AdaptedDetector,
     AdaptiveEnsemble,
     TargetOnly,
     Task,
@@ -64,13 +66,11 @@ from corefadapt.lab import (
 run = start(corpus, profile, domains, seeds, results_dir, stage="what_adapts")
 run.use(target_documents=target_documents, metric=metric, test_words=test_words, network=network)
 named_targets = run.use(target_corpora=target_corpora)["target_corpora"]
+run.use(methods=methods)
 label = metrics.METRIC_LABELS[metric]
 sizes, quick = run.use(curve_sizes=curve_sizes)["curve_sizes"], run.profile == "quick"
 resolvers = resolvers_of(run, network)
-shifts = shifts_of(
-    run, named_targets, max(target_documents, 0 if quick else max(sizes)), test_words
-)
-say(f"{run.notice} {shifts.notice}")
+say(run.notice)
 if "network" not in resolvers:
     say("**The network is left out of this run.** `-p network english` includes it.")
 
@@ -78,7 +78,20 @@ if "network" not in resolvers:
 # ## The ways
 #
 # The source and the targets are those of {doc}`beyond_transfer`. Models find their own mentions.
-#
+
+# %%
+others = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
+shifts = shifts_of(
+    run,
+    named_targets or [run.companion(name) for name in others],
+    least_labelled=max(target_documents, 0 if quick else max(sizes)),
+    test_words=test_words or (3_000 if quick else 12_000),
+    labelled_words=8_000 if quick else 40_000,
+    draws=3,
+)
+say(shifts.notice)
+
+# %% [markdown]
 # | Method | What it does with the labelled documents |
 # |---|---|
 # | `source-only` | Nothing |
@@ -126,6 +139,8 @@ runs = pd.concat(
     evaluate({name: partial(ways, resolver=own)}, tasks, resolver=name)
     for name, own in resolvers.items()
 )
+# A method of your own that only links gets the mentions of the ranker's `continued` finder.
+runs = run.with_yours(runs, tasks, AdaptedDetector(), resolver="ranker")
 
 # %% tags=["hide-input"]
 all_runs = [runs.assign(experiment="ways")]
@@ -161,6 +176,8 @@ for name, rows in runs.groupby("resolver", sort=False):
             f"Where no singletons are marked, pseudo-singletons are worth "
             f"{comparisons.points(kept.difference)} points ({comparisons.span(kept)})."
         )
+beside_ranker = results.select(runs, {"resolver": "ranker"})
+comparisons.show_beside(beside_ranker, run.yours, "continued", "the continued ranker", metric)
 
 # %% [markdown]
 # Set these beside three findings with other models. {cite:t}`xia2021` found that continued training
@@ -178,6 +195,7 @@ for name, rows in runs.groupby("resolver", sort=False):
 fewer = [2] if quick else [size for size in sizes if 0 < size < target_documents]
 budgets = shifts.labelling(*fewer, target_documents, 10**6)
 curves = evaluate(resolvers, budgets, experiment="budget")
+curves = run.with_yours(curves, budgets, AdaptedDetector(), experiment="budget")
 
 # %% tags=["hide-input"]
 all_runs.append(curves)

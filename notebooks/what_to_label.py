@@ -21,7 +21,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Each draws the target's documents. Empty means the profile's first three.
 results_dir = "_build/results"  # Where result tables are written.
@@ -32,6 +32,7 @@ target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in f
 test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and 12,000 in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -42,12 +43,14 @@ import pandas as pd
 from scipy.cluster.hierarchy import cut_tree, ward
 
 from corefadapt.lab import (
+    AdaptedDetector,
     comparisons,
     contrast,
     escape,
     evaluate,
     holm,
     indicators,
+    measure,
     metrics,
     own_split,
     resolvers_of,
@@ -63,10 +66,18 @@ run = start(corpus, profile, domains, seeds, results_dir, stage="what_to_label")
 run.use(target_documents=target_documents, metric=metric, test_words=test_words, network=network)
 named_targets = run.use(target_corpora=target_corpora)["target_corpora"]
 label = metrics.METRIC_LABELS[metric]
-run.use(mention_cost=mention_cost)
+run.use(mention_cost=mention_cost, methods=methods)
 quick, resolvers = run.profile == "quick", resolvers_of(run, network)
 more = round(target_documents / mention_cost)
-shifts = shifts_of(run, named_targets, target_documents if quick else max(more, 10), test_words)
+others = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
+shifts = shifts_of(
+    run,
+    named_targets or [run.companion(name) for name in others],
+    least_labelled=target_documents if quick else max(more, 10),
+    test_words=test_words or (3_000 if quick else 12_000),
+    labelled_words=8_000 if quick else 40_000,
+    draws=3,
+)
 say(f"{run.notice} {shifts.notice}")
 if "network" not in resolvers:
     say("**The network is left out of this run.** `-p network english` includes it.")
@@ -105,7 +116,10 @@ for name, own in resolvers.items():
         evaluate({"chains": own}, shifts.labelling(target_documents), resolver=name),
         evaluate({"mentions": spans_only}, shifts.labelling(more), resolver=name),
     ]
-effort = pd.concat(parts).assign(experiment="effort")
+# A method of your own is given the chains. If it only links, it gets the adapted ranker's mentions.
+tasks = shifts.labelling(target_documents)
+effort = run.with_yours(pd.concat(parts), tasks, AdaptedDetector(), resolver="ranker")
+effort = effort.assign(experiment="effort")
 
 # %% tags=["hide-input"]
 overall = report(effort, ["mentions"], "chains", "Mentions against chains")
@@ -119,6 +133,8 @@ on_effort = " ".join(
     for name, gap in overall.items()
 )
 say(on_effort)
+beside_ranker = results.select(effort, {"resolver": "ranker"})
+comparisons.show_beside(beside_ranker, run.yours, "chains", "the ranker with chains", metric)
 short = effort.query("method == 'mentions' and target_documents < @more")["domain"].unique()
 if len(short):
     say(f"This run had fewer than {more} documents to offer from {escape(', '.join(short))}.")
@@ -201,29 +217,32 @@ table(words.groupby(["domain", "method"]).mean().unstack(), "Words to label", di
 # the source model's doubt. The third needs two labelled documents: how far the source model's score
 # on them falls below its score at home. The gain to be foretold is the ranker's.
 
+
 # %%
-ranker, home = resolvers["ranker"], own_split(run).from_words()
-source, known = home.fit(ranker), {word.lower() for d in home.sources for word in d.text.words}
-signs = []
-for task in shifts.labelling(target_documents):
-    before, after = (evaluate({"ranker": ranker}, [t]) for t in (replace(task, labelled=[]), task))
-    two = evaluate({"ranker": ranker}, [replace(task, labelled=[], test=task.labelled[:2])])
-    at_home = evaluate({"ranker": ranker}, [replace(home, drop_singletons=task.drop_singletons)])
-    before, after, two, at_home = (
-        results.interval(rows.assign(domain=""), {}, metric)[0]
-        for rows in (before, after, two, at_home)
+def unlabelled_signs(task):
+    source, known = (
+        ranker.fit(task.sources),
+        {w.lower() for d in task.sources for w in d.text.words},
     )
     new_words = [word.lower() not in known for d in task.labelled for word in d.text.words]
-    signs.append(
-        {
-            "target": task.target,
-            "new words": np.mean(new_words),
-            "doubt": np.mean([doubt(source, document) for document in task.labelled[:2]]),
-            "fall on two documents": at_home - two,
-            "gain": after - before,
-        }
-    )
-signs = pd.DataFrame(signs)
+    doubts = [doubt(source, document) for document in task.labelled[:2]]
+    yield {"target": task.target, "new words": np.mean(new_words), "doubt": np.mean(doubts)}
+
+
+def ranker_scores(tasks):
+    """The ranker's score on each task."""
+    numbered = [replace(task, conditions={"task": n}) for n, task in enumerate(tasks)]
+    rows = evaluate({"ranker": ranker}, numbered).assign(domain="")
+    return results.mean_scores(rows, metric, ["task"])
+
+
+ranker, home = resolvers["ranker"], own_split(run).from_words()
+before = ranker_scores(replace(task, labelled=[]) for task in tasks)
+on_two = ranker_scores(replace(task, labelled=[], test=task.labelled[:2]) for task in tasks)
+at_home = ranker_scores(replace(home, drop_singletons=task.drop_singletons) for task in tasks)
+signs = measure(unlabelled_signs, tasks).set_index("task")
+signs["fall on two documents"] = at_home - on_two
+signs["gain"] = ranker_scores(tasks) - before
 
 # %% tags=["hide-input"]
 run.save("what_to_label", pd.concat([effort, picked], ignore_index=True))
@@ -268,7 +287,7 @@ say(
 
 # %% tags=["solution"]
 both = {"chains": ranker, "mentions": replace(ranker, mentions_only=True)}
-worth = contrast(evaluate(both, shifts.labelling(target_documents)), "chains", "mentions", metric)
+worth = contrast(evaluate(both, tasks), "chains", "mentions", metric)
 say(
     f"The chains add {comparisons.points(worth.difference)} points ({comparisons.span(worth)}). "
     "That is what the extra documents have to make up before mentions alone can pay."

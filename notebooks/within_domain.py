@@ -20,7 +20,7 @@
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
-profile = "quick"  # quick: six domains, one seed. full: every domain, five seeds.
+profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
@@ -37,11 +37,12 @@ features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 aggregate = "max"  # Choose by the max (eq. 9) or mean on the neighbours, or by module:function.
 mentions = "gold"  # gold: the annotated spans. detect: a detector finds the test documents'.
-methods = []  # Resolvers of your own to compare, as module:Class.
+methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -59,6 +60,7 @@ from corefadapt.lab import (
     evaluate,
     fixed_split,
     interactive,
+    measure,
     metrics,
     nearest_metric,
     objective_name,
@@ -160,28 +162,47 @@ if protocol == "paper" and len(tasks[0].sources) == len(tasks[0].test):
     training = replace(training, validation_share=0.5)  # The paper validates as it tests.
 
 
-def baselines(task):
+def votes(task):
     tuned = task.fit(TunedMentionPair(training=training))
     yield "mention-vote", tuned.mention_vote()
     yield "cluster-vote", tuned.cluster_vote()
-    for goal in goals:
-        yield column("closest-first", goal), tuned.using("closest-first", goal)
-        yield column("best-first", goal), tuned.using("best-first", goal)
-        yield column("cluster-vote-tuned", goal), tuned.cluster_vote(tuned_for=goal)
 
 
-def ensembles(task):
+def tuned_models(task, goal):
+    tuned = task.fit(TunedMentionPair(training=training))
+    yield column("closest-first", goal), tuned.using("closest-first", goal)
+    yield column("best-first", goal), tuned.using("best-first", goal)
+    yield column("cluster-vote-tuned", goal), tuned.cluster_vote(tuned_for=goal)
+
+
+def adaptive_ensemble(task, goal, size):
     ensemble = task.fit(AdaptiveEnsemble(training=training, **choosing))
-    for goal in goals:
-        for size in sizes:
-            yield column("adaptive", goal, size), ensemble.using(goal, k=size)
-        for name, control in ensemble_controls(ensemble.using(goal), task):
-            yield column(name, goal), control
+    yield column("adaptive", goal, size), ensemble.using(goal, k=size)
 
 
-compared = {"tuned-models": baselines, "adaptive": ensembles, **yours}
+def controls(task, goal):
+    ensemble = task.fit(AdaptiveEnsemble(training=training, **choosing))
+    for name, control in ensemble_controls(ensemble.using(goal), task):
+        yield column(name, goal), control
+
+
+# Each objective and k is a method of its own, so a new one is computed without the rest.
+compared = {"votes": votes}
+for name, goal in zip(names, goals, strict=True):
+    compared[f"tuned ({name})"] = partial(tuned_models, goal=goal)
+    for size in sizes:
+        compared[f"adaptive ({name}, k = {size})"] = partial(
+            adaptive_ensemble, goal=goal, size=size
+        )
+    compared[f"controls ({name})"] = partial(controls, goal=goal)
 compared |= {"singletons": Singletons(), "head-match": HeadMatch()}
-runs = evaluate(compared, tasks, objective="", k=0)
+
+
+def compare_on(tasks):
+    return run.with_yours(evaluate(compared, tasks, objective="", k=0), tasks, objective="", k=0)
+
+
+runs = compare_on(tasks)
 
 
 # %% tags=["hide-input"]
@@ -193,7 +214,7 @@ def as_one_domain(litbank):
 
 novels = None
 if litbank := run.companion("litbank", as_one_domain):
-    novels = evaluate(compared, tasks_of(litbank), objective="", k=0)
+    novels = compare_on(tasks_of(litbank))
     say(f"LitBank joins as a single-domain task, with {len(litbank)} excerpts from novels.")
 else:
     say("LitBank, which stands in for the paper's MUC-6 task, is left out of this run.")
@@ -317,18 +338,29 @@ say(f"{on_neighbours} {on_voting} The verdict on voting by cluster is about the 
 #
 # The method assumes that a member which shines on a neighbour will shine on the new document. We
 # can check this directly. For each test document, take the chosen member's lead over
-# `best-member`, once on the neighbour and once on the document, with gold mentions.
+# `best-member`, once on the neighbour and once on the document, with gold mentions and the first
+# seed.
+
 
 # %%
-leads = []
-for task in tasks:
-    ensemble = task.fit(AdaptiveEnsemble(sizes[0], chosen_goal, training=training, **choosing))
-    seen, unseen = ensemble.evidence.competence, ensemble.pool.competence(task.test, chosen_goal)
+def leads(task, method):
+    ensemble = task.fit(method)
+    seen, unseen = (
+        ensemble.evidence.competence,
+        ensemble.pool.competence(task.test, method.objective),
+    )
     steady = seen.mean(axis=0).argmax()
     for scores, choice in zip(unseen, ensemble.choices(task.test), strict=True):
         there = seen[choice.neighbours].mean(axis=0)
-        leads.append([own[choice.member] - own[steady] for own in (there, scores)])
-gains = pd.DataFrame(leads, columns=["promised", "delivered"])
+        yield {
+            "promised": there[choice.member] - there[steady],
+            "delivered": scores[choice.member] - scores[steady],
+        }
+
+
+first_seed = [task for task in tasks if task.seed == run.seeds[0]]
+chooser = AdaptiveEnsemble(sizes[0], chosen_goal, training=training, **choosing)
+gains = measure(partial(leads, method=chooser), first_seed)[["promised", "delivered"]]
 
 # %% tags=["hide-input"]
 axes = "Gain on the neighbour (points)", "Gain on the test document"
@@ -366,11 +398,11 @@ say(
 # ### Exercise 1: Average the neighbours
 #
 # Eq. 9 lets one neighbour decide. Choose the member with the best *mean* on five neighbours
-# instead, and compare the two. The members are in the cache, so nothing is retrained.
+# instead, and compare the two on the tasks of `first_seed`.
 
 # %% tags=["solution"]
 rules = {way: AdaptiveEnsemble(5, training=training, aggregate=way) for way in ("mean", "max")}
-both = evaluate(rules, tasks)
+both = evaluate(rules, first_seed)
 averaging = contrast(both, "mean", "max")
 say(
     f"The mean changes the CoNLL score by {comparisons.change(averaging)}. The maximum follows one "

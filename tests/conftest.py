@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,14 @@ def isolated_environment(tmp_path_factory):
     os.environ["COREFADAPT_OFFLINE"] = "1"
     os.environ["COREFADAPT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("COREFADAPT_DATA", None)
+
+
+@pytest.fixture(autouse=True)
+def no_store_left_open():
+    """A run under the published profile opens its store for the whole process."""
+    yield
+    if published := sys.modules.get("corefadapt.study.published"):
+        published.current = None
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,9 @@
 
 import ast
 import re
+import subprocess
+import sys
+from operator import attrgetter
 
 import pytest
 
@@ -17,7 +20,7 @@ LAYERS = """
     resolver checking fitting guidelines
     labels answers
     formats
-    annotate
+    annotate kinds
     datasets
     metrics
     mentions
@@ -60,21 +63,24 @@ def test_each_part_imports_only_from_those_before_it():
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_chapter_uses_only_what_the_api_page_lists(path):
+def test_a_chapter_imports_only_from_the_two_interfaces(path):
     public = {"corefadapt": corefadapt.__all__, "corefadapt.lab": lab.__all__}
-    page = (ROOT / "book" / "manual" / "api.md").read_text(encoding="utf-8")
-    listed, code = set(re.findall(r"`\.?(\w+)", page)), ast.parse(path.read_text(encoding="utf-8"))
-    used = {name for module, name in imports(path) if name in public.get(module, ())}
-    assert used == {name for _, name in imports(path)}
-    modules = {name for name in used & {*lab.__all__} if type(getattr(lab, name)) is type(ast)}
-    used |= {
-        node.attr
-        for node in ast.walk(code)
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in modules
-    }
-    assert used - listed == set()
+    assert [name for module, name in imports(path) if name not in public.get(module, ())] == []
 
 
-def test_every_name_of_the_lab_exists_and_is_documented():
+def test_every_name_of_the_lab_exists_and_has_an_import_that_an_editor_can_follow():
+    assert sorted(name for _, name in imports(PACKAGE / "lab.py")) == sorted(lab.__all__)
+    assert [name for name in lab.__all__ if not getattr(lab, name)] == []
+
+
+def test_the_lab_imports_nothing_until_it_is_asked():
+    program = "import sys, corefadapt.lab; print({'numpy', 'pandas'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_the_api_page_promises_few_names_and_only_real_ones():
     page = (ROOT / "book" / "manual" / "api.md").read_text(encoding="utf-8")
-    assert [name for name in lab.__all__ if not getattr(lab, name) or f"`{name}" not in page] == []
+    tables = re.findall(r"^\| (`.*?) \|", page.partition("## Experiments")[2], re.MULTILINE)
+    promised = set(re.findall(r"`(\w[\w.]*)[^`]*`", " ".join(tables)))
+    assert [name for name in promised if not attrgetter(name)(lab)] == []
+    assert 30 < len(promised) <= 50

@@ -1,18 +1,18 @@
 """Fitting any resolver without changing it, and on part of the documents at hand."""
 
 import hashlib
-import pickle
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from corefadapt.arrays import IntArray
 from corefadapt.document import Document, renumber
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared
 
 
@@ -32,9 +32,13 @@ def by_name(documents: Iterable[Document]) -> list[Document]:
     return sorted(documents, key=lambda document: document.name)
 
 
-def spans_key(document: Document) -> tuple[str, str]:
+def spans_key(document: Document) -> str:
     """A cache key for what depends on a document's text and spans, and not on its chains."""
-    return document.text.fingerprint, repr(list(map(tuple, document.mentions)))
+    # It is asked for thousands of times, so it is kept with the document, which never changes.
+    if "_spans_key" not in vars(document):
+        spans = repr(list(map(tuple, document.mentions)))
+        vars(document)["_spans_key"] = digest((document.text, spans))
+    return vars(document)["_spans_key"]
 
 
 def seeded(resolver: Any, seed: int | None) -> Any:
@@ -53,21 +57,17 @@ def fit_copy(resolver: Any, sources: Sequence[Document], target: Sequence[Docume
 
 
 def fit_shared(resolver: Any, sources: Sequence[Document], target: Sequence[Document] = ()) -> Any:
-    """`fit_copy`, done once for all the tasks that ask for the same."""
-    packed = shared(_fit_packed, resolver, list(sources), list(target))
-    return pickle.loads(packed) if packed else fit_copy(resolver, sources, target)
-
-
-def _fit_packed(resolver: Any, sources: list[Document], target: list[Document]) -> bytes:
-    fitted = fit_copy(resolver, sources, target)
-    try:
-        return cloudpickle.dumps(fitted)
-    except (TypeError, pickle.PicklingError):
-        return b""
+    """`fit_copy`, done once for all tasks. A user's model has no state, so once in each process."""
+    fitted = shared(fit_copy, resolver, list(sources), list(target))
+    # A user's model may change as it predicts, so each task gets its own if it can be copied.
+    with suppress(TypeError):
+        return fitted if type(fitted).__module__.startswith("corefadapt.") else deepcopy(fitted)
+    return fitted
 
 
 def as_labels(predicted: Any, document: Document, method: object) -> IntArray:
     """A resolver's answer as chain numbers. Its labels may be of any kind."""
+    predicted = predicted.tolist() if isinstance(predicted, np.ndarray) else predicted
     labels = list(predicted) if isinstance(predicted, Iterable) else []
     if len(labels) != len(document.mentions):
         raise CorefAdaptError(

@@ -1,65 +1,98 @@
 """The interface for experiments, from which the chapters import. The API page describes it.
 
-Each name is imported on first use, so that a notebook loads only the methods that it runs.
+Editors and mypy follow the imports below. At run time each is carried out on first use, so that a
+notebook loads only the methods that it runs.
 """
 
-from importlib import import_module
+import ast
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "build.run": "start syntax_origins",
-    "annotate": "ensure_syntax",
-    "build.shifts": "own_split resolvers_of shifts_of without_singletons",
-    "build": "record",
-    "datasets": "statistics",
-    "ensemble.adaptive": "AdaptiveEnsemble",
-    "ensemble.classifiers": "Training expand find_centroids train_ensemble",
-    "ensemble.combining": "bagging best_ranked greedy_committee",
-    "ensemble.distances": "feature_weights spread",
-    "ensemble.objectives": "nearest_metric objective_name",
-    "ensemble.pool": "Pool",
-    "ensemble.selection": "IMPROVED Evidence Strategy fit_selector",
-    "ensemble.tuned": "TunedMentionPair",
-    "fitting": "SourceOnly TargetOnly shuffled",
-    "formats.inline": "parse",
-    "mentions": "indicators",
-    "mentions.attributes": "describe",
-    "mentions.categories": "Determiner Kind Role SemanticClass",
-    "guidelines": "marks_singletons",
-    "mentions.finder": "PooledDetector",
-    "metrics.significance": "holm",
-    "pairs.domain_models": "DomainModels",
-    "pairs.draws": "Draws capped",
-    "pairs.feature": "Feature",
-    "pairs.rahman_ng": "RAHMAN_NG",
-    "pairs.resolver": "HeadMatch MentionPair Singletons pairs_of",
-    "pairs.table": "column_names soon_pairs training_set",
-    "pairs.tree": "fit_tree",
-    "ranker.recommended": "Recommended",
-    "ranker.shared": "LightRanker SharedRanker",
-    "report": "comparisons headline interactive papers plots theme",
-    "report.chains": "chain_view",
-    "report.display": "escape say show table",
-    "study": "claims links results uryupina_claims yang_claims",
-    "study.controls": "ensemble_controls",
-    "study.entity_types": "only_types",
-    "study.evaluation": "Oracle evaluate",
-    "study.models": "Continued combined",
-    "study.results": "contrast",
-    "study.store": "compare_results read_results",
-    "study.tasks": "Task cross_validation fixed_split learning_curve leave_one_domain_out transfer",
-    "study.transfer": "distance_correlation",
-    "": "metrics",
-}
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+if TYPE_CHECKING:
+    from corefadapt import metrics
+    from corefadapt.annotate import ensure_syntax
+    from corefadapt.annotate.deferred import syntax_origins
+    from corefadapt.chapter import record
+    from corefadapt.chapter.run import start
+    from corefadapt.chapter.shifts import own_split, resolvers_of, shifts_of, without_singletons
+    from corefadapt.datasets import statistics
+    from corefadapt.ensemble.adaptive import AdaptiveEnsemble
+    from corefadapt.ensemble.classifiers import Training, expand, find_centroids, train_ensemble
+    from corefadapt.ensemble.combining import bagging, best_ranked, greedy_committee
+    from corefadapt.ensemble.distances import feature_weights, spread
+    from corefadapt.ensemble.objectives import nearest_metric, objective_name
+    from corefadapt.ensemble.pool import Pool
+    from corefadapt.ensemble.selection import IMPROVED, Evidence, Strategy, fit_selector
+    from corefadapt.ensemble.tuned import TunedMentionPair
+    from corefadapt.fitting import SourceOnly, TargetOnly, shuffled
+    from corefadapt.formats.inline import parse
+    from corefadapt.guidelines import marks_singletons
+    from corefadapt.mentions import indicators
+    from corefadapt.mentions.attributes import describe
+    from corefadapt.mentions.categories import Determiner, Kind, Role, SemanticClass
+    from corefadapt.mentions.finder import AdaptedDetector, PooledDetector
+    from corefadapt.metrics.significance import holm
+    from corefadapt.pairs.domain_models import DomainModels
+    from corefadapt.pairs.draws import Draws, capped
+    from corefadapt.pairs.feature import Feature
+    from corefadapt.pairs.rahman_ng import RAHMAN_NG
+    from corefadapt.pairs.resolver import HeadMatch, MentionPair, Singletons, pairs_of
+    from corefadapt.pairs.table import column_names, soon_pairs, training_set
+    from corefadapt.pairs.tree import fit_tree
+    from corefadapt.ranker.recommended import Recommended
+    from corefadapt.ranker.shared import LightRanker, SharedRanker
+    from corefadapt.report import comparisons, headline, interactive, papers, plots, theme
+    from corefadapt.report.chains import chain_view
+    from corefadapt.report.display import escape, say, show, table
+    from corefadapt.study import claims, links, results, uryupina_claims, yang_claims
+    from corefadapt.study.controls import ensemble_controls
+    from corefadapt.study.entity_types import only_types
+    from corefadapt.study.evaluation import Oracle, evaluate, measure, with_found_mentions
+    from corefadapt.study.models import Continued, combined
+    from corefadapt.study.results import contrast
+    from corefadapt.study.store import compare_results, read_results
+    from corefadapt.study.tasks import (
+        Task,
+        cross_validation,
+        fixed_split,
+        learning_curve,
+        leave_one_domain_out,
+        transfer,
+    )
+    from corefadapt.study.transfer import distance_correlation
+else:
 
-__all__ = sorted(_HOME_OF)
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(__import__(_homes()[name], fromlist=[name]), name)
 
 
-def __getattr__(name: str) -> object:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = import_module(f"corefadapt.{_HOME_OF[name]}".rstrip("."))
-    return getattr(home, name, None) or import_module(f"{home.__name__}.{name}")
+__all__ = [
+    "IMPROVED", "RAHMAN_NG", "AdaptedDetector", "AdaptiveEnsemble", "Continued", "Determiner",
+    "DomainModels", "Draws", "Evidence", "Feature", "HeadMatch", "Kind", "LightRanker",
+    "MentionPair", "Oracle", "Pool", "PooledDetector", "Recommended", "Role", "SemanticClass",
+    "SharedRanker", "Singletons", "SourceOnly", "Strategy", "TargetOnly", "Task", "Training",
+    "TunedMentionPair", "bagging", "best_ranked", "capped", "chain_view", "claims", "column_names",
+    "combined", "compare_results", "comparisons", "contrast", "cross_validation", "describe",
+    "distance_correlation", "ensemble_controls", "ensure_syntax", "escape", "evaluate", "expand",
+    "feature_weights", "find_centroids", "fit_selector", "fit_tree", "fixed_split",
+    "greedy_committee", "headline", "holm", "indicators", "interactive", "learning_curve",
+    "leave_one_domain_out", "links", "marks_singletons", "measure", "metrics", "nearest_metric",
+    "objective_name", "only_types", "own_split", "pairs_of", "papers", "parse", "plots",
+    "read_results", "record", "resolvers_of", "results", "say", "shifts_of", "show", "shuffled",
+    "soon_pairs", "spread", "start", "statistics", "syntax_origins", "table", "theme",
+    "train_ensemble", "training_set", "transfer", "uryupina_claims", "with_found_mentions",
+    "without_singletons", "yang_claims",
+]  # fmt: skip
+
+
+@cache
+def _homes() -> dict[str, str]:
+    nodes = ast.walk(ast.parse(Path(__file__).read_bytes()))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {alias.name: node.module or "" for node in imports for alias in node.names}
 
 
 def __dir__() -> list[str]:

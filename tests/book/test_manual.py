@@ -11,8 +11,8 @@ import pytest
 
 from corefadapt import load_corpus, train, write
 from corefadapt.build import book, notebooks
-from corefadapt.build.parameters import declared
 from corefadapt.build.stages import STAGES, select
+from corefadapt.chapter.parameters import declared
 from corefadapt.cli import main
 from corefadapt.runtime.resources import ROOT
 
@@ -37,7 +37,9 @@ def commands(script):
 PRINTED = {
     page.stem: found
     for page in [ROOT / "README.md", *sorted((ROOT / "book").rglob("*.md"))]
-    if (found := commands("".join(blocks(page.read_text(encoding="utf-8")))))
+    # That page's commands need GUM, and test_published.py runs them.
+    if page.stem != "published"
+    and (found := commands("".join(blocks(page.read_text(encoding="utf-8")))))
 }
 
 
@@ -63,8 +65,8 @@ def files(sample, tmp_path_factory):
 
 def check_book(request, out):
     """A build takes minutes, so only its stages and parameters are checked here."""
-    sources = [notebooks.read_source(ROOT, stage.name) for stage in select(STAGES, request.only)]
-    assert set(request.parameters) <= {name for source in sources for name in declared(source)}
+    known = {name for stage in select(STAGES, request.only) for name in declared(ROOT, stage.name)}
+    assert set(request.parameters) <= known
     return Path(out).absolute()
 
 

@@ -1,10 +1,6 @@
 """The README's findings are those of the published run."""
 
-import lzma
 import re
-import shutil
-
-import pytest
 
 from corefadapt.lab import contrast, headline, read_results, results, yang_claims
 from corefadapt.runtime.resources import ROOT
@@ -13,18 +9,11 @@ PUBLISHED = ROOT / "data" / "results"
 TARGETS = "litbank", "mudoco", "craft", "ontogum"
 
 
-@pytest.fixture
-def published(tmp_path):
-    def load(stage):
-        counts = lzma.decompress((PUBLISHED / f"{stage}_documents.csv.xz").read_bytes())
-        (tmp_path / f"{stage}_documents.csv").write_bytes(counts)
-        shutil.copy(PUBLISHED / f"{stage}.json", tmp_path)
-        return read_results(tmp_path, stage)
-
-    return load
+def published(stage):
+    return read_results(PUBLISHED, stage)
 
 
-def test_every_figure_of_the_findings_is_a_published_one(published):
+def test_every_figure_of_the_findings_is_a_published_one():
     def score(runs, where, metric="conll"):
         return results.mean_scores(results.select(runs, where), metric).item()
 

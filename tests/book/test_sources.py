@@ -7,10 +7,12 @@ import pytest
 import yaml
 
 from corefadapt.build import notebooks
-from corefadapt.build.parameters import declared
 from corefadapt.build.stages import STAGES
+from corefadapt.chapter.parameters import declared, source_of
 from corefadapt.cli.arguments import make_parser
 from corefadapt.runtime.resources import ROOT
+from corefadapt.study.published import Store
+from corefadapt.study.versions import FAMILIES
 
 NAMES = [stage.name for stage in STAGES]
 SHARED = {
@@ -35,7 +37,7 @@ def test_every_notebook_is_a_stage():
 
 @pytest.mark.parametrize("stage", NAMES)
 def test_a_stage_has_the_shared_parameters_and_describes_each_of_its_own(stage):
-    parameters = declared(notebooks.read_source(ROOT, stage))
+    parameters = declared(ROOT, stage)
     assert {name: parameters[name].default for name in SHARED} == SHARED
     assert [name for name, parameter in parameters.items() if not parameter.meaning] == []
 
@@ -44,7 +46,7 @@ def test_a_stage_has_the_shared_parameters_and_describes_each_of_its_own(stage):
 def test_a_notebook_is_in_step_with_its_source(stage):
     pair = nbformat.read(ROOT / "notebooks" / f"{stage}.ipynb", 4)
     source = notebooks.read_source(ROOT, stage)
-    assert notebooks.content(pair) == notebooks.content(source), "CONTRIBUTING.md says how to sync"
+    assert notebooks.content(pair) == notebooks.content(source), f"run make publish ONLY={stage}"
 
 
 def test_the_manual_names_every_command_and_option():
@@ -53,3 +55,29 @@ def test_the_manual_names_every_command_and_option():
     for name, command in make_parser()._subparsers._group_actions[0].choices.items():
         options = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", command.format_usage())) - {"-h"}
         assert [option for option in options if option not in sections[name]] == []
+
+
+@pytest.mark.parametrize("stage", NAMES)
+def test_a_chapter_that_compares_methods_takes_the_readers(stage):
+    source = source_of(ROOT, stage)
+    compares = "evaluate(" in source and stage != "recipes"
+    assert ("methods" in declared(ROOT, stage), "run.with_yours(" in source) == (compares,) * 2
+
+
+@pytest.mark.parametrize("stage", NAMES)
+def test_a_stages_store_is_whole(stage):
+    entries = Store(ROOT / "data" / "results", stage).entries
+    assert bool(entries) == ("methods" in declared(ROOT, stage))
+
+
+def test_the_published_results_take_under_30_mb():
+    files = [*(ROOT / "data" / "results").rglob("*"), *(ROOT / "notebooks").glob("*.ipynb")]
+    assert sum(path.stat().st_size for path in files if path.is_file()) < 30_000_000
+
+
+def test_the_manual_gives_each_familys_tolerance():
+    page = (ROOT / "book" / "manual" / "published.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`.*`) \| ([\d.]+) \|$", page, re.MULTILINE)
+    given = {name: float(points) for names, points in rows for name in re.findall(r"\w+", names)}
+    expected = {name: 100 * own.tolerance for name, own in FAMILIES.items() if name != "scoring"}
+    assert given == pytest.approx(expected)

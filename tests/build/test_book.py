@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import zipfile
@@ -6,9 +5,8 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from corefadapt.build import notebooks, pages
+from corefadapt.build import pages
 from corefadapt.build.book import Request, build_book, read_book
-from corefadapt.build.publish import publish
 from corefadapt.errors import CorefAdaptError
 from support.tiny_book import STAGES, write_tiny_book
 
@@ -138,11 +136,12 @@ def test_a_dead_kernel_is_reported_with_its_cell(root):
         build(root, only=["first"])
 
 
-def test_a_warning_from_sphinx_fails_the_build_and_keeps_the_last_book(root):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_warning_from_sphinx_fails_the_build_and_keeps_the_last_book(root, jobs):
     append(root / "book" / "prose.md", "\nSee {doc}`nowhere`.\n")
     before = contents(root / "out")
     with pytest.raises(CorefAdaptError, match=r"book/prose.md:\d+: WARNING.*nowhere"):
-        build(root, only=["first"], size="3")
+        build(root, only=["first"], jobs=jobs, size="3")
     assert contents(root / "out") == before
 
 
@@ -150,10 +149,11 @@ def test_only_runs_one_stage_on_the_kept_results_and_marks_the_other_pages(root)
     (root / "out" / "executed" / "index.ipynb").unlink()
     (root / "out" / "results" / "mine.txt").write_text("notes")
     (root / "out" / "results" / "index.json").write_text("mine too")
-    build(root, only=["second"], k="7")
+    build(root, only=["second"], jobs=2, k="7")
     first, second = page(root, "notebooks/first").text, page(root, "notebooks/second").text
     assert "second read 2 with [7]" in second
     assert "not run" not in second
+    assert pages.NOT_RUN not in second
     assert "could not be had" not in second
     assert pages.KEPT in first
     assert "size is 2" in first
@@ -182,68 +182,8 @@ def test_kernels_and_workers_find_the_users_modules_which_shadow_no_package(root
     append(
         root / "notebooks" / "first.py",
         "import os; os.chdir(results_dir)\n"
-        "import mine; from corefadapt.runtime.parallel import run_tasks\n"
-        "raise ValueError(run_tasks(mine.f, [(1,), (2,)], ''))\n",
+        "import mine; from corefadapt.runtime.parallel import as_finished\n"
+        "raise ValueError([n for _, n in sorted(as_finished(mine.f, [(1,), (2,)]))])\n",
     )
     with pytest.raises(CorefAdaptError, match=r"ValueError: \[2, 4\]"):
         build(root, only=["first"], jobs=2)
-
-
-def as_full_run(root):
-    for path in (root / "out" / "executed").iterdir():
-        notebook = json.loads(path.read_text())
-        notebook["metadata"][notebooks.RECORD].update(
-            parameters={"profile": "full"}, fallback=False, parser=True
-        )
-        path.write_text(json.dumps(notebook))
-
-
-def test_only_a_full_run_of_the_current_code_is_published(root):
-    with pytest.raises(CorefAdaptError, match="not the full profile"):
-        publish(root / "out", root, STAGES)
-    as_full_run(root)
-    append(root / "notebooks" / "second.py", "print(1)\n")
-    with pytest.raises(CorefAdaptError, match=r"the code of second\.py has changed"):
-        publish(root / "out", root, STAGES)
-    assert not list((root / "notebooks").glob("*.ipynb"))
-
-
-def test_one_stage_is_published_without_touching_the_others(root):
-    as_full_run(root)
-    publish(root / "out", root, STAGES)
-    before = contents(root / "notebooks")
-    for stage, old in ("first", "size is 2"), ("second", "second read 2"):
-        path = root / "out" / "executed" / f"{stage}.ipynb"
-        path.write_text(path.read_text().replace(old, "a later run"))
-    publish(root / "out", root, STAGES, only=["second"])
-    changed = {
-        p.name for p, content in contents(root / "notebooks").items() if content != before[p]
-    }
-    assert changed == {"second.ipynb"}
-
-
-def test_an_output_with_a_machine_path_is_not_published(root):
-    as_full_run(root)
-    path = root / "out" / "executed" / "second.ipynb"
-    path.write_text(path.read_text().replace("second read 2", "/home/ada/corpus"))
-    with pytest.raises(CorefAdaptError, match="shows the path /home/ada"):
-        publish(root / "out", root, STAGES)
-
-
-def test_the_published_run_renders_with_later_prose_and_without_executing(root):
-    as_full_run(root)
-    append(root / "notebooks" / "first.py", "\n# %% [markdown]\n# A later remark.\n")
-    publish(root / "out", root, STAGES)
-    assert (root / "data" / "results" / "headline.png").read_bytes().startswith(b"\x89PNG")
-    assert "injected-parameters" not in (root / "notebooks" / "first.ipynb").read_text()
-    shutil.rmtree(root / "out")
-    (root / "data" / "results" / "pages").mkdir()
-    shutil.move(root / "notebooks" / "first.ipynb", root / "data" / "results" / "pages")
-    read_book(root / "out", root, STAGES)
-    first = page(root, "notebooks/first").text
-    assert "size is 2" in first
-    assert "A later remark." in first
-    assert "could not be had" not in first
-
-    build(root, only=["first"])
-    assert pages.PUBLISHED in page(root, "notebooks/second").text

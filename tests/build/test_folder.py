@@ -1,7 +1,6 @@
 """The output folder, with builds that only write files."""
 
 import json
-import os
 import shutil
 import threading
 
@@ -11,6 +10,7 @@ import pytest
 from corefadapt.build import folder
 from corefadapt.build.students import write_notebooks
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import write_recorded
 from support.tasks import wait_until
 
 STAMP = json.dumps({"run": {"corpus": "sample", "profile": "quick"}})
@@ -33,7 +33,7 @@ def put(root, files):
 
 
 def contents(out):
-    files = (path for path in out.rglob("*") if path.is_file() and path.name != ".corefadapt-files")
+    files = (path for path in out.rglob("*") if path.is_file() and ".corefadapt-" not in path.name)
     return {path.relative_to(out).as_posix(): path.read_text() for path in files}
 
 
@@ -67,7 +67,6 @@ def test_a_stage_that_is_not_rerun_keeps_its_tables_and_figures(tmp_path):
 def test_a_users_file_in_the_way_is_refused_before_any_stage_runs(tmp_path, name, built_before):
     if built_before:
         build(tmp_path, BUILD)
-        os.utime(tmp_path / "results/adaptation.json", (0, 0))
     put(tmp_path, {name: TABLE + "mine"})
     before = contents(tmp_path)
     refusal = pytest.raises(CorefAdaptError, match=f"{name}; move that away")
@@ -87,35 +86,29 @@ def test_a_clash_that_could_not_be_foreseen_changes_nothing(tmp_path):
 def test_a_build_follows_a_notebook_that_ran_alone(tmp_path, built_before):
     if built_before:
         build(tmp_path, BUILD)
-    names = ("adaptation.csv", "adaptation_documents.csv", "tables/adaptation/scores.tex")
-    put(tmp_path / "results", dict.fromkeys(names, TABLE + "alone"))
-    put(tmp_path / "results", {"adaptation.json": STAMP + " ", "adaptation_claims.json": STAMP})
+    for name in "adaptation.csv", "adaptation_claims.json", "tables/adaptation/scores.tex":
+        write_recorded(tmp_path / "results", name, b"alone")
     build(tmp_path, BUILD)
-    assert contents(tmp_path) == BUILD | {"results/tables/adaptation/scores-2.tex": TABLE + "alone"}
+    assert contents(tmp_path) == BUILD
 
 
-def test_a_folder_of_the_first_release_is_rebuilt_around_the_users_files(tmp_path):
-    page = "<title>Search - Domain adaptation for coreference</title>"
-    failure = {"metadata": {"papermill": {"input_path": "/b/staging-a1.tmp/work/index.ipynb"}}}
-    old = {
-        "html/.buildinfo": "old",
-        "html/index.html": '<meta http-equiv="Refresh" content="0; url=notebooks/index.html" />',
-        "html/search.html": page,
-        "html/searchindex.js": 'Search.setIndex({"docnames": ["notebooks/gone"]})',
-        "html/notebooks/gone.html": page,
-        "html/_images/figure-0123456789abcdef.png": "old",
-        "html/_static/book.css": "old",
-        "executed/adaptation.ipynb": json.dumps({"metadata": {"corefadapt": {"seconds": 1}}}),
-        "failed/index.ipynb": json.dumps(failure),
-        "results/adaptation.json": STAMP,
-        "results/adaptation.csv": TABLE + "old",
-        "results/build.json": json.dumps({"cluster": False, "stages": {}}),
-    }
-    mine = {"html/notebooks/my-copy.html": page, "html/_static/mine.css": "mine"}
-    put(tmp_path, old | mine)
-    new = BUILD | {"html/_static/book.css": "new", "results/build.json": "{}"}
-    build(tmp_path, new)
-    assert contents(tmp_path) == new | mine
+def test_what_a_notebook_wrote_is_the_users_once_it_is_edited(tmp_path):
+    for name in "adaptation.csv", "tables/adaptation/scores.tex":
+        write_recorded(tmp_path / "results", name, TABLE.encode())
+        put(tmp_path / "results", {name: TABLE + "edited"})
+    with pytest.raises(CorefAdaptError, match=r"results/adaptation\.csv; move that away"):
+        build(tmp_path, BUILD)
+    (tmp_path / "results/adaptation.csv").unlink()
+    build(tmp_path, BUILD)
+    kept = {"results/tables/adaptation/scores-2.tex": TABLE + "edited"}
+    assert contents(tmp_path) == BUILD | kept
+
+
+def test_a_folder_without_a_list_keeps_its_files_however_like_ours_they_look(tmp_path):
+    put(tmp_path, BUILD)
+    with pytest.raises(CorefAdaptError, match=r"no record of writing.*use another --out"):
+        build(tmp_path, BUILD)
+    assert contents(tmp_path) == BUILD
 
 
 def test_a_site_behind_a_symbolic_link_is_written_through(tmp_path):
@@ -146,7 +139,7 @@ def test_a_failed_notebook_goes_beside_the_users_and_goes_once_its_stage_passes(
 
 def test_a_killed_builds_staging_folder_is_removed_and_a_users_is_not(tmp_path):
     mine = {"staging-thesis01.tmp/results/a": "mine", "staging-area/results/a": "mine"}
-    put(tmp_path, mine | {f"staging-abcd_123.tmp/{part}/a": "" for part in ("results", "executed")})
+    put(tmp_path, mine | {f"staging-{'0a' * 16}.tmp/source/a": ""})
     build(tmp_path, SITE)
     assert contents(tmp_path) == SITE | mine
 

@@ -13,7 +13,7 @@ NAMES = ["_a_", "$5 and $x^$", r"50% \input{x} & #1", "[é~]", "法律", "Λ = B
 @pytest.fixture
 def results(tmp_path, monkeypatch):
     monkeypatch.setattr(display, "display", lambda *_, **__: None)
-    monkeypatch.setattr(display, "_export_folders", {})
+    monkeypatch.setattr(display, "_destination", [])
     display.export_to(tmp_path, "stage")
     return tmp_path
 

@@ -1,5 +1,6 @@
 import errno
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -10,9 +11,10 @@ import numpy as np
 import pytest
 
 from corefadapt.document import Document, Mention, Text
-from corefadapt.errors import CorefAdaptWarning
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime import cache
-from corefadapt.runtime.parallel import run_tasks
+from corefadapt.runtime.sharing import shared
+from corefadapt.runtime.state import NoState
 from support import tasks
 
 DOCUMENT = Document("a", "news", Text(("Ada", "she")), (Mention(0, 1), Mention(1, 2)), (0, 0))
@@ -26,12 +28,44 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 def start_squares(count, log):
-    program = (
-        "from corefadapt.runtime.parallel import run_tasks;"
-        "from support.tasks import square_unless_held;"
-        f"print(run_tasks(square_unless_held, [(n, {str(log)!r}) for n in range({count})], ''))"
-    )
+    program = f"from support import tasks; print(tasks.cached_squares({count}, {str(log)!r}))"
     return subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True)
+
+
+def test_the_cache_keeps_under_its_limit_by_dropping_what_was_used_longest_ago(monkeypatch):
+    monkeypatch.setenv(cache.LIMIT_VARIABLE, "0.0001")
+    for number in range(30):
+        cache.cached(number, lambda: bytes(10_000))
+        os.utime(cache.entry_path(number), (number, number))
+        cache.cached(0, lambda: pytest.fail("what is in use was dropped"))
+        assert cache.size() <= 100_000
+    assert [cache.entry_path(n).exists() for n in (1, 29)] == [False, True]
+
+
+@pytest.mark.parametrize("limit", ["0", "-1", "lots", "nan", "inf"])
+def test_a_bad_limit_is_refused(limit, monkeypatch):
+    monkeypatch.setenv(cache.LIMIT_VARIABLE, limit)
+    with pytest.raises(CorefAdaptError, match="gigabytes above 0"):
+        cache.cached("key", lambda: 1)
+
+
+def test_values_come_back_as_they_were_and_no_entry_is_a_pickle():
+    table = np.asfortranarray(np.arange(6, dtype=np.uint8).reshape(2, 3))
+    value = {"document": DOCUMENT, (1, None): [np.float32(0.5), {b"x"}, ()], "table": table}
+    cache.cached("key", lambda: value)
+    back = cache.cached("key", dict)
+    assert repr(back) == repr(value)
+    assert (back["document"], type(back["document"].mentions[0])) == (DOCUMENT, Mention)
+    assert back["table"].flags.f_contiguous and back["table"].flags.writeable
+    with pytest.raises((pickle.UnpicklingError, ValueError)):
+        pickle.loads(cache.entry_path("key").read_bytes()[32:])
+
+
+def test_an_object_without_a_state_never_reaches_the_disk():
+    with pytest.raises(NoState):
+        cache.cached("key", lambda: [Path("mine")])
+    assert shared(Path, "mine") is shared(Path, "mine")
+    assert not any(b"mine" in path.read_bytes() for path in cache.cache_dir().glob("*/*/*"))
 
 
 def test_a_value_is_computed_once():
@@ -80,6 +114,7 @@ def test_a_redefined_function_with_no_source_file_gets_a_new_entry():
 
 
 def test_a_change_to_the_library_or_its_dependencies_changes_the_version(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "source_version", cache.source_version.__wrapped__)
     version = cache.code_version.__wrapped__
     package = shutil.copytree(
         Path(cache.__file__).parents[1],
@@ -89,10 +124,13 @@ def test_a_change_to_the_library_or_its_dependencies_changes_the_version(tmp_pat
     monkeypatch.setattr(cache, "_PACKAGE", package)
     original = version()
     (package / "report" / "theme.py").write_text("")
+    for path in package.rglob("*.py"):
+        source = path.read_text().replace('"""The ', '"""Reworded: the ')
+        path.write_text(f"# A comment.\n\n{source}\n# Another.\n")
     assert version() == original
     (package / "metrics" / "counts.py").write_text("")
     edited = version()
-    monkeypatch.setattr(cache.metadata, "version", lambda name: "99")
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "99")
     assert len({original, edited, version()}) == 3
 
 
@@ -122,8 +160,7 @@ def test_a_killed_run_resumes_where_it_stopped(tmp_path):
         tasks.wait_until(lambda: log.exists() and "3" in log.read_text())
         run.kill()
     hold.unlink()
-    again = run_tasks(tasks.square_unless_held, [(n, str(log)) for n in range(5)], "")
-    assert again == [0, 1, 4, 9, 16]
+    assert tasks.cached_squares(5, str(log)) == [0, 1, 4, 9, 16]
     assert log.read_text().split() == ["0", "1", "2", "3", "3", "4"]
 
 
@@ -131,12 +168,12 @@ def test_two_runs_at_once_both_finish_and_leave_whole_entries(tmp_path):
     log, hold = tmp_path / "log", tmp_path / "log.hold"
     hold.touch()
     runs = [start_squares(60, log) for _ in range(2)]
-    tasks.wait_until(lambda: log.exists() and log.read_text().split().count("3") == 2)
+    tasks.wait_until(lambda: log.exists() and "3" in log.read_text().split())
     hold.unlink()
     squares = [n * n for n in range(60)]
     assert [run.communicate()[0] for run in runs] == [f"{squares}\n"] * 2
-    entries = [path for path in cache.cache_dir().rglob("*") if path.is_file()]
-    assert sorted(map(cache.load, entries)) == squares
+    assert sorted(map(int, log.read_text().split())) == list(range(60))
+    assert tasks.cached_squares(60, str(log)) == squares
 
 
 def test_a_full_disk_loses_neither_the_result_nor_earlier_entries():
@@ -161,12 +198,12 @@ def test_a_cache_that_cannot_be_made_only_costs_time(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "mkdir", full)
     with pytest.warns(CorefAdaptWarning, match="COREFADAPT_CACHE"):
-        assert run_tasks(tasks.logged_square, [(3, str(tmp_path / "log"))], "") == [9]
+        assert shared(tasks.logged_square, 3, str(tmp_path / "log")) == 9
 
 
 def test_clearing_keeps_the_users_files_in_the_same_folder():
-    cache.cached("key", lambda: "value")
-    entry, results = cache.entry_path("key"), cache.cache_dir() / "results"
+    cache.cached("key", lambda: "value", "1")
+    entry, results = cache.entry_path("key", "1"), cache.cache_dir() / "results"
     mine = [results / "thesis.csv", entry.with_name("notes"), results / "ab" / ("ab" * 32)]
     for path in mine:
         path.parent.mkdir(exist_ok=True)
@@ -182,7 +219,7 @@ def test_clearing_removes_results_and_keeps_downloads():
     download.parent.mkdir(parents=True)
     download.write_bytes(b"12345")
     cache.cached("key", lambda: bytes(10_000))
-    assert 10_000 < cache.size() < 10_200
+    assert 10_000 < cache.size() < 10_400
     cache.clear()
     assert (cache.size(), cache.size("corpora")) == (0, 5)
     assert cache.cached("key", lambda: "new") == "new"

@@ -10,8 +10,8 @@ from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptError
 from corefadapt.lab import AdaptiveEnsemble, HeadMatch, evaluate, leave_one_domain_out
 from corefadapt.runtime import cache, cluster
-from corefadapt.runtime.parallel import run_tasks
 from support import tasks
+from support.tasks import run_tasks
 
 distributed = pytest.importorskip("distributed")
 
@@ -62,7 +62,7 @@ def adaptation_table(sample):
 def test_both_workers_take_tasks(client, use, tmp_path):
     use(client.scheduler.address)
     (tmp_path / "met").mkdir()
-    results = run_tasks(tasks.meet, [(n, str(tmp_path / "met")) for n in range(4)], "")
+    results = run_tasks(tasks.meet, [(n, str(tmp_path / "met")) for n in range(4)])
     assert {process for process, _ in results} == set(client.run(os.getpid).values())
 
 
@@ -83,21 +83,21 @@ def test_the_tables_equal_the_local_ones_even_if_a_worker_dies(client, use, samp
 def test_a_task_is_run_again_when_its_worker_dies(client, use, tmp_path):
     use(client.scheduler.address)
     calls = [(n, str(tmp_path / "died")) for n in range(12)]
-    assert run_tasks(tasks.square_or_die_once, calls, "") == [n * n for n in range(12)]
+    assert run_tasks(tasks.square_or_die_once, calls) == [n * n for n in range(12)]
     assert (tmp_path / "died").exists()
 
 
 def test_a_workers_error_reaches_the_caller(client, use):
     use(client.scheduler.address)
     with pytest.raises(CorefAdaptError, match="task 1 was refused"):
-        run_tasks(tasks.refuse, [(1,)], "")
+        run_tasks(tasks.refuse, [(1,)])
 
 
 def test_a_worker_with_other_code_is_refused(client, use, monkeypatch):
     use(client.scheduler.address)
     monkeypatch.setattr(cluster, "code_version", lambda: "another")
     with pytest.raises(CorefAdaptError, match="other versions"):
-        run_tasks(tasks.refuse, [(1,)], "")
+        run_tasks(tasks.refuse, [(1,)])
 
 
 def test_a_scheduler_that_does_not_answer_is_reported(monkeypatch):

@@ -75,3 +75,31 @@ def test_the_same_code_has_the_same_key_in_another_process(key_of, tmp_path):
     program = "import own_mine, corefadapt.runtime.keys as k; print(k.digest(own_mine.Mine()))"
     shown = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     assert shown.stdout.decode().strip() == expected == key_of()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("import threading", "import threading  # For the lock.\n\n"),
+        ("attribute = 70", '"""Mine."""\n    attribute = (70)'),
+        ("import own_late", '"""Predict."""\n        import own_late'),
+    ],
+)
+def test_a_comment_a_docstring_or_another_layout_keeps_the_key(key_of, old, new):
+    assert key_of(old, new) == key_of()
+
+
+def test_an_operator_counts(key_of):
+    assert key_of(r"LIMIT \+ 10", "LIMIT - 10") != key_of()
+
+
+def test_a_file_that_is_edited_and_not_imported_again_does_not_lend_its_key(key_of, tmp_path):
+    edited = key_of(r"LIMIT \+ 10", "LIMIT - 10")
+    key_of()
+    (tmp_path / "own_helper.py").write_text(HELPER.replace("+", "-"))
+    assert digest(sys.modules["own_mine"].Mine()) != edited
+
+
+def test_two_lambdas_on_one_line_have_two_keys():
+    first, second = lambda n: n + 1, lambda n: n - 1
+    assert digest(first) != digest(second)

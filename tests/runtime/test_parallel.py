@@ -6,23 +6,23 @@ from pathlib import Path
 import pytest
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.parallel import SHARE_VARIABLE, run_tasks
+from corefadapt.runtime.parallel import SHARE_VARIABLE
 from support import tasks
+from support.tasks import run_tasks
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
-def test_results_keep_the_tasks_order_and_only_new_tasks_run(jobs, tmp_path, monkeypatch):
+def test_each_task_runs_once_and_comes_back_with_its_position(jobs, tmp_path, monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", jobs)
     log = tmp_path / "log"
-    assert run_tasks(tasks.logged_square, [(n, str(log)) for n in (3, 1)], "") == [9, 1]
-    assert run_tasks(tasks.logged_square, [(n, str(log)) for n in range(4)], "") == [0, 1, 4, 9]
-    assert sorted(log.read_text().split()) == ["0", "1", "2", "3"]
+    assert run_tasks(tasks.logged_square, [(n, str(log)) for n in (3, 1, 2)]) == [9, 1, 4]
+    assert sorted(log.read_text().split()) == ["1", "2", "3"]
 
 
 def test_two_jobs_are_two_processes_of_one_thread_each(tmp_path, monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", "2")
     processes, threads = zip(
-        *run_tasks(tasks.meet, [(n, str(tmp_path)) for n in range(4)], ""), strict=True
+        *run_tasks(tasks.meet, [(n, str(tmp_path)) for n in range(4)]), strict=True
     )
     assert len(set(processes) - {os.getpid()}) == 2
     assert set().union(*threads) == {1}
@@ -32,7 +32,7 @@ def test_work_moves_to_a_pool_when_the_build_frees_a_core(tmp_path, monkeypatch)
     share = tmp_path / "share"
     share.write_text("1")
     monkeypatch.setenv(SHARE_VARIABLE, str(share))
-    first, *rest = run_tasks(tasks.widen_share, [(n, str(share)) for n in range(3)], "")
+    first, *rest = run_tasks(tasks.widen_share, [(n, str(share)) for n in range(3)])
     assert first == os.getpid()
     assert first not in rest
 
@@ -43,8 +43,8 @@ def test_workers_end_when_their_parent_is_killed(tmp_path, monkeypatch):
     log = tmp_path / "log"
     (tmp_path / "log.hold").touch()
     program = (
-        "from corefadapt.runtime.parallel import run_tasks; from support import tasks;"
-        f"run_tasks(tasks.square_unless_held, [(3, {str(log)!r})] * 2, '')"
+        "from support import tasks;"
+        f"tasks.run_tasks(tasks.square_unless_held, [(3, {str(log)!r})] * 2)"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as run:
         tasks.wait_until(lambda: log.exists() and log.read_text().count("3") == 2)
@@ -56,11 +56,11 @@ def test_workers_end_when_their_parent_is_killed(tmp_path, monkeypatch):
 def test_a_workers_error_reaches_the_caller(monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", "2")
     with pytest.raises(CorefAdaptError, match="was refused"):
-        run_tasks(tasks.refuse, [(1,), (2,)], "")
+        run_tasks(tasks.refuse, [(1,), (2,)])
 
 
 @pytest.mark.parametrize("jobs", ["0", "-1", "many"])
 def test_a_bad_job_count_is_refused(jobs, monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", jobs)
     with pytest.raises(CorefAdaptError, match="whole number of 1 or more"):
-        run_tasks(tasks.refuse, [(1,)], "")
+        run_tasks(tasks.refuse, [(1,)])

@@ -151,7 +151,8 @@ def test_a_scikit_learn_classifier_learns_from_an_extra_feature(task):
 def test_the_book_and_train_run_the_same_method(task, name, method):
     model, fitted = train(task.sources[::-1], task.labelled[::-1], method=name), task.fit(method)
     for document in task.test:
-        assert model.resolve(document) == document.with_labels(fitted.predict(document).tolist())
+        expected = document.with_labels(fitted.predict(document).tolist())
+        assert model.resolve(document, "gold") == expected
 
 
 def ensembles(task):

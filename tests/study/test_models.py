@@ -4,7 +4,15 @@ import pytest
 
 from corefadapt import train
 from corefadapt.document import Corpus
-from corefadapt.lab import Continued, Singletons, combined, shifts_of, start, without_singletons
+from corefadapt.lab import (
+    AdaptedDetector,
+    Continued,
+    Singletons,
+    combined,
+    shifts_of,
+    start,
+    without_singletons,
+)
 
 
 @pytest.fixture(scope="module")
@@ -16,6 +24,12 @@ def test_the_book_continues_a_model_as_the_commands_do(parts):
     sources, target, test = parts
     expected = train(sources).adapt(target).resolve(test, "detect")
     assert Continued().fit(sources, target).resolve(test, "detect") == expected
+
+
+def test_a_plain_linker_is_given_the_continued_rankers_own_mentions(parts):
+    sources, target, test = parts
+    found = AdaptedDetector().fit(sources, target).detect(test.text)
+    assert found == Continued().fit(sources, target)._finder().detect(test.text) != ()
 
 
 def test_a_combined_model_has_the_finders_mentions_and_the_linkers_chains(parts):
@@ -32,7 +46,7 @@ def test_another_annotation_of_the_sources_texts_is_used_only_outside_its_train_
     marked = [replace(d, split="train" if n < 30 else "test") for n, d in enumerate(sample)]
     run = replace(start("sample"), corpus=Corpus("source", tuple(marked)))
     twin = Corpus("twin", tuple(map(without_singletons, marked)))
-    monkeypatch.setattr("corefadapt.build.shifts.corpus_for_stages", lambda name: twin)
+    monkeypatch.setattr("corefadapt.chapter.shifts.corpus_for_stages", lambda name: twin)
     (task,) = shifts_of(run, ["twin"], 5).tasks
     assert len(task.sources) < 30
     assert {d.split for d in task.labelled + task.test} == {"test"}

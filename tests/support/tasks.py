@@ -7,6 +7,8 @@ from pathlib import Path
 from threadpoolctl import threadpool_info
 
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.parallel import as_finished
+from corefadapt.runtime.sharing import shared
 
 
 def wait_until(condition, seconds=120):
@@ -15,6 +17,15 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
+
+
+def run_tasks(function, calls):
+    """The results in the order of the calls."""
+    return [result for _, result in sorted(as_finished(function, calls))]
+
+
+def cached_squares(count, log):
+    return [shared(square_unless_held, number, log) for number in range(count)]
 
 
 def logged_square(number, log):
@@ -59,10 +70,10 @@ def die_in_second_task():
     """Run on a worker: it finishes one more task, and dies as it starts the next."""
     from corefadapt.runtime import parallel
 
-    run_one = parallel._run_one
+    run_one = parallel.run_one
 
     def last_task(*call):
-        parallel._run_one = lambda *_: os._exit(1)
+        parallel.run_one = lambda *_: os._exit(1)
         return run_one(*call)
 
-    parallel._run_one = last_task
+    parallel.run_one = last_task

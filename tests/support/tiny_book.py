@@ -83,11 +83,12 @@ def write_tiny_book(root):
     (root / "book" / "prose.md").write_text("# Prose\n\n<!-- lists of parameters -->\n")
     (root / "book" / "glossary.md").write_text(_GLOSSARY)
     (root / "book" / "manual").mkdir()
-    for name in ("installing", "parameters"):
+    for name in ("installing", "parameters", "published"):
         (root / "book" / "manual" / f"{name}.md").write_text(f"# {name}\n")
     (root / "_toc.yml").write_text(
         "format: jb-book\nroot: notebooks/index\nchapters:\n"
         "- file: notebooks/first\n- file: notebooks/second\n- file: book/prose\n"
         "- file: book/glossary\n- file: book/manual/installing\n- file: book/manual/parameters\n"
+        "- file: book/manual/published\n"
     )
     return root

@@ -1,5 +1,6 @@
 """Finding, loading and running spaCy's English model."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -48,6 +49,13 @@ def require_model(purpose: str) -> Path:
     if folder is None:
         raise CorefAdaptError(f"{purpose} needs spaCy and its English model; {INSTALL_ADVICE}")
     return folder
+
+
+def installed_model() -> str:
+    """The model's name and version, or nothing."""
+    folder = find_model()
+    about = json.loads((folder / "meta.json").read_bytes()) if folder else None
+    return f"{about['lang']}_{about['name']} {about['version']}" if about else ""
 
 
 def model_version(folder: Path) -> tuple[str, bytes]:

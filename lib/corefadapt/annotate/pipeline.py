@@ -1,9 +1,9 @@
 """Giving documents syntax, each at most once."""
 
+import functools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from corefadapt.annotate import model, shallow
@@ -39,13 +39,21 @@ def _annotate(texts: list[Text], parse: Parser, origin: str) -> Iterator[Annotat
         yield join(([next(trees) for _ in pieces] for pieces in _pieces(text)), origin)
 
 
-def _cached_spacy(texts: list[Text], folder: Path) -> list[Annotation]:
+@functools.cache
+def _version(folder: Path) -> str:
+    """Parsing is slow, so its results outlive changes to the rest of the library."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    version = cache.digest((sources, model.model_version(folder)))
+    return cache.digest((cache.trees_version(sources), model.model_version(folder)))
+
+
+def _cached_spacy(texts: list[Text], folder: Path) -> list[Annotation]:
+    version = _version(folder)
     paths = [cache.entry_path(ascii((t.words, t.sentence_starts)), version) for t in texts]
     found = [cache.load(path) for path in paths]
     missing = [index for index, value in enumerate(found) if value is cache.MISSING]
-    fresh = _annotate([texts[index] for index in missing], partial(model.parse, folder), "spacy")
+    fresh = _annotate(
+        [texts[index] for index in missing], functools.partial(model.parse, folder), "spacy"
+    )
     for index, annotation in zip(missing, fresh, strict=True):
         cache.store(paths[index], annotation)
         found[index] = annotation
@@ -74,7 +82,7 @@ def ensure_syntax(documents: Iterable[Document], parser: str = "auto") -> list[D
         parser = "rules"
     texts = [standardised(result[index]).text for index in bare]
     if parser == "rules":
-        annotations = list(_annotate(texts, partial(map, shallow.parse), "rules"))
+        annotations = list(_annotate(texts, functools.partial(map, shallow.parse), "rules"))
     else:
         annotations = _cached_spacy(texts, model.require_model('parser="spacy"'))
     for index, (syntax, tags) in zip(bare, annotations, strict=True):

@@ -5,17 +5,18 @@ import lzma
 import shutil
 import subprocess
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
 from corefadapt.build import folder, notebooks, pages
 from corefadapt.build.downloads import stored_files
 from corefadapt.build.ledger import Ledger
-from corefadapt.build.render import render
+from corefadapt.build.render import Pages, render, rendering_early
 from corefadapt.build.stages import STAGES, Stage, select
 from corefadapt.build.students import repository
 from corefadapt.runtime import memory
@@ -23,7 +24,8 @@ from corefadapt.runtime.files import sha256
 from corefadapt.runtime.resources import ROOT
 from corefadapt.runtime.terminal import tell
 
-Pages = dict[str, tuple[NotebookNode, str]]
+if TYPE_CHECKING:
+    from corefadapt.build.checks import Checked
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,16 @@ class Request:
     only: Sequence[str] = ()
     jobs: int = 1
     scheduler: str = ""
+    # For a publishing run: "add" to store what is missing, or "refresh" to replace the stale too.
+    publishing: str = ""
 
 
-def _stand_in(root: Path, stage: str, earlier: Path | None) -> tuple[NotebookNode, str]:
+def stand_in(root: Path, stage: str, earlier: Path | None) -> tuple[NotebookNode, str]:
     """The page of a stage that is not run now, and the mark that says what it is."""
     if earlier and (kept := notebooks.read_executed(earlier / f"{stage}.ipynb")):
         return kept, pages.KEPT
-    # A published page waits in data/ while its source has moved on.
-    for place in ("data/results/pages", "notebooks"):
-        if published := notebooks.read_executed(root / place / f"{stage}.ipynb"):
-            return published, pages.PUBLISHED if earlier else ""
+    if published := notebooks.read_executed(root / "notebooks" / f"{stage}.ipynb"):
+        return published, pages.PUBLISHED if earlier else ""
     return notebooks.read_source(root, stage), pages.NOT_RUN
 
 
@@ -57,9 +59,9 @@ def _copy(names: list[str], source: Path, target: Path) -> None:
 
 
 def _has_own_run(out: Path, stages: list[str]) -> bool:
-    """Whether a build, or a notebook run by itself, has left results in `out`."""
+    """Whether `out` has results that were not copied there from the published run."""
     copied = Ledger(out).sums
-    stamps = [f"results/{n}" for n in folder.own_results(out, stages) if n.endswith(".json")]
+    stamps = [f"results/{n}" for n in folder.result_files(out / "results", stages)]
     built = ["results/build.json", *(f"executed/{stage}.ipynb" for stage in stages)]
     return any((out / name).exists() for name in built) or any(
         sha256(out / name) not in copied.get(name, ()) for name in stamps
@@ -67,8 +69,7 @@ def _has_own_run(out: Path, stages: list[str]) -> bool:
 
 
 def _made_with(root: Path) -> dict[str, object]:
-    """The code that is about to run, and whether it has a parser."""
-    from corefadapt.annotate.model import find_model
+    """The code that is about to run."""
     from corefadapt.runtime.cache import code_version
 
     commit = ""
@@ -76,7 +77,7 @@ def _made_with(root: Path) -> dict[str, object]:
         with suppress(OSError):
             command = ["git", "-C", str(root), "describe", "--always", "--dirty", "--exclude=*"]
             commit = subprocess.run(command, capture_output=True, text=True).stdout.strip()
-    return {"code": code_version()[:16], "commit": commit, "parser": find_model() is not None}
+    return {"code": code_version()[:16], "commit": commit}
 
 
 def read_book(out: Path, root: Path = ROOT, stages: Sequence[Stage] = STAGES) -> Path:
@@ -85,7 +86,7 @@ def read_book(out: Path, root: Path = ROOT, stages: Sequence[Stage] = STAGES) ->
     names = [stage.name for stage in stages]
     published = root / "data" / "results"
     with folder.staging_folder(out) as staging:
-        render(root, {name: _stand_in(root, name, None) for name in names}, published, "", staging)
+        render(root, {name: stand_in(root, name, None) for name in names}, published, "", staging)
         if _has_own_run(out, names):
             tell(f"{out / 'results'} still holds your own last run, not the published one.")
         else:
@@ -100,48 +101,76 @@ def build_book(
 ) -> Path:
     """Execute the stages and render the book. Return the front page."""
     from corefadapt.build.checks import check_request
+    from corefadapt.chapter.settings import FALLBACK_NOTICE
+
+    out, chosen = out.absolute(), select(stages, request.only)
+    names = [stage.name for stage in chosen]
+    checked = check_request(request.parameters, root, names, request.scheduler)
+    repository()  # A bad address is refused now, and not after the last stage.
+    banner = FALLBACK_NOTICE if checked.fallback else ""
+    others = [stage.name for stage in stages if stage.name not in names]
+
+    with folder.staging_folder(out, names) as staging:
+        book: Pages = {name: stand_in(root, name, out / "executed") for name in others}
+        _copy(folder.own_results(out, others), out / "results", staging / "results")
+        unrun = {name: (notebooks.read_source(root, name), pages.NOT_RUN) for name in names}
+        draft = {stage.name: (book | unrun)[stage.name] for stage in stages}
+        # With a core to spare and most pages at hand, those need not wait for the stages.
+        spare = request.jobs > 1 and len(others) > len(names)
+        early = (
+            rendering_early(root, draft, banner, staging) if spare else nullcontext(lambda: None)
+        )
+        with early as finished:
+            for stage in execute(request, checked, chosen, book, root, staging, out):
+                notebooks.write(book[stage][0], staging / "executed" / f"{stage}.ipynb")
+            tell("Rendering the pages")
+            in_order = {stage.name: book[stage.name] for stage in stages}
+            render(root, in_order, staging / "results", banner, staging, finished())
+        folder.install(staging, out, rerun=names)
+    if banner:
+        tell(banner)
+    return out / "html" / "index.html"
+
+
+def execute(
+    request: Request,
+    checked: "Checked",
+    chosen: Sequence[Stage],
+    book: Pages,
+    root: Path,
+    staging: Path,
+    out: Path,
+) -> Iterator[str]:
+    """Run the stages in `staging`. As each finishes, put its page in `book` and yield its name."""
     from corefadapt.build.execute import Execution
     from corefadapt.build.schedule import run_stages
-    from corefadapt.build.settings import FALLBACK_NOTICE, FALLBACK_VARIABLE
+    from corefadapt.chapter.account import PUBLISH_VARIABLE, STORE_VARIABLE
+    from corefadapt.chapter.settings import FALLBACK_VARIABLE
     from corefadapt.runtime.progress import STAGE_VARIABLE
 
-    started, out = time.monotonic(), out.absolute()
-    chosen = select(stages, request.only)
-    sources = {stage.name: notebooks.read_source(root, stage.name) for stage in chosen}
-    values, fallback = check_request(request.parameters, sources, request.scheduler)
-    repository()  # A bad address is refused now, and not after the last stage.
-    made_with = _made_with(root)
+    started, results = time.monotonic(), staging / "results"
+    made_with = _made_with(root) | {"fallback": bool(checked.fallback)}
     memory.release()
-    others = [stage.name for stage in stages if stage.name not in sources]
 
-    with folder.staging_folder(out, sources) as staging:
-        book: Pages = {name: _stand_in(root, name, out / "executed") for name in others}
-        results = staging / "results"
-        _copy(folder.own_results(out, others), out / "results", results)
-
-        def prepare(stage: str) -> Execution:
-            _write_record(results, book, request, time.monotonic() - started)
-            environment = {
-                STAGE_VARIABLE: stage,
-                FALLBACK_VARIABLE: fallback,
-                "COREFADAPT_JOBS": str(request.jobs),
-                "COREFADAPT_SCHEDULER": request.scheduler,
-            }
-            parameters = values[stage] | {"results_dir": str(results)}
-            return Execution(stage, sources[stage], parameters, environment, staging / "work", out)
-
-        for stage, notebook in run_stages(chosen, prepare, request.jobs):
-            notebook.metadata[notebooks.RECORD].update(made_with, fallback=bool(fallback))
-            notebooks.write(notebook, staging / "executed" / f"{stage}.ipynb")
-            book[stage] = notebook, ""
+    def prepare(stage: str) -> Execution:
         _write_record(results, book, request, time.monotonic() - started)
-        tell("Rendering the pages")
-        in_order = {stage.name: book[stage.name] for stage in stages}
-        render(root, in_order, results, FALLBACK_NOTICE if fallback else "", staging)
-        folder.install(staging, out, rerun=sources)
-    if fallback:
-        tell(FALLBACK_NOTICE)
-    return out / "html" / "index.html"
+        environment = {
+            STAGE_VARIABLE: stage,
+            FALLBACK_VARIABLE: checked.fallback,
+            STORE_VARIABLE: str(root / "data" / "results"),
+            PUBLISH_VARIABLE: request.publishing,
+            "COREFADAPT_JOBS": str(request.jobs),
+            "COREFADAPT_SCHEDULER": request.scheduler,
+        }
+        source = notebooks.read_source(root, stage)
+        parameters = checked.values[stage] | {"results_dir": str(results)}
+        return Execution(stage, source, parameters, environment, staging / "work", out)
+
+    for stage, notebook in run_stages(chosen, prepare, request.jobs):
+        notebook.metadata[notebooks.RECORD].update(made_with)
+        book[stage] = notebook, ""
+        yield stage
+    _write_record(results, book, request, time.monotonic() - started)
 
 
 def _write_record(results: Path, book: Pages, request: Request, seconds: float) -> None:

@@ -1,23 +1,30 @@
 """Refusing a bad request before any notebook is executed."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-from nbformat import NotebookNode
+from typing import Any, NamedTuple
 
 from corefadapt.annotate import ensure_syntax
-from corefadapt.build.parameters import declared, distribute
-from corefadapt.build.rules import apply_rule, as_domains, as_list
-from corefadapt.build.settings import FALLBACK_NOTICE, check_settings
+from corefadapt.chapter.parameters import declared, distribute
+from corefadapt.chapter.rules import apply_rule, as_domains, as_list
+from corefadapt.chapter.settings import FALLBACK_NOTICE, check_settings
 from corefadapt.datasets import NAMED_CORPORA
 from corefadapt.document import Corpus
 from corefadapt.runtime import cluster
 from corefadapt.runtime.terminal import tell
+from corefadapt.study.published import Store
 from corefadapt.study.tasks import cross_validation, fixed_split, leave_one_domain_out
 
 Values = dict[str, Any]
 _PATHS = ("corpus", "encoder", "network")
+
+
+class Checked(NamedTuple):
+    """Each stage's parameter values, and why sample stands in for GUM if it does."""
+
+    values: dict[str, Values]
+    fallback: str
 
 
 def _absolute(given: str) -> str:
@@ -39,13 +46,14 @@ def _check_sizes(values: Values, corpus: Corpus) -> None:
 
 
 def check_request(
-    typed: dict[str, str], sources: dict[str, NotebookNode], scheduler: str
-) -> tuple[dict[str, Values], str]:
-    """Each stage's parameter values, and why sample stands in for GUM if it does."""
+    typed: dict[str, str], root: Path, stages: Sequence[str], scheduler: str = ""
+) -> Checked:
+    """Read the typed parameters for these stages, and refuse any that one of them would."""
     corpus = typed.get("corpus", "")
     # The notebooks run in another folder.
     typed = typed | {name: _absolute(typed[name]) for name in _PATHS if name in typed}
-    values = distribute(typed, sources)
+    known = {stage: declared(root, stage) for stage in stages}
+    values = distribute(typed, known)
     for own in (own for own in values.values() if "target_corpora" in own):
         own["target_corpora"] = [_absolute(str(each)) for each in as_list(own["target_corpora"])]
     settings = check_settings(
@@ -54,16 +62,18 @@ def check_request(
     if settings.fallback:
         tell(f"{FALLBACK_NOTICE}\n  {settings.fallback}")
     # Checked now, because a stage may not start for many minutes.
-    for stage, source in sources.items():
+    for stage in stages:
         for name, what in (("domains", "domain"), ("targets", "target")):
             if name in values[stage]:
                 values[stage][name] = as_domains(typed[name], settings.corpus.domains, what)
         for name, value in values[stage].items():
             apply_rule(name, value, stage, settings.corpus)
-        defaults = {name: parameter.default for name, parameter in declared(source).items()}
+        defaults = {name: parameter.default for name, parameter in known[stage].items()}
         _check_sizes(defaults | values[stage], settings.corpus)
+        if settings.profile == "published":
+            Store(root / "data" / "results", stage).check()
     if scheduler:
         cluster.connect(scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.
     ensure_syntax(settings.corpus)
-    return values, settings.fallback
+    return Checked(values, settings.fallback)

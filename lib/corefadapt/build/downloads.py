@@ -46,5 +46,6 @@ def write_downloads(root: Path, stage: str, results: Path | None, source: Path) 
         f"(run-{stage})=\n## Run this chapter\n\n{listed}\n\n"
         "[Install corefadapt](/book/manual/installing.md), then open the notebook in Jupyter and "
         f"run all its cells. Or rebuild this page with `corefadapt book --only {stage}`. "
-        "Both use the quick profile, unless you [set another](/book/manual/parameters.md)."
+        "Both use the quick profile. The [published one](/book/manual/published.md) gives the "
+        "full study's figures from its stored results, and computes only what you add."
     )

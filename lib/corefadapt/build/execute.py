@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,13 +22,19 @@ from nbformat import NotebookNode
 from corefadapt.build import notebooks
 from corefadapt.build.folder import keep_failure
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import scratch_folder
 from corefadapt.runtime.resources import ROOT, cache_dir
 
 # Failures are reported with their stage and cell, so papermill and the kernel need not log them.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_KERNEL_OPTIONS = ("--IPKernelApp.log_level=CRITICAL", "--IPKernelApp.ignore_cwd=True")
+_KERNEL_OPTIONS = (
+    "--IPKernelApp.log_level=CRITICAL",
+    "--IPKernelApp.ignore_cwd=True",
+    "--IPKernelApp.exec_lines=__import__('corefadapt.runtime.memory').runtime.memory.settle()",
+    "--HistoryManager.enabled=False",
+)
 
 
 def _import_path() -> dict[str, str]:
@@ -59,7 +64,7 @@ class Execution:
         path, started = self.folder / f"{self.stage}.ipynb", time.monotonic()
         notebooks.write(self.source, path)
         try:
-            with tempfile.TemporaryDirectory() as sockets:
+            with scratch_folder() as sockets:
                 executed = papermill.execute_notebook(
                     str(path),
                     str(path),
@@ -88,7 +93,7 @@ class Execution:
                     # A kernel leads its own process group, except on Windows.
                     getattr(os, "killpg", os.kill)(process.pid, signal.SIGTERM)
 
-    def _kernel_manager(self, sockets: str) -> type[AsyncKernelManager]:
+    def _kernel_manager(self, sockets: Path) -> type[AsyncKernelManager]:
         execution = self
 
         class OwnKernel(AsyncKernelManager):
@@ -98,7 +103,7 @@ class Execution:
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
                 if os.name == "posix":
                     # Unlike a port, a socket in a private folder is closed to other users.
-                    self.transport, self.ip = "ipc", str(Path(sockets, "kernel"))
+                    self.transport, self.ip = "ipc", str(sockets / "kernel")
                 environment = os.environ | _ONE_THREAD | _import_path() | execution.environment
                 await super().start_kernel(**options, env=environment)
                 execution._kernels.append(self)
@@ -153,4 +158,5 @@ def _own_code_cells(executed: NotebookNode) -> list[NotebookNode]:
 
 
 def _worth_keeping(output: NotebookNode) -> bool:
-    return output.get("name") != "stderr"
+    """Not standard error, nor the blank that a finished progress line leaves."""
+    return output.get("name") != "stderr" and output.get("data") != {"text/plain": ""}

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-import tempfile
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,13 +14,12 @@ from corefadapt.build import notebooks
 from corefadapt.build.ledger import Ledger
 from corefadapt.build.stages import RESULT_STAGES
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import replacing, sha256, unused
+from corefadapt.runtime.files import WRITTEN, clear_abandoned, replacing, sha256, unused
 from corefadapt.runtime.terminal import tell
 
 _PARTS = ("html", "results", "executed")
 _RESULTS = ("{}.csv", "{}_documents.csv", "{}.json", "{}_claims.json")
 _EXPORTS = ("tables/{}/*.tex", "figures/{}/*.pdf")
-_STAGING_PARTS = {*_PARTS, "work", "source", "old"}
 
 
 def result_files(results: Path, stages: Iterable[str]) -> list[str]:
@@ -45,8 +44,9 @@ def _refuse_users_files(ledger: Ledger, names: Iterable[str]) -> None:
     taken |= {n for n in _PARTS if os.path.lexists(out / n) and not (out / n).is_dir()}
     if taken:
         raise CorefAdaptError(
-            f"{out}: the build would replace what corefadapt did not write, or what has been "
-            f"edited since: {', '.join(sorted(taken))}; move that away, or use another --out"
+            f"{out}: the build would replace what corefadapt did not write, has no record of "
+            f"writing, or what has been edited since: {', '.join(sorted(taken))}; move that away, "
+            "or use another --out"
         )
 
 
@@ -65,10 +65,13 @@ def _lock(out: Path, stack: ExitStack) -> bool:
     return False
 
 
-def _is_staging(path: Path) -> bool:
-    parts = {part.name for part in path.glob("*")}
-    named = re.fullmatch(r"staging-\w{8}\.tmp", path.name)
-    return bool(named) and {"results", "executed"} <= parts <= _STAGING_PARTS
+def _clear_scratch(out: Path) -> None:
+    """Remove what killed runs left. The lock shows that no other build is at work."""
+    for path in out.glob("staging-*"):
+        if re.fullmatch(r"staging-[0-9a-f]{32}\.tmp", path.name):
+            shutil.rmtree(path, ignore_errors=True)
+    for folder in [out, *(own for part in _PARTS for own in out.glob(f"{part}/**/"))]:
+        clear_abandoned(folder)
 
 
 @contextmanager
@@ -78,8 +81,7 @@ def staging_folder(out: Path, rerun: Iterable[str] = ()) -> Iterator[Path]:
         try:
             out.mkdir(parents=True, exist_ok=True)
             if _lock(out, stack):
-                for killed in filter(_is_staging, out.glob("staging-*")):
-                    shutil.rmtree(killed, ignore_errors=True)
+                _clear_scratch(out)
             ledger = Ledger(out)
             needed = ["html/.buildinfo", "html/index.html"]
             needed += [name for name in ledger.sums if name.startswith("html/")]
@@ -88,26 +90,26 @@ def staging_folder(out: Path, rerun: Iterable[str] = ()) -> Iterator[Path]:
                 needed += [f"results/{name}" for name in (*tables, "build.json")]
                 needed.append(f"executed/{stage}.ipynb")
             _refuse_users_files(ledger, needed)
-            scratch = tempfile.TemporaryDirectory(".tmp", "staging-", out, True)
+            staging = out / f"staging-{uuid.uuid4().hex}.tmp"
+            stack.callback(shutil.rmtree, staging, ignore_errors=True)
+            for part in ("results", "executed"):
+                (staging / part).mkdir(parents=True)
         except OSError as error:
             raise CorefAdaptError(
                 f"{out}: cannot write here ({error.strerror}); use another --out"
             ) from error
-        staging = Path(stack.enter_context(scratch))
-        for part in ("results", "executed"):
-            (staging / part).mkdir()
         yield staging
 
 
 def install(staging: Path, out: Path, rerun: Iterable[str]) -> None:
     """Put a finished build in place, and remove the program's files that it outdates."""
     ledger = Ledger(out)
+    (staging / "results" / WRITTEN).unlink(missing_ok=True)
     new = {n: sha256(staging / n) or "" for part in _PARTS for n in _files(staging, f"{part}/**/*")}
     changed = [name for name, checksum in new.items() if sha256(out / name) != checksum]
-    # A notebook that ran alone leaves exports that cannot be told from a user's, so both are kept.
+    # Which exports a stage makes is not known beforehand, so a user's is moved and not refused.
     exports = [n for n in changed if n.startswith(("results/tables/", "results/figures/"))]
-    theme = [n for n in changed if ledger.old_site and n.startswith("html/_static/")]
-    _refuse_users_files(ledger, set(changed) - {*exports, *theme})
+    _refuse_users_files(ledger, set(changed) - set(exports))
     earlier = _files(out, "html/**/*")
     for stage in rerun:
         earlier += [f"results/{name}" for name in result_files(out / "results", [stage])]

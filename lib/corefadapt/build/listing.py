@@ -104,14 +104,10 @@ def _entry(public: str, name: str, home: str, node: ast.AST) -> str:
     )
 
 
-def _interface(public: str, documented: set[str]) -> Iterator[str]:
-    """The entries of an interface. Of the names in a module that it offers, only `documented`."""
-    interface = import_module(public)
-    homes = getattr(interface, "_HOME_OF", {})
-    found = {
-        name: _find(f"corefadapt.{homes.get(name, '')}".rstrip("."), name)
-        for name in sorted(interface.__all__, key=str.casefold)
-    }
+def _interface(public: str, used: set[str]) -> Iterator[str]:
+    """The entries of an interface. Of the names in a module that it offers, only those `used`."""
+    names = sorted(import_module(public).__all__, key=str.casefold)
+    found = {name: _find(public, name) for name in names}
     modules = {name: at for name, at in found.items() if isinstance(at[1], ast.Module)}
     for name, (home, node) in found.items():
         if name not in modules:
@@ -120,7 +116,8 @@ def _interface(public: str, documented: set[str]) -> Iterator[str]:
         yield f"## {name}\n\n{_docstring(node)}\n"
         is_package = _LIBRARY.joinpath(*module.split(".")).is_dir()
         for member, statement in _names(module).items():
-            if member in documented and (is_package or not isinstance(statement, ast.ImportFrom)):
+            is_own = is_package or not isinstance(statement, ast.ImportFrom)
+            if is_own and f"{name}.{member}" in used:
                 yield _entry(f"{public}.{name}", member, *_find(module, member))
 
 
@@ -134,7 +131,8 @@ def with_listings(page: str, root: Path) -> str:
         if marker[1] == "the links":
             linked = dict.fromkeys(_LINKED.findall(page))
             return "\n".join(_entry(home, name, *_find(home, name)) for home, name in linked)
-        manual = (root / "book" / "manual" / "api.md").read_text(encoding="utf-8")
-        return "\n".join(_interface(marker[1], set(re.findall(r"`(\w+)", manual))))
+        users = [root / "book" / "manual" / "api.md", *root.glob("notebooks/*.py")]
+        used = re.findall(r"\b(?=(\w+\.\w+))", "".join(path.read_text("utf-8") for path in users))
+        return "\n".join(_interface(marker[1], set(used)))
 
     return _MARKER.sub(entries, page)

@@ -7,7 +7,7 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
-from corefadapt.errors import CorefAdaptError
+from corefadapt.chapter.parameters import source_of
 from corefadapt.runtime.files import replacing
 
 # Under this key an executed notebook's metadata says how it was run.
@@ -38,10 +38,7 @@ def content(notebook: NotebookNode) -> list[tuple[str, str, list[str]]]:
 
 def read_source(root: Path, stage: str) -> NotebookNode:
     """A stage's notebook, without output, from its percent-format source."""
-    path = root / "notebooks" / f"{stage}.py"
-    if not path.is_file():
-        raise CorefAdaptError(f"{path}: the source of stage {stage} is missing; restore it")
-    notebook = jupytext.reads(path.read_text(encoding="utf-8"), fmt="py:percent")
+    notebook = jupytext.reads(source_of(root, stage), fmt="py:percent")
     notebook.metadata = nbformat.from_dict({"kernelspec": _KERNEL})
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from corefadapt.build import notebooks
-from corefadapt.build.parameters import assignment, declared
+from corefadapt.chapter.parameters import Parameter, assignment
 
 KEPT = "This page was not run in this build. It is kept from an earlier build in this folder."
 PUBLISHED = "This page was not run in this build. It shows the published run."
@@ -19,9 +19,9 @@ _FOLDED = ("solution", "parameters")
 _AIMS = "You will learn"
 
 
-def _changed_parameters(notebook: NotebookNode) -> str:
+def _changed_parameters(notebook: NotebookNode, known: dict[str, Parameter]) -> str:
     """The parameters cell shows the defaults, so say which of them the run replaced."""
-    defaults = {name: parameter.default for name, parameter in declared(notebook).items()}
+    defaults = {name: parameter.default for name, parameter in known.items()}
     used = notebook.metadata.get(notebooks.RECORD, {}).get("parameters", {})
     changed = [
         assignment(name, value) for name, value in used.items() if value != defaults.get(name)
@@ -67,7 +67,9 @@ def _answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
     return [v4.new_markdown_cell(question), *answers, v4.new_markdown_cell(mark + aims), *rest]
 
 
-def write_page(notebook: NotebookNode, mark: str, ending: str, path: Path) -> None:
+def write_page(
+    notebook: NotebookNode, known: dict[str, Parameter], mark: str, ending: str, path: Path
+) -> None:
     """Write the notebook as the book shows it: `mark` in a box under its title, `ending` last."""
     page, cells = copy.deepcopy(notebook), []
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,12 +83,15 @@ def write_page(notebook: NotebookNode, mark: str, ending: str, path: Path) -> No
             cell.metadata.update(tags=[kind, "hide-cell"], mystnb=prompts)
         if "parameters" in tags:
             link = f"{{ref}}`Download and run this chapter <run-{path.stem}>`."
-            cells.append(v4.new_markdown_cell(_changed_parameters(notebook) + link))
+            cells.append(v4.new_markdown_cell(_changed_parameters(notebook, known) + link))
     page.cells = [*cells, v4.new_markdown_cell(ending)]
     for output in notebooks.outputs(page):
         _describe_figure(output, path.parent)
     if mark:
         _add_mark(page, mark)
+    # nbformat draws new cells' ids at random, and a page that has not changed must be the same.
+    for number, cell in enumerate(page.cells):
+        cell.id = f"cell-{number}"
     page.metadata.pop(notebooks.RECORD, None)
     page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     notebooks.write(page, path)

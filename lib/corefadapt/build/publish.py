@@ -1,152 +1,100 @@
-"""Storing a finished full build in the checkout: `python -m corefadapt.build.publish DIR`.
+"""Executing stages under the published profile, and storing their pages and results.
 
-Stages named after DIR are stored alone. With `--sync` in place of DIR, it brings each notebook
-in step with its source.
+Run it in a checkout: `python -m corefadapt.build.publish [--refresh] [STAGE ...]`.
 """
 
 import base64
 import json
-import lzma
 import re
 import sys
-from collections import Counter
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
+from corefadapt.annotate.model import installed_model
 from corefadapt.build import notebooks
-from corefadapt.build.downloads import stored_files
+from corefadapt.build.book import Request, execute, stand_in
+from corefadapt.build.checks import check_request
 from corefadapt.build.folder import result_files
 from corefadapt.build.stages import RESULT_STAGES, STAGES, Stage, select
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import replacing, sha256
+from corefadapt.runtime import parallel
+from corefadapt.runtime.files import replacing, scratch_folder
 from corefadapt.runtime.resources import ROOT
 from corefadapt.runtime.terminal import tell
+from corefadapt.study.published import Store, raised
+from corefadapt.study.versions import PARSER
 
 MACHINE_PATH = re.compile(r"(?<![\w.:/<-])/(?:home|Users|root|tmp|var|opt|usr|mnt|work)/[\w.-]+")
-_MOST_BYTES = 20_000_000
 
 
-def _pair(out: Path, root: Path, stage: str) -> NotebookNode:
-    """The stage's source, with the build's outputs. Prose may have changed since; code may not."""
-    path, remedy = out / "executed" / f"{stage}.ipynb", f"run `make book PROFILE=full OUT={out}`"
-    executed = notebooks.read_executed(path)
-    if executed is None:
-        raise CorefAdaptError(f"{path}: stage {stage} has not been run; {remedy}")
-    record = executed.metadata[notebooks.RECORD]
-    if record.get("fallback") or record["parameters"] != {"profile": "full"}:
-        raise CorefAdaptError(f"{path}: not the full profile with its defaults on GUM; {remedy}")
-    pair = notebooks.read_source(root, stage)
-    cells, ran = notebooks.code_cells(pair), notebooks.code_cells(executed)
-    if [cell.source for cell in cells] != [cell.source for cell in ran]:
-        raise CorefAdaptError(
-            f"{path}: the code of {stage}.py has changed since; "
-            f"run `corefadapt book --profile full --only {stage} --out {out}`"
-        )
-    for cell, done in zip(cells, ran, strict=True):
-        cell.update(outputs=done.outputs, execution_count=done.execution_count)
-    pair.metadata = executed.metadata
-    shown = json.dumps([_without_images(output) for output in notebooks.outputs(pair)])
+def publish(
+    only: Sequence[str] = (),
+    refresh: bool = False,
+    root: Path = ROOT,
+    stages: Sequence[Stage] = STAGES,
+) -> None:
+    """Store each stage as it finishes. Only missing results are computed, or stale ones too."""
+    chosen, mode = select(stages, only), "refresh" if refresh else "add"
+    names = [stage.name for stage in chosen]
+    request = Request(
+        {"profile": "published"}, only, parallel.job_count(), parallel.scheduler(), mode
+    )
+    checked = check_request(request.parameters, root, names, request.scheduler)
+    book = {s.name: stand_in(root, s.name, None) for s in stages if s.name not in names}
+    with scratch_folder() as staging:
+        (staging / "results").mkdir()
+        for stage in execute(request, checked, chosen, book, root, staging, root / "_build"):
+            _store(stage, book[stage][0], staging / "results", root)
+    if later := [s.name for s in stages if s.name not in names and {*names} & {*s.after}]:
+        tell(f"If its results have changed, also publish what follows it: {', '.join(later)}")
+
+
+def _store(stage: str, page: NotebookNode, results: Path, root: Path) -> None:
+    shown = json.dumps([_without_images(output) for output in notebooks.outputs(page)])
     if found := MACHINE_PATH.search(shown.replace("\\n", " ")):
-        raise CorefAdaptError(f"{path}: an output shows the path {found[0]}; stop printing it")
-    if not record.get("parser", True):
-        raise CorefAdaptError(f"{path}: ran without spaCy; install it and its model, and {remedy}")
-    if "encoder is left out" in shown:
-        raise CorefAdaptError(f"{path}: ran without the encoder; install its extra, and {remedy}")
-    return pair
+        raise CorefAdaptError(f"an output of {stage} shows the path {found[0]}; stop printing it")
+    store = Store(root / "data" / "results", stage)
+    files = {name: (results / name).read_bytes() for name in result_files(results, [stage])}
+    if stage not in RESULT_STAGES:
+        files.pop(f"{stage}.csv", None)  # It follows from the counts.
+    if stage == "index":
+        files["headline.png"] = _headline(page)
+    asked = results / f"{stage}.keys"
+    keys = asked.read_text().split() if asked.is_file() else []
+    store.rewrite(keys, files.pop(f"{stage}_documents.csv", None))
+    for name in set(result_files(store.folder, [stage])) - set(files):
+        (store.folder / name).unlink()
+    for name, content in files.items():
+        with replacing(store.folder / name) as scratch:
+            scratch.write_bytes(content)
+    notebooks.write(page, root / "notebooks" / f"{stage}.ipynb")
+    if stale := sum(bool(raised(store.entries[key])) for key in keys):
+        tell(f"{stage} keeps {stale} stale results; `make publish REFRESH=1` computes them again")
 
 
 def _without_images(output: NotebookNode) -> object:
     return output.get("text") or {k: v for k, v in output.data.items() if k != "image/png"}
 
 
-def _results(out: Path, stage: str) -> dict[str, bytes]:
-    """The files to store for a stage, by their paths in data/results."""
-    files = {n: (out / "results" / n).read_bytes() for n in result_files(out / "results", [stage])}
-    if stage not in RESULT_STAGES:
-        files.pop(f"{stage}.csv", None)  # It follows from the counts.
-    elif f"{stage}.csv" not in files:
-        raise CorefAdaptError(f"{out / 'results' / stage}.csv: missing; run its stage again")
-    if counts := files.pop(f"{stage}_documents.csv", None):
-        files[f"{stage}_documents.csv.xz"] = lzma.compress(counts)
-    return files
-
-
 def _headline(front_page: NotebookNode) -> bytes:
     for output in notebooks.outputs(front_page):
         if figure := output.get("data", {}).get("image/png"):
             return base64.b64decode(figure)
-    raise CorefAdaptError("the front page has no figure for the README; run index again")
-
-
-def _check_inputs(out: Path, store: Path, chosen: Sequence[Stage]) -> None:
-    """A stage may read the results of those before it, so they must be the published ones."""
-    names = {stage.name for stage in chosen}
-    for stage in chosen:
-        for earlier in sorted(set(stage.after) - names):
-            stamp = sha256(store / f"{earlier}.json")
-            if stamp and stamp != sha256(out / "results" / f"{earlier}.json"):
-                raise CorefAdaptError(
-                    f"{out}: {stage.name} did not run beside the published results of {earlier}; "
-                    f"publish both, or run `make publish ONLY={stage.name} OUT=` a new folder"
-                )
-
-
-def publish(
-    out: Path, root: Path = ROOT, stages: Sequence[Stage] = STAGES, only: Sequence[str] = ()
-) -> None:
-    """Store the executed pairs and the results of all stages, or of `only` these."""
-    chosen, store = select(stages, only), root / "data" / "results"
-    _check_inputs(out, store, chosen)
-    files: dict[Path, bytes] = {}
-    outdated: set[Path] = set()
-    for stage in (stage.name for stage in chosen):
-        pair = _pair(out, root, stage)
-        files[root / "notebooks" / f"{stage}.ipynb"] = f"{nbformat.writes(pair)}\n".encode()
-        files |= {store / name: content for name, content in _results(out, stage).items()}
-        outdated |= {_parked(root, stage), *(store / name for name in stored_files(store, stage))}
-        if stage == "index":
-            files[store / "headline.png"] = _headline(pair)
-    staying = {*store.rglob("*"), *(root / "notebooks").glob("*.ipynb")} - outdated
-    sizes = {path: path.stat().st_size for path in staying if path.is_file()}
-    sizes |= {path: len(content) for path, content in files.items()}
-    if (size := sum(sizes.values())) > _MOST_BYTES:
-        largest = ", ".join(f"{p.name} {n / 1e6:.1f}" for p, n in Counter(sizes).most_common(3))
-        raise CorefAdaptError(
-            f"the published run would take {size / 1e6:.1f} MB; cut it to under "
-            f"{_MOST_BYTES / 1e6:g} MB. The largest files, in MB: {largest}"
-        )
-
-    for path, content in files.items():
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
-    for path in outdated - set(files):
-        path.unlink(missing_ok=True)
-    names = {stage.name for stage in chosen}
-    if later := [s.name for s in stages if s.name not in names and names & set(s.after)]:
-        tell(f"If its results have changed, also publish what follows it: {', '.join(later)}")
-
-
-def _parked(root: Path, stage: str) -> Path:
-    return root / "data" / "results" / "pages" / f"{stage}.ipynb"
-
-
-def sync(root: Path = ROOT, stages: Sequence[Stage] = STAGES) -> None:
-    """Rewrite each .ipynb whose source has changed, and keep its published page for `make read`."""
-    for stage in (stage.name for stage in stages):
-        path, source = root / "notebooks" / f"{stage}.ipynb", notebooks.read_source(root, stage)
-        if published := notebooks.read_executed(path):
-            if notebooks.content(published) == notebooks.content(source):
-                continue
-            notebooks.write(published, _parked(root, stage))
-        notebooks.write(source, path)
+    raise CorefAdaptError("the front page has no figure for the README; publish beyond first")
 
 
 if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("stages", nargs="*", metavar="STAGE", help="default: all")
+    parser.add_argument("--refresh", action="store_true", help="compute stale results again")
+    options = parser.parse_args()
     try:
-        sync() if sys.argv[1] == "--sync" else publish(Path(sys.argv[1]), only=sys.argv[2:])
+        if installed_model() != PARSER:  # The keys name it.
+            raise CorefAdaptError(f"publishing needs spaCy with its model {PARSER}; install those")
+        publish(options.stages, options.refresh)
     except CorefAdaptError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

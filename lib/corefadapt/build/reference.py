@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from nbformat import NotebookNode
 
 from corefadapt.build.notebooks import RECORD
-from corefadapt.build.parameters import Parameter, assignment, declared
+from corefadapt.chapter.parameters import Parameter, assignment
 
 PARAMETERS_MARKER = "<!-- lists of parameters -->"
 CODE_MARKER = "<!-- code of each stage -->"
@@ -22,9 +22,8 @@ def _entries(parameters: Iterable[Parameter]) -> str:
     )
 
 
-def parameter_lists(sources: dict[str, NotebookNode]) -> str:
+def parameter_lists(by_stage: dict[str, dict[str, Parameter]]) -> str:
     """Markdown: one list of the parameters that all stages share, and one for each stage."""
-    by_stage = {stage: declared(notebook) for stage, notebook in sources.items()}
     shared = []
     for name in _SHARED:
         versions = [own[name] for own in by_stage.values() if name in own]

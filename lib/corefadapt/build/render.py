@@ -7,6 +7,8 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -17,15 +19,101 @@ from corefadapt.build.downloads import write_downloads
 from corefadapt.build.listing import with_listings
 from corefadapt.build.reference import CODE_MARKER, PARAMETERS_MARKER, code_table, parameter_lists
 from corefadapt.build.slides import write_slides
+from corefadapt.chapter.parameters import declared
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import sha256
 
 _JUPYTER_BOOK = (
-    "from corefadapt.runtime.orphans import exit_with; exit_with({parent});"
+    "from corefadapt.runtime.parallel import start_worker; start_worker({parent});"
     "from jupyter_book.cli.main import main; main()"
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # MathJax ships every renderer and a speech engine. Pages load the combined file and its fonts.
 _UNUSED_MATHJAX = ("*-full.js", "*svg*.js", "mml-*.js", "tex-mml-*.js", "output/svg/**/*.js")
+
+
+Pages = dict[str, tuple[NotebookNode, str]]
+
+
+def render(
+    root: Path, book: Pages, results: Path, banner: str, staging: Path, early: Path | None = None
+) -> None:
+    """Render the prose in `root` and each notebook with its mark, into `staging`/html.
+
+    `results` has the files of the stages that were run or kept. `banner`, if any, is shown at the
+    top of every page. Of the pages in `early`, from `rendering_early`, only the changed are redone.
+    """
+    source = staging / "source"
+    _write_source(root, book, results, banner, source)
+    if early:
+        for path in (path for path in source.rglob("*") if path.is_file()):
+            if sha256(path) != sha256(target := early / path.relative_to(source)):
+                shutil.copyfile(path, target)
+        source = early
+    with _jupyter_book(source) as process:
+        errors = process.communicate()[1]
+    if process.returncode:
+        report = _COLOUR_CODE.sub("", errors).replace(f"{source}{os.sep}", "")
+        problems = report.partition("Traceback (most")[0].strip() or report.strip()
+        raise CorefAdaptError(
+            f"the pages did not render, and the last good book is untouched; correct:\n{problems}"
+        )
+    site = source / "_build" / "html"
+    for pattern in _UNUSED_MATHJAX:
+        for path in (site / "_static" / "mathjax").glob(pattern):
+            path.unlink()
+    site.rename(staging / "html")
+
+
+@contextmanager
+def rendering_early(
+    root: Path, book: Pages, banner: str, staging: Path
+) -> Iterator[Callable[[], Path | None]]:
+    """Render a draft while stages run. Yield a function that waits for it, and gives its folder."""
+    draft = staging / "draft"
+    _write_source(root, book, staging / "results", banner, draft)
+
+    def finished() -> Path | None:
+        process.communicate()
+        # Sphinx would not repeat a warning, so after one everything is rendered afresh.
+        return None if process.returncode else draft
+
+    with _jupyter_book(draft) as process:
+        yield finished
+
+
+@contextmanager
+def _jupyter_book(source: Path) -> Iterator["subprocess.Popen[str]"]:
+    """In a process of its own, because Sphinx changes docutils' global state."""
+    program = _JUPYTER_BOOK.format(parent=os.getpid())
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", program, "build", source, "-W", "--keep-going", "-q"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONUTF8": "1"},
+    )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _write_source(root: Path, book: Pages, results: Path, banner: str, source: Path) -> None:
+    shown = {stage: copy.deepcopy(notebook) for stage, (notebook, _) in book.items()}
+    known = {stage: declared(root, stage) for stage in book}
+    _copy_prose(root, source, parameter_lists(known), banner)
+    write_slides(shown, source / "downloads" / "slides.html")
+    elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
+    code = code_table(shown)
+    for stage, (_, mark) in book.items():
+        for cell in shown[stage].cells:
+            cell.source = cell.source.replace(CODE_MARKER, code)
+        ending = write_downloads(root, stage, elsewhere.get(mark, results), source)
+        path = source / "notebooks" / f"{stage}.ipynb"
+        pages.write_page(shown[stage], known[stage], mark, ending, path)
 
 
 def _copy_prose(root: Path, source: Path, parameters: str, banner: str) -> None:
@@ -39,49 +127,3 @@ def _copy_prose(root: Path, source: Path, parameters: str, banner: str) -> None:
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config.setdefault("html", {})["announcement"] = html.escape(banner)
     (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-
-
-def render(
-    root: Path,
-    book: dict[str, tuple[NotebookNode, str]],
-    results: Path,
-    banner: str,
-    staging: Path,
-) -> None:
-    """Render the prose in `root` and each notebook with its mark, into `staging`/html.
-
-    `results` has the files of the stages that were run or kept.
-    `banner`, if any, is shown at the top of every page.
-    """
-    source = staging / "source"
-    shown = {stage: copy.deepcopy(notebook) for stage, (notebook, _) in book.items()}
-    _copy_prose(root, source, parameter_lists(shown), banner)
-    write_slides(shown, source / "downloads" / "slides.html")
-    elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
-    code = code_table(shown)
-    for stage, (_, mark) in book.items():
-        for cell in shown[stage].cells:
-            cell.source = cell.source.replace(CODE_MARKER, code)
-        ending = write_downloads(root, stage, elsewhere.get(mark, results), source)
-        pages.write_page(shown[stage], mark, ending, source / "notebooks" / f"{stage}.ipynb")
-    # In a process of its own, because Sphinx changes docutils' global state.
-    program = _JUPYTER_BOOK.format(parent=os.getpid())
-    finished = subprocess.run(
-        [sys.executable, "-P", "-c", program, "build", source, "-W", "--keep-going", "-q"],
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        env=os.environ | {"PYTHONUTF8": "1"},
-        check=False,
-    )
-    if finished.returncode:
-        report = _COLOUR_CODE.sub("", finished.stderr).replace(f"{source}{os.sep}", "")
-        problems = report.partition("Traceback (most")[0].strip() or report.strip()
-        raise CorefAdaptError(
-            f"the pages did not render, and the last good book is untouched; correct:\n{problems}"
-        )
-    site = source / "_build" / "html"
-    for pattern in _UNUSED_MATHJAX:
-        for path in (site / "_static" / "mathjax").glob(pattern):
-            path.unlink()
-    site.rename(staging / "html")

@@ -1,6 +1,5 @@
-"""`corefadapt book` and `corefadapt notebooks`."""
+"""`corefadapt book`, `notebooks`, `tasks` and `verify`."""
 
-import os
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -41,12 +40,12 @@ def book(options: Namespace) -> None:
             )
         front_page = read_book(options.out)
     else:
-        from corefadapt.runtime.parallel import job_count
+        from corefadapt.runtime.parallel import job_count, scheduler
 
         # Last, as in the kernels: a module of the user's is found, and shadows no package.
         sys.path.append(str(Path.cwd()))
-        scheduler = options.scheduler or os.environ.get("COREFADAPT_SCHEDULER", "")
-        request = Request(typed, options.only, options.jobs or job_count(), scheduler)
+        workers = options.jobs or job_count(), options.scheduler or scheduler()
+        request = Request(typed, options.only, *workers)
         front_page = build_book(request, options.out)
     print(f"The book is at {front_page.as_uri()}")
 
@@ -57,3 +56,31 @@ def notebooks(options: Namespace) -> None:
 
     paths = write_notebooks(options.output, options.corpus, options.solutions)
     print(f"Wrote {len(paths)} notebooks to {options.output}")
+
+
+def tasks(options: Namespace) -> None:
+    """Write a chapter's tasks, and say what to do with them."""
+    from corefadapt.build.export import export_tasks
+
+    count = export_tasks(options.stage, _typed_parameters(options), options.output)
+    print(
+        f"Wrote {count} tasks to {options.output}, listed in tasks.csv. Answer each file of test/ "
+        "under the same name in a folder of your own, and give that folder to `-p methods`."
+    )
+
+
+def verify(options: Namespace) -> None:
+    """Print what was checked. The status is 1 on a difference, or if nothing could be checked."""
+    from corefadapt.build import verify as checking
+    from corefadapt.study.published import DamagedStore
+
+    if options.record and options.only:
+        raise CorefAdaptError("--record speaks for all the stages; leave out --only")
+    try:
+        passed = checking.verify(options.only, options.minutes, print)
+    except DamagedStore as error:
+        sys.exit(str(error))
+    if not passed:
+        sys.exit(1)
+    if options.record:
+        checking.record()

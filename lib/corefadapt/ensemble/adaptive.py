@@ -10,7 +10,7 @@ import numpy as np
 
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Corpus, Document, renumber
-from corefadapt.ensemble.classifiers import Ensemble, Setting, Training, train_ensemble
+from corefadapt.ensemble.classifiers import Ensemble, Setting, Training, shared_ensembles
 from corefadapt.ensemble.distances import Basis, document_vector
 from corefadapt.ensemble.objectives import Objective, find_objective, objective_name
 from corefadapt.ensemble.pool import Member, Pool
@@ -18,6 +18,7 @@ from corefadapt.ensemble.selection import Choice, Evidence, Selector, Strategy, 
 from corefadapt.ensemble.tuned import require_fitted, require_papers_grid, validated_centroids
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.fitting import by_name, seeded, shuffled
+from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared_all
 
 Groups = Mapping[str, Sequence[Document]]
@@ -37,6 +38,9 @@ class AdaptiveEnsemble:
     Once fitted it has its `pool`, its labelled documents by domain in `groups`, and in `target`
     the name of the target's group.
     """
+
+    # It has only what `predict` needs, so the cache keeps the parts of a fit instead.
+    state_is_partial = True
 
     def __init__(
         self,
@@ -75,8 +79,8 @@ class AdaptiveEnsemble:
             )
         ]
         centroids = validated_centroids(drawn, seed, self.training)
-        calls = [(group, centroids, self.training) for group in groups.values()]
-        pool = Pool.of(dict(zip(groups, shared_all(train_ensemble, calls), strict=True)))
+        ensembles = shared_ensembles(groups.values(), centroids, self.training)
+        pool = Pool.of(dict(zip(groups, ensembles, strict=True)))
         for name, resolver in self.members.items():
             for domain, group in groups.items():
                 pool = pool.adding(name, seeded(resolver, seed), by_name(group), domain)
@@ -100,7 +104,10 @@ class AdaptiveEnsemble:
         other = copy(self)
         other.objective = find_objective(objective or self.objective)
         other.strategy = replace(self.strategy, **strategy)
-        other._settle(pool or self.pool, self.groups if groups is None else groups)
+        if pool or groups is not None:
+            other._settle(pool or self.pool, self.groups if groups is None else groups)
+        for derived in ("evidence", "selector"):
+            vars(other).pop(derived, None)
         return other
 
     @property
@@ -111,14 +118,16 @@ class AdaptiveEnsemble:
     @cached_property
     def evidence(self) -> Evidence:
         """The labelled documents' vectors, and each member's Λ on them."""
-        sizes = [len(group) for group in self.groups.values()]
-        return Evidence(
-            np.repeat(np.arange(len(sizes)), sizes),
-            list(self.groups).index(self.target) if self.target in self.groups else -1,
-            self.vectors(self.labelled),
-            self.pool.competence(self.labelled, self.objective),
-            *_kinship(self.pool.members, list(self.groups)),
-        )
+        if (key := digest((self.objective, self.strategy.vector))) not in self._evidence:
+            sizes = [len(group) for group in self.groups.values()]
+            self._evidence[key] = Evidence(
+                np.repeat(np.arange(len(sizes)), sizes),
+                list(self.groups).index(self.target) if self.target in self.groups else -1,
+                self.vectors(self.labelled),
+                self.pool.competence(self.labelled, self.objective),
+                *_kinship(self.pool.members, list(self.groups)),
+            )
+        return self._evidence[key]
 
     @cached_property
     def selector(self) -> Selector:
@@ -131,7 +140,8 @@ class AdaptiveEnsemble:
         key = kind, *(document.fingerprint for document in documents)
         if key not in self._vectors:
             calls = [(document, self._basis, kind) for document in documents]
-            self._vectors[key] = np.array(shared_all(document_vector, calls))
+            keys = [self._basis.key(document, kind) for document in documents]
+            self._vectors[key] = np.array(shared_all(document_vector, calls, keys))
         return self._vectors[key]
 
     def choose(self, document: Document) -> Choice:
@@ -203,6 +213,8 @@ class AdaptiveEnsemble:
     def _settle(self, pool: Pool, groups: Groups) -> None:
         self.pool, self.groups = pool, groups
         self._names = [[document.name, document.domain] for document in self.labelled]
+        # Every way of choosing among these members, with these neighbours, shares this.
+        self._evidence: dict[str, Evidence] = {}
         for derived in ("evidence", "selector"):
             vars(self).pop(derived, None)
 

@@ -1,6 +1,6 @@
 """Ensemble creation: one domain's 208 mention-pair resolvers (Yang et al., section 3.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
@@ -12,7 +12,7 @@ from scipy import sparse
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
-from corefadapt.pairs.decode import DECODERS, antecedents, chains
+from corefadapt.pairs.decode import DECODERS, antecedents, chains, decode
 from corefadapt.pairs.feature import FeatureSet
 from corefadapt.pairs.rahman_ng import RAHMAN_NG
 from corefadapt.pairs.rbf import fit_centroids, rbf_features, sample_pairs
@@ -20,6 +20,7 @@ from corefadapt.pairs.resolver import features_key, labelled_pairs, pairs_of
 from corefadapt.pairs.svm import CLASSIFIERS, dense_block, fit_linear
 from corefadapt.pairs.table import PairTable, one_hot, one_hot_product, training_set
 from corefadapt.runtime.keys import digest
+from corefadapt.runtime.sharing import shared_all
 
 # Eq. 10 lists 1000 twice, yet 208 members need eight values, so the last is read as 10000.
 COSTS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
@@ -132,7 +133,9 @@ class Ensemble:
 
     def partition(self, document: Document, setting: Setting) -> IntArray:
         """The partition of one member."""
-        return chains(self.links(document)[self.settings.index(setting)])
+        pairs = pairs_of(document, self.training.features)
+        confidence = _confidence(self, self.training.costs.index(setting.cost), pairs)
+        return decode(pairs, confidence, setting.threshold, setting.decoder)
 
 
 def radial(pairs: PairTable, centroids: FloatArray, features: FeatureSet) -> FloatArray:
@@ -151,6 +154,12 @@ def _radial(pairs: PairTable, features: FeatureSet, centroids: bytes) -> FloatAr
 _links = lru_cache(maxsize=16)(Ensemble.decode)
 
 
+@lru_cache(maxsize=16)
+def _confidence(ensemble: Ensemble, row: int, pairs: PairTable) -> FloatArray:
+    """One classifier's confidences, which take an eighth of the time of all."""
+    return replace(ensemble, weights=ensemble.weights[row : row + 1]).confidences(pairs)[0]
+
+
 def train_ensemble(
     documents: Sequence[Document], centroids: FloatArray, training: Training | None = None
 ) -> Ensemble:
@@ -166,3 +175,17 @@ def train_ensemble(
         domains = ", ".join(sorted({document.domain for document in documents}))
         raise CorefAdaptError(f"training on {domains}: {error}") from error
     return Ensemble(centroids, weights, training)
+
+
+def shared_ensembles(
+    groups: Iterable[Sequence[Document]], centroids: FloatArray, training: Training
+) -> list[Ensemble]:
+    """`train_ensemble` on each group of documents, with the weights kept in the cache."""
+    calls = [(list(group), centroids, training) for group in groups]
+    return [Ensemble(centroids, weights, training) for weights in shared_all(_weights, calls)]
+
+
+def _weights(
+    documents: Sequence[Document], centroids: FloatArray, training: Training
+) -> FloatArray:
+    return train_ensemble(documents, centroids, training).weights

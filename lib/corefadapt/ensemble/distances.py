@@ -8,11 +8,13 @@ from scipy.spatial.distance import cdist
 from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Document
 from corefadapt.ensemble.classifiers import radial
+from corefadapt.fitting import spans_key
 from corefadapt.mentions.indicators import observable_indicators
 from corefadapt.pairs.feature import FeatureSet
 from corefadapt.pairs.resolver import features_key, pairs_of
 from corefadapt.pairs.table import one_hot
 from corefadapt.runtime.keys import digest
+from corefadapt.runtime.sharing import reused
 
 
 class Distance(NamedTuple):
@@ -51,10 +53,14 @@ class Basis:
         self.fingerprint = digest((centroids, features_key(features)))
         self._latest: dict[str, tuple[Document, FloatArray]] = {}
 
+    def key(self, document: Document, kind: str) -> str:
+        return f"{self.fingerprint} {kind} {spans_key(document)}"
+
     def vector(self, document: Document, kind: str) -> FloatArray:
         """`document_vector`, remembered while one way of choosing after another asks for it."""
         if kind not in self._latest or self._latest[kind][0] is not document:
-            self._latest[kind] = document, document_vector(document, self, kind)
+            found = reused(document_vector, (document, self, kind), self.key(document, kind))
+            self._latest[kind] = document, found
         return self._latest[kind][1]
 
 

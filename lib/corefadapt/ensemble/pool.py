@@ -130,7 +130,8 @@ class Pool:
         key = tuple(document.fingerprint for document in documents)
         if key not in self._tables:
             calls = [(family, document) for document in documents for _, family in self.families]
-            counts, indices = zip(*shared_all(sweep, calls), strict=True)
+            keys = [family.fingerprint + document.fingerprint for family, document in calls]
+            counts, indices = zip(*shared_all(sweep, calls, keys), strict=True)
             starts = np.cumsum([0, *map(len, counts[:-1])], dtype=np.int32)
             index = np.concatenate(indices) + np.repeat(starts, list(map(len, indices)))
             self._tables[key] = ScoreTable(np.concatenate(counts), index.reshape(len(key), -1))
@@ -138,7 +139,7 @@ class Pool:
 
     def competence(self, documents: Sequence[Document], objective: Objective) -> FloatArray:
         """Λ of each member on each of these labelled documents."""
-        key = objective, tuple(document.fingerprint for document in documents)
+        key = digest(objective), tuple(document.fingerprint for document in documents)
         if key in self._tables:
             return self._tables[key]
         if isinstance(objective, str):

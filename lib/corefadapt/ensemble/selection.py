@@ -78,6 +78,12 @@ class Evidence:
     kinds: IntArray
 
     @cached_property
+    def by_group(self) -> dict[int, tuple[IntArray, FloatArray]]:
+        """Each group's rows, and their vectors."""
+        rows = {int(g): np.flatnonzero(self.groups == g) for g in np.unique(self.groups)}
+        return {group: (inside, self.vectors[inside]) for group, inside in rows.items()}
+
+    @cached_property
     def best_members(self) -> IntArray:
         """The kind of each document's best member within its own domain's ensemble (eq. 6)."""
         own = self.owners == self.groups[:, None]
@@ -123,9 +129,8 @@ class Selector:
     def distances(self, vectors: FloatArray) -> FloatArray:
         """From each vector to each labelled document, under that document's group's metric."""
         distances = np.empty((len(vectors), len(self.evidence.groups)))
-        for group, metric in self.metrics.items():
-            inside = self.evidence.groups == group
-            distances[:, inside] = metric.between(vectors, self.evidence.vectors[inside])
+        for group, (inside, known) in self.evidence.by_group.items():
+            distances[:, inside] = self.metrics[group].between(vectors, known)
         return distances
 
     def choose(self, vectors: FloatArray) -> list[Choice]:

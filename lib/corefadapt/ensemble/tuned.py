@@ -15,6 +15,7 @@ from corefadapt.ensemble.classifiers import (
     Setting,
     Training,
     find_centroids,
+    shared_ensembles,
     train_ensemble,
 )
 from corefadapt.ensemble.objectives import Objective, find_objective, nearest_metric, objective_name
@@ -25,7 +26,8 @@ from corefadapt.fitting import by_name
 from corefadapt.metrics import f1
 from corefadapt.metrics.counts import count_partitions
 from corefadapt.pairs.decode import DECODERS
-from corefadapt.runtime.sharing import shared
+from corefadapt.pairs.resolver import features_key
+from corefadapt.runtime.sharing import shared, shared_all
 
 Predict = Callable[[Document], IntArray]
 
@@ -47,7 +49,7 @@ def choose_centroid_count(documents: Sequence[Document], seed: int, training: Tr
     kept, held = hold_out(documents, training.validation_share, seed)
 
     def validate(count: int) -> float:
-        centroids = find_centroids(kept, count, seed, training.features)
+        centroids = _centroids(kept, count, seed, training)
         ensemble = train_ensemble(kept, centroids, replace(training, costs=(1.0,)))
         counts = [distinct[index] for distinct, index in (sweep(ensemble, d) for d in held)]
         return float(f1(np.sum(counts, axis=0, dtype=np.float64), "conll").max())
@@ -59,7 +61,12 @@ def choose_centroid_count(documents: Sequence[Document], seed: int, training: Tr
 def validated_centroids(documents: list[Document], seed: int, training: Training) -> FloatArray:
     """The centroids of these documents' pairs, as many as validate best."""
     count = shared(choose_centroid_count, documents, seed, training)
-    return shared(find_centroids, documents, count, seed, training.features)
+    return _centroids(documents, count, seed, training)
+
+
+def _centroids(documents: list[Document], count: int, seed: int, training: Training) -> FloatArray:
+    call, features = (documents, count, seed), training.features
+    return shared_all(find_centroids, [(*call, features)], [(*call, features_key(features))])[0]
 
 
 def require_fitted(resolver: object, attribute: str) -> None:
@@ -82,6 +89,9 @@ class TunedMentionPair:
     It does not adapt: source and target documents are pooled.
     """
 
+    # It has only what `predict` needs, so the cache keeps the parts of a fit instead.
+    state_is_partial = True
+
     def __init__(
         self,
         decoder: str = "best-first",
@@ -97,12 +107,12 @@ class TunedMentionPair:
         seed, training = self.seed or 0, self.training
         self.documents = by_name([*sources, *target])
         centroids = validated_centroids(self.documents, seed, training)
-        self.ensemble = shared(train_ensemble, self.documents, centroids, training)
+        (self.ensemble,) = shared_ensembles([self.documents], centroids, training)
         self.pool = Pool.of({self.documents[0].domain: self.ensemble})
         kept, self._held = hold_out(self.documents, training.validation_share, seed)
         count = shared(choose_centroid_count, self.documents, seed, training)
-        centroids = shared(find_centroids, kept, count, seed, training.features)
-        self._rehearsal = shared(train_ensemble, kept, centroids, training)
+        centroids = _centroids(kept, count, seed, training)
+        (self._rehearsal,) = shared_ensembles([kept], centroids, training)
         self._validation = Pool.of({"": self._rehearsal})
         self.setting = self._best_setting()
         return self

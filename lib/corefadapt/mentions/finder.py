@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from corefadapt.document import Document
-from corefadapt.fitting import shuffled
-from corefadapt.mentions.detect import MentionDetector
+from corefadapt.fitting import fit_shared, shuffled
+
+if TYPE_CHECKING:
+    from corefadapt.mentions.detect import MentionDetector
 
 
 @dataclass(frozen=True)
@@ -18,8 +21,28 @@ class PooledDetector:
     source_documents: int = 0
     seed: int | None = None
 
-    def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> MentionDetector:
+    def fit(
+        self, sources: Sequence[Document], target: Sequence[Document] = ()
+    ) -> "MentionDetector":
+        # Imported here, so that a chapter with gold or stored mentions need not load LightGBM.
+        from corefadapt.mentions.detect import MentionDetector
+
         if not self.source_documents:
             return MentionDetector().fit([*sources, *target])
         drawn = [*shuffled(sources, self.seed or 0)[: self.source_documents], *target]
-        return MentionDetector().fit(sorted(drawn, key=lambda d: (d.domain, d.name)))
+        return MentionDetector().fit(_in_order(drawn))
+
+
+@dataclass(frozen=True)
+class AdaptedDetector:
+    """The finder of `Continued`'s ranker: trained on the sources, then adapted to the target."""
+
+    def fit(
+        self, sources: Sequence[Document], target: Sequence[Document] = ()
+    ) -> "MentionDetector":
+        detector = fit_shared(PooledDetector(), sources or target)
+        return detector.adapt(_in_order(target)) if sources and target else detector
+
+
+def _in_order(documents: Sequence[Document]) -> list[Document]:
+    return sorted(documents, key=lambda document: (document.domain, document.name))

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from corefadapt.document import Text
 from corefadapt.neural.resolver import Neural
 from corefadapt.runtime.sharing import shared_all
@@ -14,4 +16,13 @@ class SharedNeural(Neural):
     """It keeps each text's word vectors in the cache, since the encoder is most of the time."""
 
     def _words(self, text: Text) -> "Words":
-        return shared_all(Neural._words, [(self, text)], [(self._checkpoint, text)])[0]
+        import torch
+
+        from corefadapt.neural.inputs import Words
+
+        (columns,) = shared_all(_as_arrays, [(self, text)], [(self._checkpoint, text)])
+        return Words(*map(torch.from_numpy, columns))
+
+
+def _as_arrays(resolver: Neural, text: Text) -> list[np.ndarray]:
+    return [column.numpy() for column in Neural._words(resolver, text)]

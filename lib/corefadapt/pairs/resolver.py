@@ -31,7 +31,7 @@ def features_key(features: FeatureSet) -> str:
 
 def pairs_of(document: Document, features: FeatureSet = RAHMAN_NG) -> PairTable:
     """The features of every pair, from the text and the spans alone."""
-    key = spans_key(document), features_key(features)
+    key = spans_key(document) + features_key(features)
     table = _latest.get(key) or reused(_table, (document, features), key)
     _latest.clear()
     return _latest.setdefault(key, table)
@@ -40,7 +40,7 @@ def pairs_of(document: Document, features: FeatureSet = RAHMAN_NG) -> PairTable:
 def labelled_pairs(documents: Sequence[Document], features: FeatureSet) -> list[PairTable]:
     """`pairs_of` each training document, kept in the cache for the next model."""
     named = features_key(features)
-    keys = [(spans_key(document), named) for document in documents]
+    keys = [spans_key(document) + named for document in documents]
     return shared_all(_table, [(document, features) for document in documents], keys)
 
 

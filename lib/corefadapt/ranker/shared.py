@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
 
 from corefadapt.arrays import IntArray
 from corefadapt.document import Document
-from corefadapt.encoder.vectors import Encoder, unload
+from corefadapt.encoder.vectors import Encoder, open_encoder, unload
 from corefadapt.errors import check_choice
 from corefadapt.fitting import spans_key
 from corefadapt.ranker.baselines import TRAINING_SETS
@@ -20,26 +20,32 @@ from corefadapt.runtime.sharing import shared, shared_all
 
 BASELINES = ("source-only", *TRAINING_SETS, "continued")
 _LIGHT_EPOCHS, _LIGHT_WIDTH = 2, 32
+_open = cache(open_encoder)
 
 
 @dataclass(frozen=True)
 class SharedRanker:
     """What `train` builds by default, without training on the same sources twice.
 
-    Without `trees`, only the screens are used.
+    Without `trees`, only the screens are used. An `encoder` given by name is opened when needed.
     """
 
-    encoder: Encoder | None = None
+    encoder: Encoder | str | None = None
     trees: bool = True
 
+    @property
+    def versioned_as(self) -> tuple[str, ...]:
+        return ("encoder",) if self.encoder else ()
+
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> "_Fitted":
-        new = _examples(target, self.encoder)
+        encoder = _open(self.encoder) if isinstance(self.encoder, str) else self.encoder
+        new = _examples(target, encoder)
         if not sources or should_pool(sources, target):
-            model = train_pooled(_examples(sources, self.encoder), new)
+            model = train_pooled(_examples(sources, encoder), new)
         else:
-            state = shared(_train_on_sources, in_training_order(sources), self.encoder)
-            model = continue_model(RankingModel.from_state(state), new)
-        return _Fitted(model if self.trees else RankingModel(model.screens), self.encoder)
+            trained = shared(_train_on_sources, in_training_order(sources), encoder)
+            model = continue_model(trained, new)
+        return _Fitted(model if self.trees else RankingModel(model.screens), encoder)
 
 
 @dataclass(frozen=True)
@@ -70,14 +76,6 @@ class _Fitted:
     def predict(self, document: Document) -> IntArray:
         return self.model.links(_encodings([document], self.encoder)[0]).labels()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # As its state, a model is several times smaller.
-        return _restore, (self.model.to_state(), self.encoder)
-
-
-def _restore(state: dict[str, Any], encoder: Encoder | None) -> _Fitted:
-    return _Fitted(RankingModel.from_state(state), encoder)
-
 
 def _encodings(documents: Sequence[Document], encoder: Encoder | None) -> list[Encoding]:
     keys = [(spans_key(document), encoder) for document in documents]
@@ -90,10 +88,10 @@ def _examples(documents: Iterable[Document], encoder: Encoder | None = None) -> 
     return [Example.of(encoding, document.labels) for encoding, document in pairs]
 
 
-def _train_on_sources(documents: list[Document], encoder: Encoder | None) -> dict[str, Any]:
+def _train_on_sources(documents: list[Document], encoder: Encoder | None) -> RankingModel:
     examples = _examples(documents, encoder)
     unload()  # The encoder's work is done, and training needs the memory.
-    return train_model(examples, ROUNDS).to_state()
+    return train_model(examples, ROUNDS)
 
 
 def light_screen(examples: Sequence[Example], seed: int = 0) -> Screen:

@@ -1,17 +1,19 @@
 """Paired comparisons as sentences, tables and plots. Differences are in F1 points."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from corefadapt.metrics import METRIC_LABELS
 from corefadapt.metrics.significance import holm
 from corefadapt.report import theme
-from corefadapt.report.display import escape
+from corefadapt.report.display import escape, show, table
+from corefadapt.study import results
 from corefadapt.study.claims import Claim
-from corefadapt.study.results import Contrast
+from corefadapt.study.results import Contrast, Where
 
 
 def points(value: float) -> str:
@@ -157,3 +159,14 @@ def contrast_plot(
     axes.set_yticks(range(len(labels)), labels, parse_math=False)
     axes.set(xlabel=xlabel, ylim=(len(labels) - 0.4, -0.6))
     return figure
+
+
+def show_beside(
+    runs: pd.DataFrame, methods: Iterable[str], rival: Where, name: str, metric: str
+) -> None:
+    """Plot and tabulate a reader's methods, if there are any, against a rival of this name."""
+    if gaps := {method: results.contrast(runs, method, rival, metric) for method in methods}:
+        label = METRIC_LABELS[metric]
+        figure = contrast_plot(gaps, f"{label} points above {name}, with 95% interval")
+        show(figure, alt=f"Each added method's difference from {name}, as tabulated below.")
+        table(contrast_table(gaps), f"The added methods against {name} ({label} F1)")

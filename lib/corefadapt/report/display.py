@@ -14,7 +14,7 @@ import pandas as pd
 from IPython.display import display
 
 from corefadapt.report.latex import latex_table
-from corefadapt.runtime.files import replacing
+from corefadapt.runtime.files import write_recorded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,19 +24,20 @@ _DOTS_PER_INCH = 130
 _PAGE_DOTS_PER_INCH = 100
 
 
-_export_folders: dict[str, Path] = {}
+_destination: list[tuple[Path, str]] = []
 _exported: Counter[str] = Counter()
 
 
 def export_to(results: Path, stage: str) -> None:
     """From now on, also save each table as LaTeX and each figure as PDF, numbered as shown."""
-    _export_folders.update({kind: results / f"{kind}s" / stage for kind in ("table", "figure")})
+    _destination[:] = [(results, stage)]
     _exported.clear()
 
 
-def _export_path(kind: str, extension: str) -> Path:
+def _export(kind: str, extension: str, content: bytes) -> None:
     _exported[kind] += 1
-    return _export_folders[kind] / f"{kind}-{_exported[kind]:02}.{extension}"
+    ((results, stage),) = _destination
+    write_recorded(results, f"{kind}s/{stage}/{kind}-{_exported[kind]:02}.{extension}", content)
 
 
 def escape(text: object) -> str:
@@ -65,12 +66,12 @@ def show(figure: "Figure", alt: str) -> None:
         metadata={"image/png": {"alt": alt, "width": width}},
         raw=True,
     )
-    if _export_folders:
+    if _destination:
         # The layout has been worked out once already.
         figure.set_layout_engine("none")
-        with replacing(_export_path("figure", "pdf")) as scratch:
-            about = {"Subject": alt, "CreationDate": None}
-            figure.savefig(scratch, format="pdf", bbox_inches="tight", metadata=about)
+        pdf, about = io.BytesIO(), {"Subject": alt, "CreationDate": None}
+        figure.savefig(pdf, format="pdf", bbox_inches="tight", metadata=about)
+        _export("figure", "pdf", pdf.getvalue())
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)
 
@@ -110,6 +111,5 @@ def table(
     )
     plain = f"{caption}\n{cells.to_string(index=index)}".strip()
     display({"text/html": markup, "text/plain": plain}, raw=True)
-    if _export_folders:
-        with replacing(_export_path("table", "tex")) as scratch:
-            scratch.write_text(latex_table(cells, caption, index), encoding="ascii")
+    if _destination:
+        _export("table", "tex", latex_table(cells, caption, index).encode("ascii"))

@@ -25,17 +25,21 @@ _RUNGS = (
     ("Ranker, adapted (recommended)", "main", "recommended"),
     ("The same with a pretrained encoder", "main", "recommended+encoder"),
 )
+_RANKERS = ("source-only", "screens-only", "recommended")
 _TREES = {"corpus": "the corpus's own", "spacy": "spaCy's", "rules": "made by surface rules"}
 
 
 def rung(method: str) -> dict[str, str]:
     """The condition that selects one of the figure's methods from the `beyond` runs."""
-    return next({"experiment": e, "method": m} for _, e, m in _RUNGS if m == method)
+    return {"experiment": next((e for _, e, m in _RUNGS if m == method), "main"), "method": method}
 
 
 def ladder(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
     """The `score`, `low` and `high` of each rung that was run, on the domains that all share."""
-    parts = {(label, m): results.select(runs, rung(m)) for label, _, m in _RUNGS}
+    main = results.select(runs, {"experiment": "main"})["method"].unique()
+    added = [m for m in main if m.removesuffix("+encoder") not in _RANKERS]
+    labels = {m: label for label, _, m in _RUNGS} | {m: f"{m}, added by you" for m in added}
+    parts = {(label, m): results.select(runs, rung(m)) for m, label in labels.items()}
     parts = {key: part for key, part in parts.items() if len(part)}
     shared = {"domain": sorted(set.intersection(*(set(p["domain"]) for p in parts.values())))}
     rows = [

@@ -2,15 +2,21 @@
 
 import hashlib
 import os
+import platform
+import re
 import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 from corefadapt.errors import CorefAdaptError
+
+# In a folder that a notebook wrote to by itself, this lists those files with their checksums.
+WRITTEN = ".corefadapt-written"
 
 
 @contextmanager
@@ -30,19 +36,67 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a scratch folder whose files become those of `path`, which must have none yet."""
     with _explained(path):
+        clear_abandoned(path)
         if os.path.lexists(path) and not (path.is_dir() and not any(path.iterdir())):
             raise CorefAdaptError(f"{path}: exists and may hold your work; name a new folder")
         home = path if path.exists() else path.parent
-        scratch = home / f".{uuid.uuid4().hex}.part"
-        scratch.mkdir(parents=True)
-        try:
+        with scratch_folder(home) as scratch:
             yield scratch
             for part in sorted(scratch.iterdir()) if home == path else ():
                 part.rename(path / part.name)
             if home != path:
                 scratch.rename(path)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def scratch_folder(home: Path | None = None) -> Iterator[Path]:
+    """A new folder in `home`, or a private temporary one. After a kill, the next run clears it."""
+    scratch = _scratch_path(home or Path(tempfile.gettempdir()))
+    scratch.mkdir(0o777 if home else 0o700, parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@cache
+def _machine() -> str:
+    """A tag for the place in which our process ids mean something."""
+    namespace = os.path.realpath("/proc/self/ns/pid").rpartition("/")[2]
+    return hashlib.sha256(f"{platform.node()} {namespace}".encode()).hexdigest()[:12]
+
+
+def _scratch_path(home: Path) -> Path:
+    """A free name that says which process it belongs to."""
+    clear_abandoned(home)
+    return home / f".{_machine()}{os.getpid():08x}{uuid.uuid4().hex[:12]}.part"
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Remove the scratch files and folders of this machine's processes that have ended."""
+    with suppress(OSError):
+        for name in os.listdir(folder):  # noqa: PTH208 (done at every write, so it must be quick)
+            owner = name[0] == "." and re.fullmatch(rf"\.{_machine()}([0-9a-f]{{20}})\.part", name)
+            if owner and _has_ended(int(owner[1][:8], 16)):
+                shutil.rmtree(folder / name, ignore_errors=True)
+                (folder / name).unlink(missing_ok=True)
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        if os.name == "posix":
+            os.kill(process, 0)  # This sends no signal.
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def write_recorded(folder: Path, name: str, content: bytes) -> None:
+    """Write a file, and record its checksum so that a build knows it for the program's."""
+    with replacing(folder / name) as scratch:
+        scratch.write_bytes(content)
+        with (folder / WRITTEN).open("a", encoding="utf-8") as written:
+            written.write(f"{hashlib.sha256(content).hexdigest()}  {name}\n")
 
 
 @contextmanager
@@ -57,15 +111,15 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _pouring(path: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield (scratch := Path(folder, path.name))
+    with scratch_folder() as folder:
+        yield (scratch := folder / path.name)
         with scratch.open("rb") as content, path.open("ab") as stream:
             shutil.copyfileobj(content, stream)
 
 
 def _renaming(path: Path) -> Iterator[Path]:
     path = Path(os.path.realpath(path))
-    scratch = path.parent / f".{uuid.uuid4().hex}.part"
+    scratch = _scratch_path(path.parent)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         if path.exists():

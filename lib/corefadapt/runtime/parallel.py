@@ -1,22 +1,21 @@
-"""Run a study's tasks on local cores or a Dask cluster, caching each result as it arrives.
+"""Run a study's tasks on local cores or a Dask cluster.
 
-The cache is read and written by the calling process, so workers need no shared disk.
+Results come back to the calling process, which caches them, so workers need no shared disk.
 """
 
 import os
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import joblib
-from threadpoolctl import threadpool_limits
-
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime import cache, cluster, memory
+from corefadapt.runtime import memory
+from corefadapt.runtime.files import scratch_folder
 from corefadapt.runtime.orphans import exit_with
-from corefadapt.runtime.progress import track
 
 T = TypeVar("T")
 
@@ -32,35 +31,40 @@ def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
         os.environ["COREFADAPT_SCHEDULER"] = scheduler
 
 
+def scheduler() -> str:
+    """The address of the Dask scheduler, if there is one."""
+    return os.environ.get("COREFADAPT_SCHEDULER", "")
+
+
 def job_count() -> int:
     """How many local workers this process may use now."""
     with suppress(KeyError, OSError, ValueError):
         return int(Path(os.environ[SHARE_VARIABLE]).read_text())
-    jobs = os.environ.get("COREFADAPT_JOBS") or str(joblib.cpu_count())
+    if not (jobs := os.environ.get("COREFADAPT_JOBS")):
+        from joblib import cpu_count  # It knows a container's limits.
+
+        return cpu_count()
     if not jobs.isdecimal() or int(jobs) < 1:
         raise CorefAdaptError(f"COREFADAPT_JOBS is {jobs!r}; give a whole number of 1 or more")
     return int(jobs)
 
 
-def run_tasks(
-    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], description: str
-) -> list[T]:
-    """Return `function(*task)` for each task, computing only those not in the cache."""
-    paths = [cache.entry_path((function, task)) for task in tasks]
-    results = [cache.load(path) for path in paths]
-    calls = [(function, i, task) for i, task in enumerate(tasks) if results[i] is cache.MISSING]
-    if calls:
-        scheduler = os.environ.get("COREFADAPT_SCHEDULER")
-        done = cluster.map_unordered(scheduler, _run_one, calls) if scheduler else _locally(calls)
-        for index, result in track(done, description, len(calls)):
-            cache.store(paths[index], result)
-            results[index] = result
-            memory.release()
-    return results
+def as_finished(
+    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]
+) -> Iterator[tuple[int, T]]:
+    """Yield each task's position and `function(*task)`, as each finishes."""
+    calls = [(function, index, task) for index, task in enumerate(tasks)]
+    if calls and scheduler():
+        from corefadapt.runtime import cluster
+
+        return cluster.map_unordered(scheduler(), run_one, calls)
+    return _locally(calls)
 
 
-def _run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tuple[int, T]:
-    # One thread a task: no oversubscription, and sums do not depend on the number of workers.
+def run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tuple[int, T]:
+    """One thread a task: no oversubscription, and sums do not depend on the number of workers."""
+    from threadpoolctl import threadpool_limits
+
     with threadpool_limits(1):
         result = function(*task)
     memory.release()
@@ -71,12 +75,32 @@ def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
     """Work in this process while it has one core, and in a pool as soon as it has more."""
     waiting = deque(calls)
     while waiting and (job_count() == 1 or len(waiting) == 1):
-        yield _run_one(*waiting.popleft())
-    if waiting:
-        with joblib.parallel_config(
-            "loky", inner_max_num_threads=1, initializer=exit_with, initargs=(os.getpid(),)
-        ):
-            pool = joblib.Parallel(
-                job_count(), max_nbytes=None, return_as="generator_unordered", batch_size=1
-            )
-        yield from pool(joblib.delayed(_run_one)(*call) for call in waiting)
+        yield run_one(*waiting.popleft())
+    if not waiting:
+        return
+    import cloudpickle
+    import joblib
+
+    with joblib.parallel_config(
+        "loky", inner_max_num_threads=1, initializer=start_worker, initargs=(os.getpid(),)
+    ):
+        pool = joblib.Parallel(job_count(), return_as="generator_unordered", batch_size=1)
+    # Tasks have most of their documents in common, so a worker reads them all, once.
+    with scratch_folder() as folder:
+        (folder / "calls").write_bytes(cloudpickle.dumps(waiting))
+        yield from pool(joblib.delayed(_run_from)(folder / "calls", n) for n in range(len(waiting)))
+
+
+def start_worker(parent: int) -> None:
+    exit_with(parent)
+    memory.settle()
+
+
+def _run_from(path: Path, position: int) -> tuple[int, Any]:
+    return run_one(*_read_calls(path)[position])
+
+
+@lru_cache(maxsize=1)
+def _read_calls(path: Path) -> Sequence[tuple[Any, ...]]:
+    with memory.collector_paused():
+        return pickle.loads(path.read_bytes())

@@ -5,8 +5,6 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from tqdm import tqdm
-
 from corefadapt.runtime.terminal import in_notebook, tell, terminal
 
 T = TypeVar("T")
@@ -24,19 +22,31 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
     if in_notebook():
         return _in_lines(_in_cell(items, description, total), description, total)
     if terminal().isatty():
+        from tqdm import tqdm
+
         return iter(tqdm(items, description, total, leave=False, delay=1))
     return _in_lines(items, description, total)
 
 
-def _status(description: str, done: int, total: int | None) -> str:
-    return f"{description}, {done} of {total}" if total else f"{description}, {done} done"
+def duration(seconds: float) -> str:
+    """A rough length of time in words."""
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
+def _status(description: str, done: int, total: int | None, started: float) -> str:
+    if not total:
+        return f"{description}, {done} done"
+    left = (time.monotonic() - started) * (total - done) / max(done, 1)
+    return f"{description}, {done} of {total}" + f", about {duration(left)} left" * (left > 10)
 
 
 def _in_lines(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    reported = time.monotonic()
+    started = reported = time.monotonic()
     for done, item in enumerate(items, 1):
         if time.monotonic() - reported >= _SECONDS_BETWEEN_LINES:
-            tell(_status(description, done, total))
+            tell(_status(description, done, total, started))
             reported = time.monotonic()
         yield item
 
@@ -44,10 +54,11 @@ def _in_lines(items: Iterable[T], description: str, total: int | None) -> Iterat
 def _in_cell(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
     from IPython.display import display
 
-    line = display({"text/plain": _status(description, 0, total)}, raw=True, display_id=True)
+    started = time.monotonic()
+    line = display({"text/plain": description}, raw=True, display_id=True)
     try:
         for done, item in enumerate(items, 1):
-            line.update({"text/plain": _status(description, done, total)}, raw=True)
+            line.update({"text/plain": _status(description, done, total, started)}, raw=True)
             yield item
     finally:
         line.update({"text/plain": ""}, raw=True)

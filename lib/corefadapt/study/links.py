@@ -5,7 +5,9 @@ them. It is *wrong* if the mention has predicted antecedents and its gold chain 
 them. These are exactly the errors that MUC's recall and precision count.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -46,21 +48,30 @@ def link_table(document: Document, predicted: Sequence[int], seed: int = 0) -> p
     Correct links stay in, with `error` false, so that a group's mean is its error rate.
     `distance` counts sentences.
     """
-    sides = {"missed": (document.labels, predicted), "wrong": (predicted, document.labels)}
-    links = pd.DataFrame(
-        [(check, *link) for check, pair in sides.items() for link in check_links(*pair)],
-        columns=["check", *Link._fields],
-    ).astype({"anaphor": int, "antecedent": int, "error": bool})
-    about = describe(document.text, document.mentions)
-    anaphor, antecedent = links.anaphor.to_numpy(), links.antecedent.to_numpy()
-    bins = np.digitize(about.sentence[anaphor] - about.sentence[antecedent], _DISTANCE_EDGES)
+    return link_tables([(document, seed)], predicted)
+
+
+def link_tables(tested: Iterable[tuple[Document, int]], predicted: Iterable[int]) -> pd.DataFrame:
+    """`link_table` for many documents, each with a seed, whose labels follow one another."""
+    rows, labels = [], iter(predicted)
+    forms: dict[int, tuple[list[int], list[int]]] = {}
+    for document, seed in list(tested):
+        if id(document) not in forms:
+            about = describe(document.text, document.mentions)
+            forms[id(document)] = about.kind.tolist(), about.sentence.tolist()
+        (kind, sentence), own = forms[id(document)], list(islice(labels, len(document.labels)))
+        where = document.domain, document.name, seed
+        for check, pair in ("missed", (document.labels, own)), ("wrong", (own, document.labels)):
+            for j, i, error in check_links(*pair):
+                apart = bisect(_DISTANCE_EDGES, sentence[j] - sentence[i])
+                rows.append((check, j, i, error, kind[j], kind[i], apart, *where))
+    numbers = ["anaphor_type", "antecedent_type", "distance"]
+    links = pd.DataFrame(rows, columns=["check", *Link._fields, *numbers, *_IDENTITY[:3]])
+    links = links.astype(dict.fromkeys(["anaphor", "antecedent", *numbers], int) | {"error": bool})
     return links.assign(
-        anaphor_type=pd.Categorical.from_codes(about.kind[anaphor], MENTION_TYPES),
-        antecedent_type=pd.Categorical.from_codes(about.kind[antecedent], MENTION_TYPES),
-        distance=pd.Categorical.from_codes(bins, DISTANCES, ordered=True),
-        domain=document.domain,
-        document=document.name,
-        seed=seed,
+        anaphor_type=pd.Categorical.from_codes(links.anaphor_type, MENTION_TYPES),
+        antecedent_type=pd.Categorical.from_codes(links.antecedent_type, MENTION_TYPES),
+        distance=pd.Categorical.from_codes(links.distance, DISTANCES, ordered=True),
     )
 
 

@@ -11,6 +11,7 @@ from corefadapt.model import Model, load_model, model_path, train
 from corefadapt.neural.resolver import Neural
 from corefadapt.neural.shared import SharedNeural
 from corefadapt.runtime.files import sha256
+from corefadapt.runtime.keys import digest
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,18 @@ class Continued:
     stored: str = ""
     mentions_only: bool = False
     pseudo_singletons: bool = True
+
+    @property
+    def versioned_as(self) -> tuple[str, ...]:
+        if self.method == "neural":
+            return "encoder", "network"
+        ranks = self.method in ("recommended", "ranker")
+        return ("detector", "ranker") if ranks else ("detector", "pairs", "ensemble")
+
+    @property
+    def fingerprint(self) -> str:
+        """The local cache must notice a model file that has been trained again."""
+        return digest((vars(self), self.stored and sha256(model_path(self.stored))))
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Model:
         if not sources:

@@ -4,10 +4,14 @@ STAGE.csv is the summary and STAGE_documents.csv has the counts behind it. STAGE
 run made them, and with which settings, so that one run never reports another's results as its own.
 """
 
+import csv
+import io
 import json
+import lzma
 import os
 import re
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +19,13 @@ import numpy as np
 import pandas as pd
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import replacing
+from corefadapt.runtime.files import write_recorded
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 
 About = dict[str, Any]
+# A results folder, or a chapter's download.
+Place = Path | zipfile.Path
 
 _REPLICATIONS = ("within_domain", "adaptation", "domain_vs_union")
 # A spreadsheet would take such a cell for a formula. An apostrophe before it keeps it text.
@@ -35,12 +41,10 @@ def _plain(value: object) -> object:
 
 def write_about(path: Path, about: About) -> None:
     """Write a stage's stamp and settings, and whatever else describes its results."""
-    text = json.dumps(about, indent=1, default=_plain)
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_recorded(path.parent, path.name, json.dumps(about, indent=1, default=_plain).encode())
 
 
-def read_about(path: Path, stamp: About | None = None) -> About | None:
+def read_about(path: Place, stamp: About | None = None) -> About | None:
     """What `write_about` wrote, unless it is missing or has another stamp."""
     try:
         about = json.loads(path.read_text(encoding="utf-8"))
@@ -54,6 +58,19 @@ def _cell(value: object) -> str:
     return _FORMULA.sub("'", value) if isinstance(value, str) else str(value)
 
 
+def _as_csv(frame: pd.DataFrame) -> bytes:
+    """As `to_csv` would write it. Values repeat, so each distinct one is spelt just once."""
+    columns = []
+    for name, values in frame.items():
+        codes, distinct = pd.factorize(values)
+        spell = "{:.15g}".format if values.dtype.kind == "f" else _cell
+        cells = [*map(spell, distinct.tolist()), ""]  # A missing value has the code -1.
+        columns.append([name, *np.array(cells, object)[codes]])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
+    return text.getvalue().encode()
+
+
 def save_runs(folder: Path, name: str, runs: pd.DataFrame, about: About) -> None:
     """Write a stage's summary, its per-document counts and what made them."""
     # CSV has no types: without these, a domain called "2001" or "NA" would not come back.
@@ -62,22 +79,25 @@ def save_runs(folder: Path, name: str, runs: pd.DataFrame, about: About) -> None
         for column in runs.select_dtypes(exclude="number")
     }
     for stem, frame in ((name, results.summarise(runs)), (f"{name}_documents", runs)):
-        cells = {c: frame[c].map(_cell, na_action="ignore") for c in levels if c in frame}
-        with replacing(folder / f"{stem}.csv") as scratch:
-            frame.assign(**cells).to_csv(scratch, index=False, float_format="%.15g")
+        write_recorded(folder, f"{stem}.csv", _as_csv(frame))
     types = runs.dtypes.astype(str).to_dict()
     write_about(folder / f"{name}.json", about | {"types": types, "levels": levels})
 
 
-def load_runs(folder: Path, name: str, stamp: About | None) -> pd.DataFrame | None:
+def load_runs(folder: Place, name: str, stamp: About | None) -> pd.DataFrame | None:
     """The per-document counts of a stage, if it was run with this stamp."""
-    about, path = read_about(folder / f"{name}.json", stamp), folder / f"{name}_documents.csv"
-    if about is None or "levels" not in about or not path.is_file():
+    about, plain = read_about(folder / f"{name}.json", stamp), f"{name}_documents.csv"
+    path = next((folder / n for n in (plain, f"{plain}.xz") if (folder / n).is_file()), None)
+    if about is None or "levels" not in about or path is None:
         return None
+    try:
+        table = path.read_bytes() if path.name == plain else lzma.decompress(path.read_bytes())
+    except (lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise CorefAdaptError(f"{path}: damaged ({error}); copy or download it again") from error
     levels = about["levels"]
     numeric = {column: kind for column, kind in about["types"].items() if column not in levels}
     runs = pd.read_csv(
-        path,
+        io.BytesIO(table),
         dtype=numeric | dict.fromkeys(levels, str),
         keep_default_na=False,
         na_values={column: [""] for column in numeric},
@@ -85,13 +105,25 @@ def load_runs(folder: Path, name: str, stamp: About | None) -> pd.DataFrame | No
     return runs.assign(**{column: runs[column].map(values) for column, values in levels.items()})
 
 
-def read_results(folder: str | os.PathLike[str], stage: str) -> pd.DataFrame:
-    """A stage's per-document counts, from a results folder or from the book that holds it."""
-    for place in (Path(folder), Path(folder, "results")):
+def read_results(folder: str | os.PathLike[str], stage: str = "") -> pd.DataFrame:
+    """A stage's per-document counts.
+
+    `folder` is a results folder, the book or checkout that holds one, a chapter's download, or a
+    STAGE_documents.csv.xz. The last two need no `stage`.
+    """
+    path = Path(folder)
+    places: list[Place] = [path, path / "results", path / "data" / "results"]
+    if path.is_file():
+        places = [zipfile.Path(path) if zipfile.is_zipfile(path) else path.parent]
+        names = [own.name for own in places[0].iterdir()] if path.suffix == ".zip" else [path.name]
+        stage = stage or "".join(re.findall(r"(\w+)_documents\.csv", " ".join(names))[:1])
+    for place in places:
         if (runs := load_runs(place, stage, None)) is not None:
             return runs
+    name = stage or "STAGE"
     raise CorefAdaptError(
-        f"{folder}: no {stage}_documents.csv with its {stage}.json; run the stage"
+        f"{folder}: no {name}_documents.csv with its {name}.json; "
+        + ("run the stage" if stage else "name the stage")
     )
 
 
@@ -125,9 +157,14 @@ def save_claims(folder: Path, name: str, claims: Sequence[Claim], about: About) 
     write_about(folder / f"{name}_claims.json", about | {"claims": [c.to_state() for c in claims]})
 
 
-def load_claims(folder: Path, stamp: About) -> list[Claim]:
-    """The claims of every stage that was run with this stamp, in the order of the chapters."""
-    paths = sorted(folder.glob("*_claims.json"))
-    first = [folder / f"{stage}_claims.json" for stage in _REPLICATIONS]
-    saved = (read_about(path, stamp) for path in dict.fromkeys(first + paths))
-    return [Claim.from_state(state) for content in saved if content for state in content["claims"]]
+def stages_with_claims(folders: Iterable[Path]) -> list[str]:
+    """The stages that have left claims in these folders, in the order of the chapters."""
+    paths = [path for folder in folders for path in folder.glob("*_claims.json")]
+    names = sorted({path.name.removesuffix("_claims.json") for path in paths})
+    return [name for name in dict.fromkeys([*_REPLICATIONS, *names]) if name in names]
+
+
+def load_claims(folder: Path, name: str, stamp: About) -> list[Claim]:
+    """The claims of a stage, if it was run with this stamp."""
+    saved = read_about(folder / f"{name}_claims.json", stamp)
+    return [Claim.from_state(state) for state in saved["claims"]] if saved else []

@@ -10,6 +10,7 @@ from corefadapt.document import Corpus, Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.fitting import fit_copy, fit_shared, seeded, shuffled
 from corefadapt.guidelines import marks_singletons
+from corefadapt.mentions.finder import PooledDetector
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared
 from corefadapt.study import splits
@@ -56,15 +57,12 @@ class Task:
 
     def detecting(self, detector: Any = None) -> "Task":
         """The task with mentions to find, scored by the target's convention on singletons."""
-        # Imported here, so that a chapter with gold mentions need not load LightGBM.
-        from corefadapt.mentions.finder import PooledDetector
-
         keeps = marks_singletons([*self.labelled, *self.test])
         return replace(self, detector=detector or PooledDetector(), drop_singletons=not keeps)
 
     def from_words(self) -> "Task":
         """`detecting`, for methods that find their own mentions: none are offered to them."""
-        return self.detecting(_NoMentions())
+        return self.detecting(Found({}))
 
     def fit(self, method: Any) -> Any:
         """A copy of an unfitted resolver, fitted to this task as `evaluate` would fit it."""
@@ -73,19 +71,20 @@ class Task:
     def blank_tests(self) -> list[Document]:
         """The test documents as a method gets them: gold or found spans, and no chains."""
         spans: Iterable[Sequence[Mention]] = (document.mentions for document in self.test)
-        if self.detector:
+        if isinstance(self.detector, Found):
+            spans = (self.detector.spans.get(document.name, ()) for document in self.test)
+        elif self.detector:
             detector, texts = seeded(self.detector, self.seed), [d.text for d in self.test]
             spans = shared(_detect, detector, self.sources, self.labelled, texts)
         pairs = zip(self.test, spans, strict=True)
         return [replace(document.with_mentions(own), source="") for document, own in pairs]
 
 
-class _NoMentions:
-    def fit(self, *_: object) -> None:
-        pass
+@dataclass(frozen=True)
+class Found:
+    """In place of a detector: the mentions that one found, by the name of their document."""
 
-    def detect(self, text: Text) -> tuple[Mention, ...]:
-        return ()
+    spans: Mapping[str, Sequence[Mention]]
 
 
 def _detect(

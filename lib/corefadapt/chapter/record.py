@@ -14,16 +14,17 @@ import joblib
 import pandas as pd
 
 from corefadapt import __version__
-from corefadapt.annotate.model import find_model
-from corefadapt.build.notebooks import read_source
-from corefadapt.build.parameters import assignment, declared
-from corefadapt.build.rules import tidy
-from corefadapt.build.run import Run, syntax_origins
+from corefadapt.annotate.deferred import syntax_origins
+from corefadapt.annotate.model import installed_model
+from corefadapt.chapter.parameters import assignment, declared
+from corefadapt.chapter.rules import tidy
+from corefadapt.chapter.run import Run
 from corefadapt.datasets.registry import SOURCES
 from corefadapt.document import Corpus
 from corefadapt.runtime.cache import code_version
 from corefadapt.runtime.resources import ROOT
-from corefadapt.study.store import About, read_about
+from corefadapt.study.keys import describe
+from corefadapt.study.store import About
 
 _PACKAGES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official", "spacy",
@@ -37,7 +38,7 @@ def checksums(corpus: Corpus) -> pd.DataFrame:
     parts = {name: Corpus(name, tuple(group)) for name, group in corpus.by_domain().items()}
     return pd.DataFrame(
         [
-            (len(part), ", ".join(sorted(syntax_origins(part))), part.fingerprint[:_DIGITS])
+            (len(part), ", ".join(sorted(syntax_origins(part))), describe(part.documents)[0])
             for part in parts.values()
         ],
         list(parts),
@@ -55,8 +56,7 @@ def sources(run: Run) -> str:
 
 
 def _recorded(run: Run, stages: Sequence[str]) -> dict[str, About]:
-    found = {stage: read_about(run.results_dir / f"{stage}.json", run.stamp) for stage in stages}
-    return {stage: about for stage, about in found.items() if about}
+    return {stage: found[1] for stage in stages if (found := run.about(stage))}
 
 
 def provenance(run: Run, stages: Sequence[str]) -> str:
@@ -76,16 +76,14 @@ def changes(run: Run, stages: Sequence[str]) -> str:
     """A warning in Markdown if any of these stages ran with other settings than the paper's."""
     lines = []
     for stage, about in _recorded(run, stages).items():
-        usual = {n: tidy(n, p.default) for n, p in declared(read_source(ROOT, stage)).items()}
+        usual = {n: tidy(n, p.default) for n, p in declared(ROOT, stage).items()}
         changed = [
             f"`{assignment(name, value).replace('`', '')}`"
-            for name, value in about.get("settings", {}).items()
-            if value != usual.get(name)
+            for name, value in about["settings"].items()
+            if value != usual.get(name) and name != "methods"  # An added method changes no verdict.
         ]
         if changed:
             lines.append(f"- `{stage}` ran with {', '.join(changed)}.")
-        elif "settings" not in about:
-            lines.append(f"- `{stage}` comes from an earlier version, which recorded no settings.")
     return bool(lines) * (
         "**Not all of this rests on the paper's settings,** which are the defaults, "
         "so a verdict here may not be one on the paper's method.\n\n" + "\n".join(lines)
@@ -117,7 +115,7 @@ def describe_build(build: dict[str, Any]) -> str:
         f"Up to this page, the build took {build['seconds'] / 60:.1f} minutes with "
         f"`--jobs {build['jobs']}`{' and a Dask cluster' * build['cluster']}. "
         + "Stages ran two at a time, so their times add up to more. " * (build["jobs"] > 1)
-        + "A stage is quicker when its work is already in the cache."
+        + "A stage is quicker when its results are published or in the cache."
     )
 
 
@@ -147,7 +145,6 @@ def versions() -> pd.DataFrame:
     for name in _PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)
-    if folder := find_model():
-        about = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
-        found[f"{about['lang']}_{about['name']}"] = about["version"]
+    if model := installed_model():
+        found["spaCy's model"] = model
     return pd.Series(found).to_frame("Version")

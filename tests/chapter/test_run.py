@@ -1,15 +1,20 @@
+import lzma
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from corefadapt.build.kernel import refuse_unknown_parameters
-from corefadapt.build.record import provenance
-from corefadapt.build.run import start
-from corefadapt.build.settings import choose_domains
+from corefadapt.annotate import ensure_syntax, shallow
+from corefadapt.chapter import settings
+from corefadapt.chapter.kernel import refuse_unknown_parameters
+from corefadapt.chapter.record import provenance
+from corefadapt.chapter.run import start
+from corefadapt.chapter.settings import choose_domains
 from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+from corefadapt.lab import Singletons, Task, evaluate
 from corefadapt.metrics import count
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast
@@ -60,19 +65,18 @@ def test_a_chosen_corpus_has_no_companions(mirror):
     assert start("sample").companion("litbank") is None
 
 
-def test_a_companion_is_cut_before_it_is_parsed(sample, monkeypatch):
-    bare = [replace(d, text=replace(d.text, syntax=None)) for d in sample]
-    monkeypatch.setattr(
-        "corefadapt.build.run.corpus_for_stages", lambda name: Corpus(name, tuple(bare))
-    )
-
-    def cut(whole):
-        assert not any(document.text.syntax for document in whole)
-        return Corpus(whole.name, whole.documents[:2])
-
+def test_a_companion_is_parsed_only_as_far_as_it_is_read(sample, monkeypatch):
+    bare, parsed = [replace(d, text=replace(d.text, syntax=None)) for d in sample], []
+    monkeypatch.setattr(settings, "corpus_for_stages", lambda name: Corpus(name, tuple(bare)))
+    run, parse = replace(start("sample"), named=False), shallow.parse
+    monkeypatch.setattr(shallow, "parse", lambda words: parsed.extend(words) or parse(words))
     with pytest.warns(CorefAdaptWarning, match="surface rules"):
-        companion = replace(start("sample"), named=False).companion("other", cut)
-    assert [document.text.syntax.origin for document in companion] == ["rules", "rules"]
+        first, *_ = run.companion("other")
+    evaluate({"alone": Singletons()}, [Task([], [], [first])])
+    assert parsed == []
+    assert first.text.syntax.origin == "rules"
+    assert tuple(parsed) == first.text.words
+    assert replace(first.text) == ensure_syntax(bare[:1], "rules")[0].text
 
 
 def test_the_notice_says_when_rules_stand_in(tmp_path, monkeypatch):
@@ -150,3 +154,26 @@ def test_two_result_folders_are_compared_condition_by_condition(sample, tmp_path
     assert compared["difference"].to_dict() == pytest.approx({("changed",): 1 / 3, ("same",): 0})
     with pytest.raises(CorefAdaptError, match="run the stage"):
         read_results(tmp_path, "stage")
+
+
+def test_results_open_compressed_and_as_a_chapters_download(runs, tmp_path):
+    start("sample", results_dir=tmp_path).save("stage", runs)
+    plain, packed = tmp_path / "stage_documents.csv", tmp_path / "stage_documents.csv.xz"
+    packed.write_bytes(lzma.compress(plain.read_bytes()))
+    for counts in plain, packed:
+        with zipfile.ZipFile(download := tmp_path / "stage-results (1).zip", "w") as archive:
+            for path in counts, tmp_path / "stage.json":
+                archive.write(path, path.name)
+        for arguments in (download, "stage"), (download,):
+            pd.testing.assert_frame_equal(read_results(*arguments), runs)
+    plain.unlink()
+    for arguments in (tmp_path, "stage"), (packed,):
+        pd.testing.assert_frame_equal(read_results(*arguments), runs)
+    packed.write_bytes(packed.read_bytes()[:-9])
+    with pytest.raises(CorefAdaptError, match="damaged"):
+        read_results(tmp_path, "stage")
+
+
+def test_the_published_profile_never_falls_back_to_the_sample():
+    with pytest.raises(CorefAdaptError, match="gum"):
+        start(profile="published")

@@ -2,15 +2,20 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import cache
 
-from corefadapt.build.rules import as_domains, as_list
+from corefadapt.chapter.rules import as_domains, as_list
 from corefadapt.datasets import CorpusUnavailable, load_corpus
-from corefadapt.datasets.registry import SOURCES
+from corefadapt.datasets.download import fetch
+from corefadapt.datasets.registry import SOURCES, checksums
 from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.sharing import shared
+from corefadapt.study.keys import describe
 
-PROFILE_SEEDS = {"quick": (0,), "full": (0, 1, 2, 3, 4)}
+# "published" has the settings of "full", and reuses the stored results.
+PROFILE_SEEDS = {"quick": (0,), "full": (0, 1, 2, 3, 4), "published": (0, 1, 2, 3, 4)}
 QUICK_GENRES = ("academic", "conversation", "fiction", "interview", "news", "whow")
 
 # The build tries for GUM once and passes on a failure, so that all its pages use one corpus.
@@ -46,7 +51,7 @@ def choose_domains(corpus: Corpus, profile: str, domains: object = ()) -> Corpus
     """Cut a corpus to the domains asked for, or else to the profile's."""
     if given := as_domains(domains, corpus.domains):
         return corpus.select(*given)
-    if profile == "full":
+    if profile != "quick":
         return corpus
     if corpus.name in ("gum", "ontogum") and set(QUICK_GENRES) <= set(corpus.domains):
         return corpus.select(*QUICK_GENRES)
@@ -56,16 +61,28 @@ def choose_domains(corpus: Corpus, profile: str, domains: object = ()) -> Corpus
 
 
 def corpus_for_stages(name: str) -> Corpus:
-    """A corpus without the lines that it was read from, which are half its size.
+    """A corpus without the lines that it was read from, which are half its size."""
+    if name not in SOURCES:
+        return _read(name)
+    fetch(name, SOURCES[name], checksums(name))
+    return _pinned(name)
 
-    A download's content is pinned, so a build reads one once for all its stages.
-    """
-    pinned = name in SOURCES and FALLBACK_VARIABLE in os.environ
-    return shared(_read, name) if pinned else _read(name)
+
+@cache
+def _pinned(name: str) -> Corpus:
+    """A download's content is pinned, so it is read once for all stages."""
+    return shared(_read_with_keys, name, checksums(name))
+
+
+def _read_with_keys(name: str, sums: object) -> Corpus:
+    corpus = _read(name)
+    describe(corpus.documents), corpus.fingerprint
+    return corpus
 
 
 def _read(name: str) -> Corpus:
-    corpus = load_corpus(name)
+    with collector_paused():
+        corpus = load_corpus(name)
     return Corpus(corpus.name, tuple(replace(document, source="") for document in corpus))
 
 
@@ -82,5 +99,6 @@ def _default_corpus() -> tuple[Corpus, str]:
 def check_settings(corpus: object, profile: str, domains: object, seeds: object) -> Settings:
     """Load the corpus and refuse any bad value. Only an empty `corpus` may fall back."""
     chosen_seeds = choose_seeds(profile, seeds)
+    corpus = corpus or ("gum" if profile == "published" else "")  # Nothing can stand in for it.
     loaded, fallback = (corpus_for_stages(str(corpus)), "") if corpus else _default_corpus()
     return Settings(choose_domains(loaded, profile, domains), profile, chosen_seeds, fallback)

@@ -1,13 +1,14 @@
-import jupytext
 import pytest
 
-from corefadapt.build.parameters import Parameter, declared, read_value
+from corefadapt.chapter.parameters import Parameter, declared, read_value
 from corefadapt.errors import CorefAdaptError
 
 
-def test_a_parameters_meaning_is_the_comment_beside_or_above_it():
+def test_a_parameters_meaning_is_the_comment_beside_or_above_it(tmp_path):
     source = '# %% tags=["parameters"]\nmark = "#Φ"  # A mark.\n# Long\n# story.\nk = [\n 1,\n]\n'
-    assert list(declared(jupytext.reads(source, fmt="py:percent")).values()) == [
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "notebooks" / "own.py").write_text(f"{source}\n# %%\nlater = 1\n", "utf-8")
+    assert list(declared(tmp_path, "own").values()) == [
         Parameter("mark", "#Φ", "A mark."),
         Parameter("k", [1], "Long story."),
     ]

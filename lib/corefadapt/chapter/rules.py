@@ -6,6 +6,7 @@ Most rules belong to a class or function, which is asked. It is imported only if
 import pkgutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from corefadapt.datasets import load_corpus
@@ -14,6 +15,7 @@ from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.methods import new_resolver
 from corefadapt.resolver import Resolver
 from corefadapt.runtime.imports import find_object
+from corefadapt.study.outside import Predictions
 
 _LEAST = {
     "fold_count": 2,
@@ -32,7 +34,7 @@ _LISTS = (*_NUMBERS, "objectives", "features")
 _RESOLVERS = ("methods", "members")
 _FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
 _OWN_METHODS = ("recommended", "ranker", "neural")
-# The book's other methods have a hyphen in their names, which a class cannot.
+# A chapter also renames a method that has the name of one of its own.
 _RESERVED = ("adaptive", "oracle", "singletons", "pooled")
 
 
@@ -98,7 +100,7 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     elif name == "objectives":
         return list(map(_library("ensemble.objectives:find_objective"), value))
     elif name in _RESOLVERS:
-        return _resolvers(value)
+        return _resolvers(value, folders=name == "methods")
     elif name == "features":
         return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
     elif name in ("k", "vector", "aggregate", "budget"):
@@ -134,13 +136,20 @@ def _check_limit(name: str, value: Any) -> None:
             raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
 
 
-def _resolvers(given: Any) -> dict[str, Any]:
-    """Unfitted resolvers by name, from objects, "module:Class" and the names of `train`."""
+def _resolvers(given: Any, folders: bool) -> dict[str, Any]:
+    """Methods by name: objects, "module:Class", the names of `train`, or folders of predictions."""
     found: dict[str, Any] = {}
     for label, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
         name, resolver = label or type(each).__name__, each
         if isinstance(each, str) and each in _OWN_METHODS:
             name, resolver = label or each, new_resolver(each)
+        elif isinstance(each, str) and folders and (":" not in each or Path(each).is_dir()):
+            if not (folder := Path(each).expanduser().resolve()).is_dir():
+                raise CorefAdaptError(
+                    f"the method {each!r} is no folder of predictions; for a class, write "
+                    "module:Class"
+                )
+            name, resolver = label or folder.name, Predictions.of(folder)
         elif isinstance(each, str):
             name, resolver = label or each.rpartition(":")[2], find_object("resolver", each)
         if isinstance(resolver, type):
@@ -151,7 +160,7 @@ def _resolvers(given: Any) -> dict[str, Any]:
                 raise CorefAdaptError(
                     f"cannot make a {name} ({error}); name an instance of it instead"
                 ) from error
-        if not isinstance(resolver, Resolver):
+        if not isinstance(resolver, Resolver | Predictions):
             raise CorefAdaptError(f"{each!r} is no resolver; it needs the methods fit and predict")
         while name in found or name in _RESERVED:
             name += "*"

@@ -1,6 +1,6 @@
 import pytest
 
-from corefadapt.build.rules import apply_rule, as_domains
+from corefadapt.chapter.rules import apply_rule, as_domains
 from corefadapt.errors import CorefAdaptError
 
 KNOWN = ["law", "law, civil", "news", "[x]", "2005"]

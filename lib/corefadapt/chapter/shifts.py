@@ -1,27 +1,20 @@
-"""The source, targets and resolvers that the chapters on larger shifts have in common."""
+"""The tasks and resolvers of the chapters on other corpora. Each notebook says which, how large."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from pathlib import Path
 
-from corefadapt.annotate import ensure_syntax
-from corefadapt.build.run import Run
-from corefadapt.build.settings import corpus_for_stages
+from corefadapt.chapter.run import Run
+from corefadapt.chapter.settings import corpus_for_stages
 from corefadapt.document import Corpus, Document
 from corefadapt.encoder.source import SUGGESTED, EncoderUnavailable, locate
 from corefadapt.fitting import shuffled
 from corefadapt.neural.resolver import Neural
 from corefadapt.report.display import escape
-from corefadapt.runtime.terminal import tell
 from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Task, learning_curve, transfer
 
-# By profile: source documents (0 is all), words to test on, and most words to label.
-_SIZES = {"quick": (16, 3_000, 8_000), "full": (0, 12_000, 40_000)}
-_SMALL = ("litbank", "mudoco", "ontogum")
-_COMPANIONS = {"quick": _SMALL, "full": (*_SMALL, "craft")}
-_DRAWS = 3
+_QUICK_SOURCE_DOCUMENTS = 16
 
 
 def own_split(run: Run) -> Task:
@@ -33,7 +26,7 @@ def own_split(run: Run) -> Task:
     if not (train and test):
         order = shuffled(run.corpus, 0)
         test, train = order[: max(2, len(order) // 4)], order[max(2, len(order) // 4) :]
-    drawn = shuffled(train, 0)[: _SIZES[run.profile][0] or None]
+    drawn = shuffled(train, 0)[: _QUICK_SOURCE_DOCUMENTS if run.profile == "quick" else None]
     return Task(drawn, (), test, conditions={"corpus": run.corpus.name})
 
 
@@ -42,24 +35,26 @@ def resolvers_of(run: Run, network: str = "") -> dict[str, Continued]:
     found = {"ranker": Continued()}
     if network == "none" or (not network and run.profile == "quick"):
         return found
+    # The bundled model learnt from GUM's train split, and so stands for training on that alone.
+    stored = network or ("english" if run.corpus.name == "gum" else "train")
+    # A file goes by its whole path, lest one called "english" be taken for the bundled model.
+    stored = (
+        str(Path(stored).absolute()) if stored != "train" and Path(stored).is_file() else stored
+    )
     try:
-        Neural(), locate(SUGGESTED)
+        if not (run.account and stored == "english"):  # Stored results need no PyTorch.
+            Neural(), locate(SUGGESTED)
     except EncoderUnavailable as error:
         if network:
             raise
-        tell(f"Leaving out the network: {error}")
+        run.leave_out("the network", error)
         return found
-    # The bundled model learnt from GUM's train split, and so stands for training on that alone.
-    stored = network or ("english" if run.corpus.name == "gum" else "train")
     return found | {"network": Continued("neural", "" if stored == "train" else stored)}
 
 
 def without_singletons(document: Document) -> Document:
     """The document under guidelines that mark only what is mentioned twice."""
-    sizes = Counter(document.labels)
-    pairs = zip(document.mentions, document.labels, strict=True)
-    kept = {mention: label for mention, label in pairs if sizes[label] > 1}
-    return document.with_mentions(kept).with_labels(kept.values())
+    return document.without_singletons()
 
 
 @dataclass(frozen=True)
@@ -105,44 +100,33 @@ def _words(documents: Sequence[Document]) -> int:
 
 
 def shifts_of(
-    run: Run, target_corpora: Sequence[str], least_labelled: int, test_words: int = 0
+    run: Run,
+    target_corpora: Sequence[str | Corpus | None],
+    least_labelled: int,
+    test_words: int = 0,
+    labelled_words: int = 0,
+    draws: int = 0,
 ) -> Shifts:
-    """The tasks from `own_split`'s source to each target, to be resolved from words alone."""
-    split, (_, usual_words, most_words) = own_split(run), _SIZES[run.profile]
-    source, seeds = Corpus(run.corpus.name, tuple(split.sources)), run.seeds
-    seeds = seeds if run.seeds_given else seeds[:_DRAWS]
+    """The tasks from `own_split`'s source to each target, to be resolved from words alone.
+
+    A target is a name, a path, or what `run.companion` gave. About `test_words` of it are tested,
+    or with 0 all. It labels about `labelled_words`, and no fewer than `least_labelled` documents.
+    Unless the user gave seeds, the profile's first few are the `draws`.
+    """
+    source = Corpus(run.corpus.name, tuple(own_split(run).sources))
+    seeds = run.seeds if run.seeds_given else run.seeds[: draws or None]
     texts, taught = ({document.name for document in part} for part in (run.corpus, source))
 
     def draw(target: Corpus) -> list[Task]:
         # Another annotation of the source's texts is used only outside its train split.
-        if any(document.name in texts for document in target):
-            target = Corpus(target.name, tuple(d for d in target if d.split != "train"))
-        usable = [d for d in target if d.mentions and d.name not in taught]
-        affordable = most_words * len(usable) // max(1, _words(usable))
+        twin = any(document.name in texts for document in target)
+        kept = run.parsed(d for d in target if not (twin and d.split == "train"))
+        usable = [d for d in kept if d.mentions and d.name not in taught]
+        affordable = labelled_words * len(usable) // max(1, _words(usable))
         labelled = max(min(affordable, len(usable) // 2), min(least_labelled, len(usable) - 1))
-        return transfer(source, target, labelled, seeds, test_words or usual_words)
+        return transfer(source, Corpus(target.name, tuple(kept)), labelled, seeds, test_words)
 
-    def used(whole: Corpus) -> Corpus:
-        drawn[whole.name] = draw(whole)
-        names = {d.name for task in drawn[whole.name] for d in (*task.labelled, *task.test)}
-        return Corpus(whole.name, tuple(d for d in whole if d.name in names))
-
-    drawn: dict[str, list[Task]] = {}
-    parsed = [used(corpus_for_stages(name)) for name in target_corpora]
-    parsed = [Corpus(corpus.name, tuple(ensure_syntax(corpus))) for corpus in parsed]
-    if not target_corpora:
-        parsed = list(filter(None, map(partial(run.companion, cut=used), _COMPANIONS[run.profile])))
-    if not parsed:
-        left = tuple(without_singletons(d) for d in run.corpus if d.split != "train")
-        return Shifts([t.from_words() for t in draw(Corpus("made-up", left))], True)
-    return Shifts([_with_texts(t, c).from_words() for c in parsed for t in drawn[c.name]], False)
-
-
-def _with_texts(task: Task, parsed: Corpus) -> Task:
-    """Documents are drawn first, so that only those that are used need be parsed."""
-    text_of = {document.name: document.text for document in parsed}
-    labelled, test = (
-        [replace(document, text=text_of[document.name]) for document in part]
-        for part in (task.labelled, task.test)
-    )
-    return replace(task, labelled=labelled, test=test)
+    targets = [t if isinstance(t, Corpus) else corpus_for_stages(t) for t in target_corpora if t]
+    others = (without_singletons(d) for d in run.corpus if d.split != "train")
+    corpora = targets or [Corpus("made-up", tuple(others))]
+    return Shifts([task.from_words() for own in corpora for task in draw(own)], not targets)

@@ -2,15 +2,15 @@
 
 import ast
 import json
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
-from nbformat import NotebookNode
-
-from corefadapt.build.notebooks import code_cells, tags
-from corefadapt.build.rules import as_list, as_number
+from corefadapt.chapter.rules import as_list, as_number
 from corefadapt.errors import CorefAdaptError, check_choice
 
 _NAMES = ("corpus", "domains", "targets", "encoder", "network")
+_CELL = re.compile(r'^# %% tags=\[[^]]*"parameters".*\n((?s:.*?))(?=^# %%|\Z)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,17 @@ class Parameter:
     meaning: str
 
 
-def declared(notebook: NotebookNode) -> dict[str, Parameter]:
-    """The parameters in a notebook's parameters cell."""
-    source = "\n".join(cell.source for cell in code_cells(notebook) if "parameters" in tags(cell))
+def source_of(root: Path, stage: str) -> str:
+    """The text of a stage's notebook, in the percent format."""
+    path = root / "notebooks" / f"{stage}.py"
+    if not path.is_file():
+        raise CorefAdaptError(f"{path}: the source of stage {stage} is missing; restore it")
+    return path.read_text(encoding="utf-8")
+
+
+def declared(root: Path, stage: str) -> dict[str, Parameter]:
+    """The parameters in a stage's parameters cell."""
+    source = "\n".join(_CELL.findall(source_of(root, stage)))
     lines, parameters, previous_end = source.splitlines(), {}, 0
     for node in ast.parse(source).body:
         end = node.end_lineno or node.lineno
@@ -69,10 +77,9 @@ def read_value(parameter: Parameter, text: str) -> object:
 
 
 def distribute(
-    given: dict[str, str], notebooks: dict[str, NotebookNode]
+    given: dict[str, str], known: dict[str, dict[str, Parameter]]
 ) -> dict[str, dict[str, object]]:
     """Pass each value to the stages that declare it, and refuse one that none declares."""
-    known = {stage: declared(notebook) for stage, notebook in notebooks.items()}
     for name in given:
         check_choice("parameter", name, sorted(set().union(*known.values()) - {"results_dir"}))
     return {

@@ -1,0 +1,1 @@
+"""What a running notebook uses: its parameters, its profile and its record."""
