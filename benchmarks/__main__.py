@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import kernels, neural, pipeline, reading, resolving, syntax
+from corefadapt.build.stages import STAGES
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime.files import replacing
 
@@ -24,7 +25,12 @@ def main() -> None:
         "start_up": lambda: pipeline.start_up(options.repeats),
         "resolving": lambda: resolving.measure(options.repeats),
         "warm_rerun": lambda: pipeline.warm_rerun(options.repeats),
-        "quick_book": lambda: pipeline.cold_book(options.repeats, "quick"),
+        "quick_book": lambda: pipeline.against_release(options.repeats, options.release),
+        "published_book": lambda: pipeline.published_book(options.repeats),
+        "published_chapters": lambda: pipeline.published_chapters(
+            options.repeats, options.only or [stage.name for stage in STAGES if not stage.parts]
+        ),
+        "added_method": lambda: pipeline.added_method(options.repeats),
         "papers": lambda: pipeline.cold_book(options.full_repeats, "full", pipeline.PAPER_STAGES),
         "two_jobs": lambda: pipeline.two_jobs(options.full_repeats, options.only, options.keep),
         "syntax": syntax.measure,
@@ -40,7 +46,10 @@ def main() -> None:
         "--full-repeats", type=int, default=1, help="the same for papers and two_jobs"
     )
     parser.add_argument(
-        "--only", action="append", default=[], metavar="STAGE", help="limit two_jobs to a stage"
+        "--only", action="append", default=[], metavar="STAGE", help="limit a benchmark to a stage"
+    )
+    parser.add_argument(
+        "--release", type=Path, metavar="CHECKOUT", help="time its quick book against this one's"
     )
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="a new folder for the book that two_jobs builds"

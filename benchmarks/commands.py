@@ -23,6 +23,7 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0.0
 
 
 def cost_of(command: list[str], environment: dict[str, str] | None = None) -> Cost:
@@ -32,7 +33,7 @@ def cost_of(command: list[str], environment: dict[str, str] | None = None) -> Co
     ended, start = Event(), time.perf_counter()
     with tempfile.TemporaryFile("w+") as log, ThreadPoolExecutor(1) as watcher:
         process = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
-        sampled = watcher.submit(_peak_bytes, psutil.Process(process.pid), ended)
+        sampled = watcher.submit(_sample, psutil.Process(process.pid), ended)
         try:
             _, process.returncode, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
@@ -46,12 +47,16 @@ def cost_of(command: list[str], environment: dict[str, str] | None = None) -> Co
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     unit = 1 if sys.platform == "darwin" else 1024
     largest = usage.ru_maxrss * unit if usage.ru_maxrss > own else 0
-    return Cost(seconds, max(sampled.result(), largest) / 1e6)
+    peak, cpu = sampled.result()
+    return Cost(seconds, max(peak, largest) / 1e6, max(cpu, usage.ru_utime + usage.ru_stime))
 
 
-def _peak_bytes(root: psutil.Process, ended: Event) -> int:
-    peak = 0
+def _sample(root: psutil.Process, ended: Event) -> tuple[int, float]:
+    """The peak bytes, and the CPU time, which the system omits for a worker that is killed."""
+    peak, cpu = 0, {}
     while not ended.wait(_SECONDS_BETWEEN_SAMPLES):
         with suppress(psutil.Error):  # A process may end while it is read.
-            peak = max(peak, sum(p.memory_info().rss for p in (root, *root.children(True))))
-    return peak
+            processes = [root, *root.children(True)]
+            peak = max(peak, sum(process.memory_info().rss for process in processes))
+            cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
+    return peak, sum(cpu.values())

@@ -1,5 +1,7 @@
-"""Whole runs: cold books, two jobs against one, and a warm cache against a cold."""
+"""Whole runs: cold books, the published one, two jobs against one, and a warm cache."""
 
+import lzma
+import os
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -10,10 +12,21 @@ from typing import Any
 from benchmarks.commands import COMMAND, Cost, cost_of
 from benchmarks.timing import summary
 from corefadapt.runtime.cache import cache_dir
+from corefadapt.runtime.resources import ROOT
 
 PAPER_STAGES = (
     "ensemble_creation", "cross_domain_learning", "within_domain", "adaptation", "domain_vs_union",
 )  # fmt: skip
+
+COMPARED = ("within_domain", "adaptation", "what_adapts")
+TRIVIAL = """
+class Trivial:
+    def fit(self, sources, target):
+        return self
+
+    def predict(self, document):
+        return [document.text.quote(mention) for mention in document.mentions]
+"""
 
 Tables = dict[str, bytes]
 
@@ -29,10 +42,52 @@ def cold_book(repeats: int, profile: str, stages: Sequence[str] = ()) -> dict[st
     costs = [_build(profile, stages, jobs=2)[0] for _ in range(repeats)]
     return {
         "seconds": median(cost.seconds for cost in costs),
+        "cpu_seconds": median(cost.cpu_seconds for cost in costs),
         "slowest_seconds": max(cost.seconds for cost in costs),
         "megabytes": max(cost.megabytes for cost in costs),
         "repeats": repeats,
     }
+
+
+def against_release(repeats: int, release: Path | None) -> dict[str, Any]:
+    """The quick book, and that of another checkout in turn with it. The ratio is theirs to ours."""
+    if release is None:
+        return cold_book(repeats, "quick")
+    theirs = {"PYTHONPATH": str(release.absolute() / "lib")}
+    costs = [[_build("quick", (), 2, given=own)[0] for own in (theirs, {})] for _ in range(repeats)]
+    before, now = (median(cost.cpu_seconds for cost in side) for side in zip(*costs, strict=True))
+    times = summary([(old.seconds, new.seconds) for old, new in costs])
+    return times | {"baseline_cpu_seconds": before, "cpu_seconds": now}
+
+
+def published_book(repeats: int) -> dict[str, Any]:
+    """The whole published profile, which must give the published rows."""
+    costs = []
+    for _ in range(repeats):
+        cost, tables = _build("published", (), 2)
+        stored = (ROOT / "data" / "results").glob("*_documents.csv.xz")
+        expected = {path.stem: lzma.decompress(path.read_bytes()) for path in stored}
+        _require_same({n: tables[n] for n in expected}, expected, "this run and the published one")
+        costs.append(cost)
+    return dict(zip(Cost._fields, map(median, zip(*costs, strict=True)), strict=True))
+
+
+def published_chapters(repeats: int, stages: Sequence[str]) -> dict[str, Any]:
+    """The seconds of `book --profile published --only STAGE`, for each of the stages."""
+    return {stage: cold_book(repeats, "published", [stage])["seconds"] for stage in stages}
+
+
+def added_method(repeats: int) -> dict[str, Any]:
+    """The CPU time of three chapters with a trivial method added: quick, and then published."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "idea.py").write_text(TRIVIAL)
+        given = {"PYTHONPATH": os.pathsep.join([folder, *sys.path[1:]])}
+
+        def cpu(profile: str) -> float:
+            options = ["-p", "methods", "idea:Trivial"]
+            return _build(profile, COMPARED, 2, given=given, options=options)[0].cpu_seconds
+
+        return summary([(cpu("quick"), cpu("published")) for _ in range(repeats)])
 
 
 def two_jobs(repeats: int, stages: Sequence[str], keep: Path | None) -> dict[str, Any]:
@@ -74,14 +129,20 @@ def warm_rerun(repeats: int) -> dict[str, Any]:
 
 
 def _build(
-    profile: str, stages: Sequence[str], jobs: int, out: Path | None = None
+    profile: str,
+    stages: Sequence[str],
+    jobs: int,
+    out: Path | None = None,
+    given: dict[str, str] | None = None,
+    options: Sequence[str] = (),
 ) -> tuple[Cost, Tables]:
     """Build a book from an empty cache, with no kernel compiled yet."""
     with tempfile.TemporaryDirectory() as scratch:
         out = out or Path(scratch, "out")
         command = [COMMAND, "book", "--profile", profile, "--jobs", str(jobs), "--out", str(out)]
         command += [word for stage in stages for word in ("--only", stage)]
-        cost = cost_of(command, _cache_in(scratch) | {"NUMBA_CACHE_DIR": f"{scratch}/kernels"})
+        variables = _cache_in(scratch) | {"NUMBA_CACHE_DIR": f"{scratch}/kernels"} | (given or {})
+        cost = cost_of([*command, *options], variables)
         return cost, _tables(out / "results")
 
 
