@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from typing import NoReturn
 
 from corefadapt import __version__
-from corefadapt.cli.options import book, corpora, models, resolve
+from corefadapt.cli.options import book, corpora, label, models, resolve
 
 
 class _Parser(ArgumentParser):
@@ -28,7 +28,7 @@ def make_parser() -> ArgumentParser:
         added.set_defaults(run=(module, name))
         return added
 
-    for options in (book, corpora, models, resolve):
+    for options in (book, corpora, label, models, resolve):
         options.add_commands(command)
     add = command("cache", "storage", "show the cache's size, or clear it").add_argument
     add("action", nargs="?", choices=("size", "clear"), default="size",

@@ -18,6 +18,8 @@ from corefadapt.report.wording import printed
 
 # Successive chains step round the colour wheel by the golden angle, so neighbours differ most.
 _HUE_STEP = 137.5
+# After this many chains the hues come round again.
+HUES = 144
 _HELP = (
     "Mentions of one entity share a number; a dotted mention has no partner. Point at a mention "
     "or tap it to light its chain. By keyboard, Tab enters and leaves the text, ↓ and ↑ move "
@@ -141,10 +143,16 @@ def _close(mark: _Mark, word: int) -> str:
     )
 
 
-def _spaces(text: Text, start: int, end: int) -> Iterator[str]:
+def spaces(text: Text, start: int, end: int) -> Iterator[str]:
     """What goes before each word of a sentence of a `printed` text."""
     yield ""
-    yield from (escape(text.original[a[1] : b[0]]) for a, b in pairwise(text.offsets[start:end]))
+    yield from (text.original[a[1] : b[0]] for a, b in pairwise(text.offsets[start:end]))
+
+
+def new_speaker(text: Text, word: int) -> str:
+    """Who begins a turn at this word, if anyone does."""
+    is_turn = text.speakers and (word == 0 or text.speakers[word] != text.speakers[word - 1])
+    return text.speakers[word] if is_turn else ""
 
 
 def _sentences(document: Document, marks: list[_Mark], anchor: str = "") -> Iterator[str]:
@@ -156,14 +164,13 @@ def _sentences(document: Document, marks: list[_Mark], anchor: str = "") -> Iter
             for word in range(start, end):
                 covering[word].append(mark)
     for start, end in text.sentences():
-        speaker = text.speakers[start] if text.speakers else ""
-        is_turn = speaker and (start == 0 or speaker != text.speakers[start - 1])
-        parts = [f'<i class="cv-speaker">{escape(speaker)}:</i> '] if is_turn else []
+        speaker = new_speaker(text, start)
+        parts = [f'<i class="cv-speaker">{escape(speaker)}:</i> '] if speaker else []
         stack: list[_Mark] = []
-        for word, space in enumerate(_spaces(text, start, end), start):
+        for word, space in enumerate(spaces(text, start, end), start):
             while stack != covering[word][: len(stack)]:
                 parts.append(_close(stack.pop(), word))
-            parts.append(space)
+            parts.append(escape(space))
             parts += [_open(mark, word, anchor) for mark in covering[word][len(stack) :]]
             parts.append(escape(text.words[word]))
             stack = list(covering[word])
@@ -213,13 +220,14 @@ def _in_rows(sides: dict[str, Iterator[str]], name: str) -> str:
     )
 
 
+def asset(kind: str) -> str:
+    """The view's "css" or its "js"."""
+    return (files(__package__) / f"chains.{kind}").read_text(encoding="utf-8")
+
+
 def assets() -> str:
     """The style and the script that every view on a page shares."""
-    style, script = (
-        (files(__package__) / f"chains.{kind}").read_text(encoding="utf-8")
-        for kind in ("css", "js")
-    )
-    return f"<style>{style}</style><script>{script}</script>"
+    return f"<style>{asset('css')}</style><script>{asset('js')}</script>"
 
 
 def chain_view(document: Document, predicted: Document | None = None) -> ChainView:

@@ -1,0 +1,102 @@
+// Drafts in the browser's own store. They hold spans, names and types, and none of the text.
+//
+// Pages opened from a disk may all share one store. So a key names the document, the page's content
+// and the page's address, and two copies of one page keep their work apart.
+
+/** @typedef {{labelling: Labelling, unsaved: boolean}} Kept */
+
+const PREFIX = "corefadapt-label/1/";
+
+/** @param {string | null} json @returns {Kept | undefined} */
+function parsed(json) {
+  try {
+    /** @type {Kept} */
+    const kept = JSON.parse(json ?? "");
+    const { mentions, about } = kept.labelling;
+    const isWhole = mentions.every(
+      ({ start, end, chain }) => start < end && Number.isInteger(chain),
+    );
+    return isWhole && about ? kept : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class Store {
+  /** `storage` throws where the browser forbids one.
+   * @param {() => Storage} storage @param {string} page @param {Source[]} sources */
+  constructor(storage, page, sources) {
+    this.storage = storage;
+    this.sources = sources;
+    this.stems = sources.map(({ digest }) => `${PREFIX}${digest}/`);
+    this.keys = this.stems.map((stem) => stem + page);
+  }
+
+  /** Whether anything can be stored. */
+  works() {
+    try {
+      this.storage().setItem(PREFIX, "");
+      this.storage().removeItem(PREFIX);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** @param {number} index */
+  read(index) {
+    const kept = this.#read(this.keys[index]);
+    const fits = (/** @type {Mention} */ { start, end }) =>
+      start >= 0 && end <= this.sources[index].words.length;
+    return kept?.labelling.mentions.every(fits) ? kept : undefined;
+  }
+
+  /** Unsaved work on the same document in a page that was since moved or remade, or in a copy.
+   * @param {number} index */
+  readElsewhere(index) {
+    return this.#otherKeys(this.stems[index])
+      .map((key) => this.#read(key))
+      .find((kept) => kept?.unsaved);
+  }
+
+  /** Whether it was stored. A full store gives up other pages' drafts, if those were saved.
+   * @param {number} index @param {Kept} kept */
+  write(index, kept) {
+    const set = () => {
+      try {
+        this.storage().setItem(this.keys[index], JSON.stringify(kept));
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    return (
+      set() ||
+      this.#otherKeys(PREFIX).some((key) => {
+        if (this.#read(key)?.unsaved !== false) return false;
+        this.storage().removeItem(key);
+        return set();
+      })
+    );
+  }
+
+  /** @param {string} key */
+  #read(key) {
+    try {
+      return parsed(this.storage().getItem(key));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @param {string} stem */
+  #otherKeys(stem) {
+    try {
+      const storage = this.storage();
+      const all = Array.from({ length: storage.length }, (_, at) => storage.key(at) ?? "");
+      return all.filter((key) => key.startsWith(stem) && !this.keys.includes(key));
+    } catch {
+      return [];
+    }
+  }
+}

@@ -1,0 +1,92 @@
+// What the page's modules share. Places count words, never characters, and leave out their end.
+
+type Span = [start: number, end: number];
+
+/** Some words. Only a discontinuous mention has `pieces`. */
+interface Extent {
+  start: number;
+  end: number;
+  pieces?: Span[];
+}
+
+/** What is selected: the mention with this extent if there is one, unless `bare`, or else words. */
+interface Place extends Extent {
+  bare?: boolean;
+  /** Whether it was selected from its last word to its first. */
+  backwards?: boolean;
+}
+
+/** The model's probability for its own choice, and the key of a mention in the next best chain. */
+interface Doubt {
+  chance: number;
+  rival?: string;
+}
+
+/** A chain is known by the number that is shown. Below zero, it is one mention and shows none. */
+interface Mention extends Extent {
+  chain: number;
+  minimal?: Span;
+  optional?: boolean;
+  doubt?: Doubt;
+}
+
+interface About {
+  name: string;
+  type: string;
+}
+
+/** All that can be edited in a document. An edit makes a new one. Mentions are in reading order. */
+interface Labelling {
+  readonly mentions: readonly Mention[];
+  readonly about: Readonly<Record<number, About>>;
+  readonly done: boolean;
+}
+
+/** A line of a `.jsonl` file. Its spans include their last word. */
+interface DocumentRecord {
+  doc_key: string;
+  sentences: string[][];
+  clusters: Span[][];
+  mention_details?: { mention: Span; pieces?: Span[]; minimal?: Span; optional?: boolean }[];
+  cluster_types?: string[];
+  cluster_names?: string[];
+  word_offsets?: Span[];
+  cluster_offsets?: Span[][];
+  done?: boolean;
+}
+
+/** A sentence, or part of a very long one. */
+interface Row extends Extent {
+  speaker: string;
+  opens_paragraph: boolean;
+}
+
+/** A document as the page was given it. `spaces` has what is printed before each word. */
+interface Source {
+  record: DocumentRecord;
+  digest: string;
+  words: string[];
+  spaces: string[];
+  rows: Row[];
+  doubts: { mention: Span; chance: number; rival: Span | null }[];
+}
+
+/** What `page.py` puts in the page. */
+interface PageData {
+  documents: Omit<Source, "words">[];
+  digest: string;
+  file_name: string;
+  types: string[];
+  guidelines: string;
+  drops_singletons: boolean;
+  hues: number[];
+}
+
+/** Something that a key or a button does. */
+interface Command {
+  does: string;
+  keys: string[];
+  run(): void;
+  /** What stops it now, if anything does. */
+  obstacle?(): string | false;
+}
