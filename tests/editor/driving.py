@@ -63,6 +63,7 @@ class Tab:
         channel = self.page.context.new_cdp_session(self.page)
         for kind, points in zip(("touchStart", "touchMove", "touchEnd"), path, strict=True):
             channel.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            self.page.wait_for_timeout(200)  # Or it is a fling, which the next tap only stops.
 
     def rows(self):
         return self.page.locator(".row").all_text_contents()

@@ -89,8 +89,8 @@ def test_by_touch_at_a_phones_width(opened, conll):
     tab.slide(tab.page.locator("#end-handle"), tab.word("long"), tab.word("ladder"))
     assert tab.subject() == "a long ladder"
     tap(tab.word("wet"), "Chains", "Delete chain", "Chains")
-    tap(tab.word("laughed"), tab.word("dog"), "Chains", "Split here", "Chains")
+    tap(tab.word("dog"), "Chains", "Split here", "Chains")
     tap(tab.word("saw"), "Delete")
-    tap(tab.word("Nora"), tab.word("he"), "Link to…", tab.word("Tom"))
+    tap(tab.word("he"), "Link to…", tab.word("Tom"))
     tap(tab.word("girl"), "Chains", "Merge…", tab.word("sister", 1))
     assert conll(tab.saved(tab.button("Save").tap)) == 100

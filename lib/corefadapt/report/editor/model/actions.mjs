@@ -136,7 +136,7 @@ export function describeChain(editor, field, value) {
 export function deleteMention(editor) {
   const mention = picked(editor);
   const labelling = edits.remove(editor.labelling, (own) => own === mention);
-  const words = { start: mention.start, end: mention.end, bare: true };
+  const words = { start: mention.start, end: mention.end };
   editor.edit(labelling, `Deleted the mention ${quote(editor, mention)}.`, words);
 }
 
@@ -145,11 +145,7 @@ export function deleteChain(editor) {
   const { chain, start, end } = picked(editor);
   const size = counted(membersOf(editor.labelling, chain).length, "mention");
   const labelling = edits.remove(editor.labelling, (own) => own.chain === chain);
-  editor.edit(labelling, `Deleted ${title(editor, chain)}, and its ${size}.`, {
-    start,
-    end,
-    bare: true,
-  });
+  editor.edit(labelling, `Deleted ${title(editor, chain)}, and its ${size}.`, { start, end });
 }
 
 /** @param {Editor} editor */

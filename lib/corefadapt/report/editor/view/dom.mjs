@@ -61,6 +61,10 @@ export function reveal(box, element, room = 8) {
   else if (below > 0) box.scrollTop += below;
 }
 
+/** The element at a point, seen through any handle. @param {number} x @param {number} y */
+export const textAt = (x, y) =>
+  document.elementsFromPoint(x, y).find((element) => !element.matches(".handle")) ?? null;
+
 export const focusText = () => byId("text").focus({ preventScroll: true });
 
 /** On a narrow screen the list of chains takes the place of the text. @param {boolean} shown */

@@ -152,8 +152,10 @@ function follow(press, gesture, editor) {
     document.body.classList.remove("dragging");
     // The click that follows a drag is no click.
     const swallow = (/** @type {Event} */ click) => click.stopPropagation();
+    const relent = () => removeEventListener("click", swallow, true);
     addEventListener("click", swallow, true);
-    setTimeout(() => removeEventListener("click", swallow, true));
+    addEventListener("pointerdown", relent, { once: true }); // Input can overtake a timer.
+    setTimeout(relent);
     focusText();
     attempt(editor, drop ?? (() => editor.say("")));
   }

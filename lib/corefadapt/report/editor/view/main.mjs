@@ -10,7 +10,7 @@ import { focusText } from "./dom.mjs";
 import { watchDragging } from "./dragging.mjs";
 import { Keeper } from "./keeper.mjs";
 import { sources } from "./page.mjs";
-import { watchPointer } from "./pointer.mjs";
+import { watchClicks, watchHovering } from "./pointer.mjs";
 import { TextView } from "./text.mjs";
 import { drawToolbar, watchToolbar } from "./toolbar.mjs";
 
@@ -32,7 +32,8 @@ function update() {
 editor.listeners.push(update);
 watchToolbar(editor, keeper);
 watchDock(editor);
-watchPointer(editor, text);
+watchClicks(editor, text);
+watchHovering(editor, text);
 watchDragging(editor, text);
 update();
 focusText();

@@ -1,7 +1,7 @@
 // The selection in the text: its outline, its chain, its handles, and keeping it in view.
 
 import { keyOf } from "../model/labelling.mjs";
-import { all, around, byId, markOnly, reveal } from "./dom.mjs";
+import { all, around, byId, markOnly, reveal, textAt } from "./dom.mjs";
 import { Sheet } from "./sheet.mjs";
 
 export class TextView {
@@ -57,7 +57,7 @@ export class TextView {
   /** The word at a point or, within `reach` pixels, the nearest in its sentence.
    * @param {number} x @param {number} y */
   wordNear(x, y, reach = Infinity) {
-    const target = document.elementFromPoint(x, y);
+    const target = textAt(x, y);
     const word = around(target, "[data-word]");
     if (word) return Number(word.dataset.word);
     const row = around(target, ".row");
