@@ -453,10 +453,19 @@ models = {0: source_model} | {n: source_model.adapt(labelled[:n]) for n in (1, 2
 responses = {n: [model.resolve(d, "detect") for d in held_out] for n, model in models.items()}
 interactive.adapting(held_out, responses)
 
+# %% [markdown]
+# These guidelines mark no singletons, so a model's singletons are left out of its score.
+
+
+# %%
+def conll_of(responses):
+    return score(held_out, responses, drop_singletons=True)["conll"]
+
+
 # %% tags=["hide-input"]
 steps = pd.DataFrame(
     {
-        "CoNLL F1": {n: 100 * score(held_out, found)["conll"] for n, found in responses.items()},
+        "CoNLL F1": {n: 100 * conll_of(found) for n, found in responses.items()},
         "mentions found": {n: sum(len(d.mentions) for d in responses[n]) for n in responses},
     }
 )
@@ -597,7 +606,7 @@ interactive.check(globals(), in_dialogue=np.mean(agree))
 
 # %% tags=["solution"]
 small_model = train(labelled)
-target_only = score(held_out, [small_model.resolve(d, "detect") for d in held_out])["conll"]
+target_only = conll_of([small_model.resolve(d, "detect") for d in held_out])
 rivals = {"the sources alone": before, "the target alone": 100 * target_only, "adapting": after}
 say(
     "The scores are "
@@ -609,5 +618,5 @@ say(
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
 rival = train(labelled)
-expected = score(held_out, [rival.resolve(d, "detect") for d in held_out])["conll"]
+expected = conll_of([rival.resolve(d, "detect") for d in held_out])
 interactive.check(globals(), target_only=expected)

@@ -133,6 +133,19 @@ def test_verify_passes_after_a_comment_and_fails_when_behaviour_drifts(root, mon
     assert "DIFFERENT: first, size" in report
 
 
+def test_the_mentions_that_are_stored_for_readers_linkers_are_verified_too(root):
+    finding = (
+        "from corefadapt.lab import PooledDetector\n"
+        "found = [Task(run.corpus[2:4], [], run.corpus[:1], detector=PooledDetector())]\n"
+        "run.with_yours(run.load('first'), found)\n"
+    )
+    (root / "notebooks" / "first.py").write_text(CHAPTER + finding)
+    publish(["first"], root=root, stages=STAGES)
+    passed, report = verified(root, minutes=3)
+    assert passed
+    assert "first, found mentions (detector): 1 of 1" in report
+
+
 def test_verify_fails_if_the_chapter_asks_for_other_results(root):
     edit(root, "n % (size + drift)", "n % size")
     passed, report = verified(root)

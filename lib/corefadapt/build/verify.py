@@ -27,6 +27,7 @@ from corefadapt.metrics import METRICS, f1
 from corefadapt.runtime import cache, parallel
 from corefadapt.runtime.files import replacing, scratch_folder
 from corefadapt.runtime.resources import ROOT
+from corefadapt.runtime.terminal import tell
 from corefadapt.study.memo import name_some
 from corefadapt.study.published import Entry, Job, Store, raised
 from corefadapt.study.versions import FAMILIES, PARSER
@@ -66,7 +67,7 @@ class Chapter:
         self._run = next(self._steps)
         assert self._run.account
         self._store = self._run.account.store
-        self._store.watch = self._watch
+        self._store.watch, self._store.verifying = self._watch, True
 
     def job(self, key: str) -> Job:
         while key not in self._store.reused:
@@ -161,6 +162,8 @@ def _check(groups: list[Group], deadline: float, open_chapter: Callable[[str], C
             gap = _gap(stored, found)
             if gap > max(FAMILIES[name].tolerance for name in stored["versions"]):
                 raise Differs(f"on {job.task!r} it is {100 * gap:.2f} points from what is stored")
+            if not group.checked:
+                tell(f"Agrees: {group.stage}, {group.label}")
             group.checked.append(gap)
             group.waiting.pop()
         except TimeoutError:
@@ -242,7 +245,7 @@ def _report(
         missed[group.stage, "stopped" if cut_short else group.hindrance].append(group.label)
     say("Not reached:" if missed else "Not reached: no method")
     for (stage, reason), labels in missed.items():
-        say(f"  {stage} ({reason}): {name_some(labels, len(labels))}")
+        say(f"  {stage} ({reason}): {name_some(sorted(labels), len(labels))}")
     if families := sorted({g.family for g in groups} - {g.family for g in reached}):
         say(f"  No result of these families was checked: {', '.join(families)}")
     if stale:

@@ -175,8 +175,9 @@ class Run:
         linkers = [f"`{name}`" for name, own in fitted.items() if not hasattr(own, "detect")]
         if linkers and any(task.detector for task in tasks):
             say(f"This chapter's finder supplies the mentions that {', '.join(linkers)} links.")
-        # The mentions are published, so that a reader's linker need not wait for a finder.
-        if linkers or (self.account and self.account.store.publishing):
+        # The mentions are in the store, so that a reader's linker need not wait for a finder.
+        stored = self.account and self.account.store
+        if linkers or (stored and (stored.publishing or stored.verifying)):
             tasks = with_found_mentions(_detecting(tasks, finder) if finder else tasks)
         parts = (fitted, tasks), (outside, _detecting(tasks, Found({})))
         added = [evaluate(methods, own, **columns) for methods, own in parts if methods]

@@ -72,10 +72,12 @@ def tasks(options: Namespace) -> None:
 def verify(options: Namespace) -> None:
     """Print what was checked. The status is 1 on a difference, or if nothing could be checked."""
     from corefadapt.build import verify as checking
+    from corefadapt.runtime import memory
     from corefadapt.study.published import DamagedStore
 
     if options.record and options.only:
         raise CorefAdaptError("--record speaks for all the stages; leave out --only")
+    memory.settle()
     try:
         passed = checking.verify(options.only, options.minutes, print)
     except DamagedStore as error:

@@ -73,6 +73,7 @@ class Store:
     publishing: bool = False
     refresh: bool = False
     watch: Callable[[Sequence[Job]], None] = lambda missing: None
+    verifying: bool = False
     reused: dict[str, Job] = field(default_factory=dict)
     computed: dict[str, Job] = field(default_factory=dict)
 

@@ -9,6 +9,7 @@ from typing import Any
 from corefadapt import metrics
 from corefadapt.document import Document, renumber
 from corefadapt.errors import CorefAdaptError
+from corefadapt.guidelines import marks_singletons
 from corefadapt.metrics.evaluation import score
 from corefadapt.report.chains import chain_view
 from corefadapt.report.interactive.panel import Panel, panel
@@ -105,10 +106,11 @@ def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]
         pairs = list(zip(key, response, strict=True))
         marked, found = (sum(len(d.mentions) for d in side) for side in (key, response))
         right = sum(len({*gold.mentions} & {*guess.mentions}) for gold, guess in pairs)
+        conll = score(key, response, drop_singletons=not marks_singletons(key))["conll"]
         summary = (
             f"The {len(key)} test documents mark {marked} mentions. The model finds "
             f"<b>{right}</b> of them and <b>{found - right}</b> others, and scores "
-            f"<b>{100 * score(key, response)['conll']:.1f}</b> CoNLL F1."
+            f"<b>{100 * conll:.1f}</b> CoNLL F1."
         )
         views |= {(step, n): [summary, chain_view(*pair).html] for n, pair in enumerate(pairs)}
     controls: list[tuple[str, Sequence[object]]] = [
