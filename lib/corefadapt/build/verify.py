@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import signal
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -104,6 +105,7 @@ def verify(
         os.environ |= {cache.RESULTS_VARIABLE: str(scratch / "cache"), STORE_VARIABLE: str(folder)}
         parallel.configure(jobs=1, scheduler="")
         try:
+            _worker().submit(name_some, [])  # It starts and imports while the chapter does.
             groups, stale = _draw(folder, chosen)
             failure = _check(groups, deadline, lambda stage: Chapter(root, stage, scratch))
         finally:
@@ -158,7 +160,7 @@ def _check(groups: list[Group], deadline: float, open_chapter: Callable[[str], C
             if group.stage not in chapters:
                 chapters[group.stage] = open_chapter(group.stage)
             job = chapters[group.stage].job(key)
-            found = _recompute(job, min(allowed, deadline - time.monotonic()))
+            found = _recompute(job, allowed, deadline)
             gap = _gap(stored, found)
             if gap > max(FAMILIES[name].tolerance for name in stored["versions"]):
                 raise Differs(f"on {job.task!r} it is {100 * gap:.2f} points from what is stored")
@@ -188,16 +190,29 @@ def _worker() -> Any:
     )
 
 
-def _recompute(job: Job, seconds: float) -> Entry:
+def _recompute(job: Job, cpu_seconds: float, deadline: float) -> Entry:
     texts = (d.text for d in (*job.task.sources, *job.task.labelled, *job.task.test))
     if any(isinstance(text, Unparsed) for text in texts) and installed_model() != PARSER:
         raise Lacking(f"needs spaCy's {PARSER}")
-    call = job.work, 0, ({job.label: job.method}, job.task)
-    return _worker().submit(parallel.run_one, *call).result(max(seconds, 0))[1][0]
+    return _worker().submit(_within, cpu_seconds, job).result(max(deadline - time.monotonic(), 0))
+
+
+def _within(cpu_seconds: float, job: Job) -> Entry:
+    """The limit is on the processor's time, so that a busy machine still gets a check done."""
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError
+
+    signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds, 1)
+    try:
+        return parallel.run_one(job.work, 0, ({job.label: job.method}, job.task))[1][0]
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _gap(stored: Entry, found: Entry) -> float:
-    """The largest mean difference in a document's F1, or in a table's column as a share of it."""
+    """The largest difference in any result's F1, or in a table's column as a share of it."""
     if "table" in stored:
         old, new = (_totals(entry["table"]) for entry in (stored, found))
         old, new = old.align(new, fill_value=0)
@@ -205,8 +220,12 @@ def _gap(stored: Entry, found: Entry) -> float:
     (rows, before), (now, after) = map(_counts, (stored, found))
     if rows != now:
         raise Differs("it gives other results, or on other documents, than are stored")
-    gaps = (pd.Series(abs(f1(before, m) - f1(after, m))) for m in METRICS if rows)
-    return max((own.groupby([row[0] for row in rows]).mean().max() for own in gaps), default=0.0)
+    results = [columns for columns, _ in rows]
+    sums = [
+        pd.DataFrame(side).groupby(np.array(results)).sum().to_numpy() for side in (before, after)
+    ]
+    gaps = (abs(f1(sums[0], m) - f1(sums[1], m)).max() for m in METRICS if rows)
+    return float(max(gaps, default=0.0))
 
 
 def _counts(entry: Entry) -> tuple[list[tuple[str, int]], list[FloatArray]]:

@@ -17,10 +17,10 @@ FAMILIES = {
     "scoring": Family(1, 1e-9),
     "pairs": Family(1, 0.001),
     "ensemble": Family(1, 0.001),
-    "detector": Family(1, 0.005),
-    "ranker": Family(1, 0.01),
-    "encoder": Family(1, 0.015),
-    "network": Family(2, 0.03),
+    "detector": Family(1, 0.01),
+    "ranker": Family(1, 0.03),
+    "encoder": Family(1, 0.03),
+    "network": Family(2, 0.04),
 }
 # spaCy's model, which stands in a key for the syntax that it would supply.
 PARSER = "en_core_web_sm 3.8.0"
