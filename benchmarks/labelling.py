@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -66,23 +67,38 @@ def long_document(size: int) -> Document:
     return whole.with_labels(labels)
 
 
-def _visit(browser: "Browser", page: Path) -> dict[str, float]:
-    """Milliseconds to open the page in a fresh profile, and then to show each edit."""
+def _visit(browser: "Browser", page: Path) -> tuple[dict[str, float], dict[str, float]]:
+    """Milliseconds to open the page in a fresh profile, and then to show each edit.
+
+    The second result is the processor time of the page's thread, which a busy machine changes less.
+    """
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         tab = context.new_page()
         tab.add_init_script(STOPWATCH)
         tab.goto(page.as_uri())
         times = {"open": tab.evaluate("shown")}
+        meter, work = context.new_cdp_session(tab), {}
+        meter.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def worked() -> float:
+            metrics = meter.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(m["value"] for m in metrics if m["name"] == "TaskDuration")
+
         undo = tab.get_by_role("button", name="Undo")
         for name, (before, key) in EDITS.items():
             for own in "Escape", *before, key:
+                start = worked()
                 tab.keyboard.press(own)
-                times[name] = tab.evaluate("shown")
+                times[name], work[name] = tab.evaluate("shown"), worked() - start
             if name not in ("pick", "undo_that"):
                 if undo.get_attribute("aria-disabled") == "true":
                     raise RuntimeError(f"{name} made no edit: {tab.inner_text('#status')}")
                 tab.keyboard.press("Control+z")
-    return times
+    return times, work
+
+
+def _medians(visits: Sequence[dict[str, float]]) -> dict[str, int]:
+    return {name: round(median(visit[name] for visit in visits)) for name in visits[0]}
 
 
 def speed(repeats: int = 5, size: int = WORDS) -> dict[str, Any]:
@@ -96,12 +112,13 @@ def speed(repeats: int = 5, size: int = WORDS) -> dict[str, Any]:
         page = Path(scratch, "long.html")
         page.write_text(labelling_page([Draft(document)], "long.jsonl", Guidelines()), "utf-8")
         browser = driver.chromium.launch(executable_path=program)
-        visits = [_visit(browser, page) for _ in range(repeats)]
+        times, work = zip(*(_visit(browser, page) for _ in range(repeats)), strict=True)
     return {
         "words": len(document.text.words),
         "mentions": len(document.mentions),
         "longest_chain": max(map(len, document.chains())),
-        "milliseconds": {name: round(median(own[name] for own in visits)) for name in visits[0]},
+        "milliseconds": _medians(times),
+        "processor_milliseconds": _medians(work),
     }
 
 

@@ -114,6 +114,12 @@ def test_a_long_document_is_right_far_from_the_edit(opened):
     tab.page.locator("#lists").evaluate("(box) => (box.scrollTop = box.scrollHeight / 2)")
     expect(tab.page.locator("#numbered .go", has_text="guest 203")).to_be_in_viewport()
 
+    tab.page.set_viewport_size(PHONE["viewport"])
+    tab.press("ArrowUp*2")
+    tab.button("Chains").click()
+    expect(tab.page.locator("#members .current")).to_contain_text("Ann met guest 399")
+    expect(tab.page.locator("#members .current")).to_be_in_viewport()
+
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 def test_the_practice_page_leads_through_its_doubts(profile, tmp_path, device):

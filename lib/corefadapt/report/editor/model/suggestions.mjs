@@ -15,7 +15,9 @@ export function suggestions(source, labelling, extent, last) {
     Math.abs(start - extent.start) * (start < extent.start ? 1 : 4) * (chain > 0 ? 1 : 8);
   const near = labelling.mentions
     .filter((mention) => mention.chain !== own?.chain)
-    .sort((a, b) => distance(a) - distance(b));
+    .map((mention) => ({ mention, away: distance(mention) }))
+    .sort((a, b) => a.away - b.away)
+    .map(({ mention }) => mention);
   const wanted = form(extent);
   const alike = new Set(
     near.filter((mention) => form(mention) === wanted).map(({ chain }) => chain),

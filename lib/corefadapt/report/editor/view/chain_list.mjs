@@ -7,13 +7,15 @@ import { fullBadge, spoken, summary } from "./badges.mjs";
 import { around, byId, focusText, make, refill, setText, showList } from "./dom.mjs";
 import { LongList } from "./long_list.mjs";
 
+const DRAWN = 60;
+
 export class ChainList {
   /** @param {import("../model/editor.mjs").Editor} editor */
   constructor(editor) {
     this.editor = editor;
     const fill = this.#fill.bind(this);
-    this.numbered = new LongList(byId("numbered"), byId("lists"), fill);
-    this.alone = new LongList(byId("alone"), byId("lists"), fill);
+    this.numbered = new LongList(byId("numbered"), byId("lists"), DRAWN, fill);
+    this.alone = new LongList(byId("alone"), byId("lists"), DRAWN, fill);
     byId("singletons").addEventListener("toggle", () => this.draw());
     byId("lists").addEventListener("click", (event) => this.#clicked(event));
   }

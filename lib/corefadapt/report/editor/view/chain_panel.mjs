@@ -10,6 +10,7 @@ import { page } from "./page.mjs";
 /** @typedef {import("../model/editor.mjs").Editor} Editor */
 
 const [BEFORE, AFTER] = [2, 6];
+const DRAWN = 24;
 const name = /** @type {HTMLInputElement} */ (byId("name"));
 const type = /** @type {HTMLSelectElement} */ (byId("type"));
 
@@ -29,7 +30,7 @@ export class ChainPanel {
   constructor(editor) {
     this.editor = editor;
     /** @type {LongList<string>} */
-    this.list = new LongList(byId("members"), byId("members-box"), (item, key, at) => {
+    this.list = new LongList(byId("members"), byId("members-box"), DRAWN, (item, key, at) => {
       const member = this.#members[at];
       refill(item, [editor.index, Boolean(member.doubt)], () => [inContext(editor.source, member)]);
     });

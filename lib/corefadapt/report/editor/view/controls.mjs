@@ -32,7 +32,8 @@ const keyCap = (key) =>
  * @param {KeyboardEvent} event */
 function keyName({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
   const isSign = /^[^\p{L}]$/u.test(key);
-  if (isSign && !metaKey && (altKey || !ctrlKey)) return key;
+  const isTyped = altKey ? !/\d/.test(key) : !ctrlKey; // Alt with a digit chooses a browser's tab.
+  if (isSign && isTyped && !metaKey) return key;
   // On a keyboard with no Latin letters, a key goes by its position.
   const name = /^[^ -~]$/.test(key)
     ? code.replace("Key", "")

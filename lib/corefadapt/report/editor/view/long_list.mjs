@@ -2,8 +2,6 @@
 
 import { make, reveal } from "./dom.mjs";
 
-const DRAWN = 90;
-
 /** Its items are all as high as the list's `--item` says. @template {string | number} Key */
 export class LongList {
   /** @type {Key[]} */
@@ -15,12 +13,19 @@ export class LongList {
   #middle = 0;
 
   /** @param {HTMLElement} list @param {HTMLElement} box What scrolls.
+   * @param {number} drawn How many items have elements. It is more than the box can show.
    * @param {(item: HTMLElement, key: Key, at: number) => void} fill */
-  constructor(list, box, fill) {
+  constructor(list, box, drawn, fill) {
     this.list = list;
     this.box = box;
+    this.drawn = drawn;
     this.fill = fill;
     box.addEventListener("scroll", () => this.#scrolled());
+    // A box that was hidden, as on a phone, could not be scrolled.
+    new ResizeObserver(() => {
+      if (this.#current !== undefined) reveal(box, this.#items.get(this.#current), 0);
+      this.#scrolled();
+    }).observe(box);
   }
 
   /** Show these items, and scroll to the current one if it has changed.
@@ -36,7 +41,7 @@ export class LongList {
 
   #scrolled() {
     const [box, list] = [this.box.getBoundingClientRect(), this.list.getBoundingClientRect()];
-    if (this.#keys.length <= DRAWN || !list.height) return;
+    if (this.#keys.length <= this.drawn || !list.height) return;
     this.#middle = Math.round(
       ((box.top + box.height / 2 - list.top) / list.height) * this.#keys.length,
     );
@@ -47,8 +52,8 @@ export class LongList {
   #draw() {
     const { list } = this;
     const [keys, old] = [this.#keys, this.#items];
-    const first = Math.max(0, Math.min(this.#middle - DRAWN / 2, keys.length - DRAWN));
-    const shown = keys.slice(first, first + DRAWN);
+    const first = Math.max(0, Math.min(this.#middle - this.drawn / 2, keys.length - this.drawn));
+    const shown = keys.slice(first, first + this.drawn);
     this.#items = new Map(shown.map((key) => [key, old.get(key) ?? make("li")]));
     for (const [key, item] of old) if (!this.#items.has(key)) item.remove();
     let next = list.firstElementChild;

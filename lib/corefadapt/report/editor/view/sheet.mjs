@@ -5,7 +5,7 @@ import { isAlone, keyOf } from "../model/labelling.mjs";
 import { all, byId, make, refill } from "./dom.mjs";
 import { drawRow } from "./row.mjs";
 
-const WORDS_A_BLOCK = 250;
+const WORDS_A_BLOCK = 120;
 // In a longer document the browser lays out only the blocks near the view.
 const LAID_OUT_WHOLE = 2500;
 
@@ -46,7 +46,7 @@ export class Sheet {
     byId("rows").replaceChildren(...this.#blocks.keys());
     this.observer = new IntersectionObserver((entries) => this.#seen(entries), {
       root: byId("scroller"),
-      rootMargin: "30%",
+      rootMargin: "15%",
     });
     for (const own of this.#blocks.keys()) this.observer.observe(own);
   }
