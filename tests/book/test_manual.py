@@ -37,7 +37,7 @@ def commands(script):
 PRINTED = {
     page.stem: found
     for page in [ROOT / "README.md", *sorted((ROOT / "book").rglob("*.md"))]
-    # That page's commands need GUM, and test_published.py runs them.
+    # Those commands need GUM, and test_published.py runs them.
     if page.stem != "published"
     and (found := commands("".join(blocks(page.read_text(encoding="utf-8")))))
 }

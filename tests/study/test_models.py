@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from corefadapt import train
+from corefadapt import load_model, train
 from corefadapt.document import Corpus
 from corefadapt.lab import (
     AdaptedDetector,
@@ -13,6 +13,9 @@ from corefadapt.lab import (
     start,
     without_singletons,
 )
+from corefadapt.neural.resolver import Neural
+from corefadapt.runtime import sharing
+from corefadapt.runtime.resources import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +55,19 @@ def test_another_annotation_of_the_sources_texts_is_used_only_outside_its_train_
     assert {d.split for d in task.labelled + task.test} == {"test"}
     assert task.drop_singletons
     assert not any(document.mentions for document in task.blank_tests())
+
+
+def test_a_network_comes_back_from_the_cache_as_it_went_in(parts, tmp_path, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.setenv("COREFADAPT_JOBS", "1")
+    sources, target, test = parts
+    network = Neural(str(ROOT / "tests" / "fixtures" / "encoder"), epochs=1)
+    train(sources, method=network).save(path := tmp_path / "small.model")
+    expected = load_model(path).adapt(target[:1]).links(test, "gold")
+    continued = Continued("neural", str(path))
+    computed = continued.fit(sources, target[:1])
+    monkeypatch.setattr(sharing, "_small", sharing._Recent())
+    monkeypatch.setattr(sharing, "_stateless", sharing._Recent())
+    monkeypatch.setattr(Neural, "adapt", lambda *_, **__: pytest.fail("it was adapted again"))
+    restored = continued.fit(sources, target[:1])
+    assert computed.links(test, "gold") == restored.links(test, "gold") == expected != []
