@@ -56,7 +56,7 @@ def use(tmp_path, monkeypatch):
 def adaptation_table(sample):
     corpus = Corpus("two", tuple(sample.select("fiction", "news")))
     methods = {"adaptive": AdaptiveEnsemble(3, "b3"), "head-match": HeadMatch()}
-    return evaluate(methods, leave_one_domain_out(corpus))
+    return evaluate(methods, leave_one_domain_out(corpus, seeds=(0, 1, 2)))
 
 
 def test_both_workers_take_tasks(client, use, tmp_path):
