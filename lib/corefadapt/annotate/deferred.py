@@ -29,8 +29,8 @@ class Unparsed(Text):
         parser = "auto" if self.parser == "spacy" else self.parser
         return ensure_syntax([Document("", "", self.bare)], parser)[0].text
 
-    syntax = property(lambda self: self.parsed.syntax)  # type: ignore[assignment]
-    entity_tags = property(lambda self: self.parsed.entity_tags)  # type: ignore[assignment]
+    syntax = property(lambda self: self.parsed.syntax)
+    entity_tags = property(lambda self: self.parsed.entity_tags)
 
     @cached_property
     def fingerprint(self) -> str:

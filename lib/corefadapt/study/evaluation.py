@@ -122,7 +122,9 @@ def _count(methods: Mapping[str, Any], task: Task) -> list[Entry]:
     @cache
     def blanked(from_words: bool) -> Task:
         blanks = (task.from_words() if from_words else task).blank_tests()
-        return _Blanked(**{f.name: getattr(task, f.name) for f in fields(Task)} | {"test": blanks})
+        parts: dict[str, Any] = {own.name: getattr(task, own.name) for own in fields(Task)}
+        parts["test"] = blanks
+        return _Blanked(**parts)
 
     def results_of(method: Any) -> Iterator[tuple[Any, Any, Task, Iterable[Document]]]:
         if hasattr(method, "fit"):

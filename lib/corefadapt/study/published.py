@@ -123,7 +123,8 @@ class Store:
 
     def seconds_for(self, jobs: Iterable[Job]) -> float | None:
         """What these jobs may take, going by stored ones of the same families. None if none is."""
-        seconds, words = Counter[frozenset[str]](), defaultdict(dict)
+        seconds = Counter[frozenset[str]]()
+        words: dict[frozenset[str], dict[str, int]] = defaultdict(dict)
         # Methods of one family share their training on a task, so its words are counted once.
         for key, entry in self.entries.items():
             seconds[own := frozenset(entry["versions"])] += entry["seconds"]
