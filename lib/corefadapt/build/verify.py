@@ -148,9 +148,11 @@ def _check(groups: list[Group], deadline: float, open_chapter: Callable[[str], C
     chapters: dict[str, Chapter] = {}
     spent: dict[str, float] = defaultdict(float)
 
-    def urgency(group: Group) -> float:
+    def urgency(group: Group) -> tuple[bool, float]:
         opening = 0 if group.stage in chapters else 5
-        return spent[group.family] + (group.seconds + 1) * 4 ** len(group.checked) + opening
+        cost = (group.seconds + 1) * 4 ** len(group.checked) + opening
+        # Every family gets one turn before any gets a second.
+        return spent[group.family] > 0, spent[group.family] + cost
 
     while left := [g for g in groups if g.waiting and g.seconds < deadline - time.monotonic()]:
         group, started = min(left, key=urgency), time.monotonic()
