@@ -36,6 +36,8 @@ from corefadapt.study.versions import FAMILIES, PARSER
 # A stored time leaves out what other tasks had already done, so a check is given more than that.
 _LEAST_SECONDS, _SLACK = 40, 4
 _CANARY_WORDS = 10_000
+# For the same reason a large task is taken to cost this much more, which puts the canaries first.
+_SHARED_SECONDS = 10
 
 
 class Differs(Exception):
@@ -137,8 +139,9 @@ def _draw(folder: Path, stages: Sequence[Stage]) -> tuple[list[Group], Counter[t
                 size = entry["words"] > _CANARY_WORDS
                 grouped[stage, entry["label"], family, size].append((key, entry))
     groups, order = [], random.Random(cache.source_version())
-    for (stage, label, family, _), own in grouped.items():
+    for (stage, label, family, large), own in grouped.items():
         seconds = float(np.mean([entry["seconds"] for _, entry in own]))
+        seconds += _SHARED_SECONDS * large
         groups.append(Group(stage, label, family, order.sample(own, len(own)), seconds))
     return groups, stale
 

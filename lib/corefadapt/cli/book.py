@@ -1,6 +1,7 @@
 """`corefadapt book`, `notebooks`, `tasks` and `verify`."""
 
 import sys
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
@@ -78,6 +79,8 @@ def verify(options: Namespace) -> None:
     if options.record and options.only:
         raise CorefAdaptError("--record speaks for all the stages; leave out --only")
     memory.settle()
+    # joblib replaces a worker that has grown, and no check is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         passed = checking.verify(options.only, options.minutes, print)
     except DamagedStore as error:
