@@ -12,11 +12,11 @@ from corefadapt.neural.reading import Reading
 from corefadapt.neural.training import Example, train
 
 # The rate rises in proportion once the labels reject over this share of the spans that are found.
-_RATE, _USUAL_REJECTED = 7e-4, 0.25
+_RATE, _USUAL_REJECTED = 7e-4, 0.22
 # It reads about this many words in all, within these numbers of epochs.
-_WORDS, _EPOCHS = 110_000, (5, 12)
-# Little text is read in shorter passages, so that an epoch still has about this many steps.
-_STEPS_AN_EPOCH, _WORDS_A_STEP = 14, (700, 1200)
+_WORDS, _EPOCHS = 110_000, (5, 16)
+# Short passages give more steps in the same time. Without singletons, they did worse.
+_WORDS_A_STEP = {False: 750, True: 1200}
 _REACH = 600
 
 
@@ -43,7 +43,7 @@ def continue_training(
     size = sum(len(example.text.words) for example in examples)
     epochs = int(np.clip(_WORDS // size, *_EPOCHS))
     rate = _RATE * max(1, rejected / max(1, found) / _USUAL_REJECTED)
-    train(network, examples, epochs, rate, int(np.clip(size // _STEPS_AN_EPOCH, *_WORDS_A_STEP)))
+    train(network, examples, epochs, rate, _WORDS_A_STEP[own_singletons])
 
 
 def _guess_types(before: Reading, example: Example, found: Collection[Mention]) -> None:

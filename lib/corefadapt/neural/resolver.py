@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from corefadapt.neural.training import Example
 
 _RATE, _WORDS_A_STEP = 2e-3, 1200
-# Each snippet is then read about once in 16 epochs.
+# Each snippet is then read once or twice in all.
 _WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
@@ -57,7 +57,7 @@ class Neural:
     """
 
     encoder: str = source.SUGGESTED
-    epochs: int = 16
+    epochs: int = 26
     seed: int = 0
     pseudo_singletons: bool = True
     keeps_singletons: bool = field(default=True, init=False)
