@@ -31,6 +31,7 @@ parts:
     chapters:
       - file: book/manual/installing
       - file: book/manual/own-corpus
+      - file: book/manual/labelling
       - file: book/manual/adapting
       - file: notebooks/recipes
       - file: book/manual/published

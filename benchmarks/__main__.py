@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks import kernels, neural, pipeline, reading, resolving, syntax
+from benchmarks import kernels, labelling, neural, pipeline, reading, resolving, syntax
 from corefadapt.build.stages import STAGES
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime.files import replacing
@@ -24,6 +24,7 @@ def main() -> None:
         "reading": lambda: reading.measure(options.repeats),
         "start_up": lambda: pipeline.start_up(options.repeats),
         "resolving": lambda: resolving.measure(options.repeats),
+        "labelling": lambda: labelling.speed(options.repeats),
         "warm_rerun": lambda: pipeline.warm_rerun(options.repeats),
         "quick_book": lambda: pipeline.against_release(options.repeats, options.release),
         "published_book": lambda: pipeline.published_book(options.repeats),

@@ -242,45 +242,48 @@ if has(ways):
 # %% [markdown]
 # ## The procedure
 #
-# **1. Draw eight of your texts at random.** Save five as `.txt` files in `texts/`, and three in
-# `held-out/`. Never train on those three.
+# **1. Draw five of your texts at random,** and save them as `.txt` files in `texts/`.
 #
-# **2. Choose where to start.** If you can [install the `neural` extra](../book/manual/neural.md),
-# take the bundled network. It needs no parser.
-#
-# ```sh
-# START=english
-# ```
-#
-# If not, train the ranker. It needs no extra, but is far better on plain text with
-# [the `spacy` one](../book/manual/syntax.md).
+# **2. State your guidelines.** If you can [install the `neural` extra](../book/manual/neural.md),
+# start from the bundled network, which needs no parser. Say which types of entity count, and
+# whether one that is mentioned only once does. Put your own answers in place of these.
 #
 # ```sh
-# corefadapt train --source gum -o start.model
-# START=start.model
+# corefadapt adapt english --types person,place,organization --singletons drop -o start.model
 # ```
 #
-# **3. Have it make a first draft,** and correct both folders in [brat](https://brat.nlplab.org) by
-# your own guidelines. Mark the chains, and not only the mentions.
+# If not, train the ranker. It knows no types and needs no extra, but is far better on plain text
+# with [the `spacy` one](../book/manual/syntax.md).
 #
 # ```sh
-# corefadapt resolve $START texts -o labelled --format brat
-# corefadapt resolve $START held-out -o key --format brat
+# corefadapt train --source gum --singletons drop -o start.model
 # ```
 #
-# **4. Adapt, and check on the held-out texts.** If your guidelines mark no singletons, add
-# `--drop-singletons` to the last command.
+# **3. Correct its draft** in [the labelling page](../book/manual/labelling.md). Open `labels.html`
+# in a browser, and tick **Done** as you finish each text. Press **Save**, and move `labels.jsonl`
+# from your downloads to this folder.
 #
 # ```sh
-# corefadapt adapt $START labelled -o mine.model
-# corefadapt resolve $START held-out -o before.jsonl
-# corefadapt resolve mine.model held-out -o after.jsonl
-# corefadapt compare key after.jsonl before.jsonl
+# corefadapt label texts --model start.model -o labels.html
 # ```
 #
-# **5. Keep `mine.model` if the difference is positive.** Three documents can show only a large
-# gain, and a key that began as the old model's draft leans its way. If the difference is near zero,
-# your guidelines are probably close to GUM's, and more labelling will add little.
+# **4. Adapt, and see whether it helped.** `--estimate` scores each text with a model that learnt
+# from the other four.
+#
+# ```sh
+# corefadapt adapt start.model labels.jsonl --estimate -o mine.model
+# ```
+#
+# **5. Resolve your texts,** with `mine.model` if the score rose and with `start.model` if not. Give
+# the folder that holds the rest of them in place of `texts`.
+#
+# ```sh
+# corefadapt resolve mine.model texts -o chains.html
+# ```
+#
+# Five documents can show only a large gain. Labels that began as the old model's draft also lean
+# its way, so the estimate understates what adapting adds, and after light corrections the score may
+# fall. Then the stated guidelines have done the work, and more labelling will add little.
 #
 # The advice rests on English corpora. In `results/beyond.csv`, always select on the `experiment`
 # column first: `main` and `ensembles` hold the figure above, and `baselines`, `curve`, `matrix`,

@@ -1,5 +1,6 @@
 """Every `corefadapt` command that the manual prints, run as printed on small files."""
 
+import json
 import os
 import re
 import shlex
@@ -9,11 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from corefadapt import load_corpus, train, write
+from corefadapt import train, write
 from corefadapt.build import book, notebooks
 from corefadapt.build.stages import STAGES, select
 from corefadapt.chapter.parameters import declared
 from corefadapt.cli import main
+from corefadapt.formats import from_record
 from corefadapt.runtime.resources import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
@@ -57,9 +59,9 @@ def files(sample, tmp_path_factory):
         shutil.copy(folder / "new.conllu", folder / name)
     for name in "story", "report":
         (folder / f"{name}.txt").write_text("Ada rang her brother. She was late.")
+    (folder / "ladder.txt").write_text("Nora lent her sister a ladder.")
     for name in "first", "second":
-        (folder / name).mkdir()
-        (folder / name / "ladder.coref").write_text("[Nora|n] lent [[her|n] sister] [a ladder].")
+        write(domains["fiction"][:1], folder / f"{name}.jsonl")
     return folder
 
 
@@ -87,27 +89,29 @@ def test_the_procedure_for_five_documents(branch, files, sample, tmp_path, monke
     if branch == "network" and not HAS_ENCODER:
         pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")
     cells = notebooks.read_source(ROOT, "beyond").cells
-    network, ranker, draft, check = blocks("\n".join(cell.source for cell in cells))
-    choice = network if branch == "network" else ranker
-    start = re.search(r"START=(\S+)", choice)[1]
+    network, ranker, draft, *rest = blocks("\n".join(cell.source for cell in cells))
     monkeypatch.chdir(tmp_path)
     shutil.copy(files / "source.conllu", tmp_path)
-    stories = sample.by_domain()["fiction"]
-    for folder, own in ("texts", stories[:5]), ("held-out", stories[5:8]):
-        Path(folder).mkdir()
-        for number, story in enumerate(own):
-            Path(folder, f"{number}.txt").write_text(" ".join(story.text.words[:90]), "utf-8")
+    Path("texts").mkdir()
+    for number, story in enumerate(sample.by_domain()["fiction"][:5]):
+        Path("texts", f"{number}.txt").write_text(" ".join(story.text.words[:90]), "utf-8")
 
-    for line in commands((choice + draft).replace("$START", start)):
+    for line in commands((network if branch == "network" else ranker) + draft):
         assert main(line) == 0, line
-    # The reader's corrections: these guidelines mark only pronouns.
-    for path in Path().glob("*/*.ann"):
-        kept = re.findall(
-            r"(?im)^(T\d+)(\t.*\t(?:s?he|her|his|him|i|my))$", path.read_text("utf-8")
-        )
-        links = [f"*\tCoref {' '.join(name for name, _ in kept)}"] * (len(kept) > 1)
-        path.write_text("\n".join([*map("".join, kept), *links]), "utf-8")
-    assert len(load_corpus("labelled")) == 5
-    for line in commands(check.replace("$START", start)):
+    # The reader's corrections: these guidelines mark only pronouns, in one chain.
+    data = re.search('id="data".*?>(.*?)</script>', Path("labels.html").read_text("utf-8"))[1]
+    corrected = []
+    for source in json.loads(data)["documents"]:
+        document = from_record(source["record"])
+        pronouns = [
+            (at, at + 1)
+            for at, word in enumerate(document.text.words)
+            if re.fullmatch("(?i)s?he|her|his|him|i|my", word)
+        ]
+        linked = document.with_mentions(pronouns).with_labels([0] * len(pronouns))
+        corrected.append(replace(linked, done=True))
+    write(corrected, "labels.jsonl")
+    for line in commands("".join(rest)):
         assert main(line) == 0, line
-    assert float(re.search(r"overall +(\S+)", capsys.readouterr().out)[1]) > 5
+    before, after = map(float, re.findall(r"adapting +(\S+)", capsys.readouterr().out))
+    assert after > before + 5

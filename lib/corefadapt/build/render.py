@@ -21,6 +21,7 @@ from corefadapt.build.reference import CODE_MARKER, PARAMETERS_MARKER, code_tabl
 from corefadapt.build.slides import write_slides
 from corefadapt.chapter.parameters import declared
 from corefadapt.errors import CorefAdaptError
+from corefadapt.report.editor.practice import practice_page
 from corefadapt.runtime.files import sha256
 
 _JUPYTER_BOOK = (
@@ -105,6 +106,8 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
     shown = {stage: copy.deepcopy(notebook) for stage, (notebook, _) in book.items()}
     known = {stage: declared(root, stage) for stage in book}
     _copy_prose(root, source, parameter_lists(known), banner)
+    if (source / "book" / "manual" / "labelling.md").exists():  # It links to the page.
+        (source / "book" / "_static" / "practice.html").write_text(practice_page(), "utf-8")
     write_slides(shown, source / "downloads" / "slides.html")
     elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
     code = code_table(shown)
