@@ -18,7 +18,7 @@ LAYERS = """
     runtime
     document lexicons
     resolver checking fitting guidelines
-    labels answers
+    labels
     formats
     annotate kinds
     datasets

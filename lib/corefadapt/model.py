@@ -147,6 +147,10 @@ class Model:
             return replace(self, _detector=detector)
         return replace(self, _resolver=resolver.adapt(documents))._finding(detector, documents)
 
+    def fit(self, sources: Iterable[Document], target: Iterable[Document] = ()) -> "Model":
+        """Itself: as a method in `evaluate`, a ready model learns nothing from the task."""
+        return self
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which may replace a model and nothing else."""
         if method_of(self._resolver) is None or not isinstance(self._resolver, Storable):

@@ -16,7 +16,7 @@ from corefadapt.build.stages import STAGES, select
 from corefadapt.chapter.parameters import declared
 from corefadapt.cli import main
 from corefadapt.formats import from_record
-from corefadapt.runtime.resources import ROOT
+from corefadapt.runtime.resources import DATA, ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
 HAS_ENCODER = bool(os.environ.get("COREFADAPT_TEST_ENCODER"))
@@ -59,6 +59,8 @@ def files(sample, tmp_path_factory):
         shutil.copy(folder / "new.conllu", folder / name)
     for name in "story", "report":
         (folder / f"{name}.txt").write_text("Ada rang her brother. She was late.")
+    (folder / "texts").mkdir()
+    shutil.copy(folder / "story.txt", folder / "texts")
     (folder / "ladder.txt").write_text("Nora lent her sister a ladder.")
     for name in "first", "second":
         write(domains["fiction"][:1], folder / f"{name}.jsonl")
@@ -81,6 +83,10 @@ def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
     if page == "cache-and-clusters":
         monkeypatch.setenv("COREFADAPT_CACHE", str(tmp_path / "cache"))
     for line in PRINTED[page]:
+        if "--types" in line and "english" in line:  # The ranker that stands in knows no types.
+            if not HAS_ENCODER:
+                continue
+            line = [str(DATA / "models" / "english.model") if w == "english" else w for w in line]
         assert main(line) == 0, line
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from corefadapt import CorefAdaptError, load_corpus, load_model
+from corefadapt import CorefAdaptError, load_corpus, load_model, score
 from corefadapt.formats.inline import parse
 from corefadapt.guidelines import with_types
+from corefadapt.lab import Task, contrast, evaluate
 from corefadapt.neural import adapting
 from corefadapt.neural.voices import LIKELY_HEARER, ONLY_HEARER, OTHER, SPEAKER, participants
 
@@ -61,6 +62,20 @@ def test_stated_types_keep_whole_chains_and_survive_a_file(model, story, tmp_pat
     assert people == every.keeping(kind == "person" for kind in every.types) != every
     with pytest.raises(CorefAdaptError, match=r"'gene'; choose from: person, thing$"):
         model.with_guidelines(types="person,gene")
+
+
+def test_a_model_with_guidelines_is_a_row_like_any_other(model, story, monkeypatch):
+    monkeypatch.setenv("COREFADAPT_JOBS", "1")
+    people = story.keeping(kind == "person" for kind in story.types)
+    methods = {"every": model, "stated": model.with_guidelines(types="person")}
+    runs = evaluate(methods, [Task((), (), [people]).from_words()])
+    expected = [
+        score([people], [own.resolve(story, "detect")], drop_singletons=True)["conll"]
+        for own in methods.values()
+    ]
+    found = contrast(runs, "every", "stated")
+    assert [found.first, found.second] == pytest.approx(expected)
+    assert found.difference < 0
 
 
 def test_adapting_keeps_types_and_guidelines_that_the_labels_do_not_give(model, story):

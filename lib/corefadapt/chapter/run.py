@@ -24,7 +24,7 @@ from corefadapt.runtime import memory
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, published, store
 from corefadapt.study.claims import Claim
-from corefadapt.study.evaluation import evaluate, with_found_mentions
+from corefadapt.study.evaluation import evaluate, finds_mentions, with_found_mentions
 from corefadapt.study.tasks import Found, Task
 
 if TYPE_CHECKING:
@@ -172,7 +172,7 @@ class Run:
         self.offered.extend(tasks)
         fitted = {name: own for name, own in self.yours.items() if hasattr(own, "fit")}
         outside = {name: own for name, own in self.yours.items() if name not in fitted}
-        linkers = [f"`{name}`" for name, own in fitted.items() if not hasattr(own, "detect")]
+        linkers = [f"`{name}`" for name, own in fitted.items() if not finds_mentions(own)]
         if linkers and any(task.detector for task in tasks):
             say(f"This chapter's finder supplies the mentions that {', '.join(linkers)} links.")
         # The mentions are in the store, so that a reader's linker need not wait for a finder.

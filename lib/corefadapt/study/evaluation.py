@@ -129,7 +129,12 @@ def _count(methods: Mapping[str, Any], task: Task) -> list[Entry]:
     def results_of(method: Any) -> Iterator[tuple[Any, Any, Task, Iterable[Document]]]:
         if hasattr(method, "fit"):
             fitted = task.fit(method)
-            yield {}, fitted, (given := blanked(bool(task.detector) and _finds(fitted))), given.test
+            yield (
+                {},
+                fitted,
+                (given := blanked(bool(task.detector) and finds_mentions(fitted))),
+                given.test,
+            )
             return
         given = blanked(False)
         for called, resolver, *only in method(given):
@@ -156,7 +161,7 @@ def _count(methods: Mapping[str, Any], task: Task) -> list[Entry]:
     return found
 
 
-def _finds(resolver: object) -> bool:
+def finds_mentions(resolver: object) -> bool:
     """Whether this is a `Model`, or a resolver that finds its own mentions as one does."""
     return hasattr(resolver, "detect") or type(resolver).__module__ == "corefadapt.model"
 
@@ -164,9 +169,9 @@ def _finds(resolver: object) -> bool:
 def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: bool) -> Document:
     if isinstance(resolver, Document):  # The answer of a system that ran elsewhere.
         return replace(resolver, text=blank.text)
-    if not blank.mentions and not (detect and _finds(resolver)):
+    if not blank.mentions and not (detect and finds_mentions(resolver)):
         return blank
-    if _finds(resolver):
+    if finds_mentions(resolver):
         from corefadapt.model import Model
 
         model = resolver if isinstance(resolver, Model) else Model(name, resolver)

@@ -41,6 +41,7 @@ class Continued:
         return digest((vars(self), self.stored and sha256(model_path(self.stored))))
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Model:
+        sources, target = _finished(sources), _finished(target)
         if not sources:
             return fit_shared(_Start(self.method), by_name(target))
         checksum = self.stored and sha256(model_path(self.stored))
@@ -52,6 +53,11 @@ class Continued:
         step = _Adapt(start, self.mentions_only, plain and self.method == "neural")
         adapted = fit_shared(step, sources, target)
         return replace(adapted, _linker=None) if plain else adapted
+
+
+def _finished(documents: Sequence[Document]) -> list[Document]:
+    """A task's labels are whole, however few, so every method learns from the same text."""
+    return [replace(d, done=True) if d.done is None else d for d in documents]
 
 
 @dataclass(frozen=True)
