@@ -106,7 +106,7 @@ class Network(nn.Module):
         states, half = self._drop(states), self.length.shape[1]
         opening, closing = self.opening(states), self.closing(states)
         hidden = _rows(opening[:, :half], first) + _rows(closing[:, :half], last)
-        hidden = (hidden + _rows(self.length, last - first)).relu()
+        hidden = hidden.add_(_rows(self.length, last - first)).relu_()
         fit = (_rows(opening[:, half:], first) * _rows(closing[:, half:], last)).sum(1)
         return first, last, self.is_mention(hidden)[:, 0] + fit / 4
 
@@ -131,10 +131,11 @@ class Network(nn.Module):
         facts = [query[:, None] * _rows(key, kept), 2 * kept_likeness, placing]
         chances = types.detach().softmax(1)
         same_type = (chances[first:, None] * _rows(chances, kept)).sum(2, keepdim=True)
-        hidden = self.pair(torch.cat(facts, 2)) + own[:, None] + _rows(other, kept)
-        hidden = hidden.addcmul(same_type, self.same_type, value=2)
-        hidden = hidden + _rows(self.voices[:, 1:], voices.gather(1, kept))
-        scores = kept_rough + self.is_link(self.deeper(hidden.relu()).relu())[..., 0]
+        hidden = self.pair(torch.cat(facts, 2)) + own[:, None]
+        hidden += _rows(other, kept)
+        hidden.addcmul_(same_type, self.same_type, value=2)
+        hidden += _rows(self.voices[:, 1:], voices.gather(1, kept))
+        scores = kept_rough + self.is_link(self.deeper(hidden.relu_()).relu())[..., 0]
         scores = scores.masked_fill(kept >= order[first:, None], IMPOSSIBLE)
         return Links(kept, rough, scores, types[first:])
 

@@ -16,6 +16,8 @@ from corefadapt.neural.voices import certain_speakers
 
 _WORDS_AT_ONCE = 2000
 _MENTIONS_AT_ONCE = 600
+# The reach shrinks, as far as one batch, in a text that would otherwise have more pairs to score.
+_MOST_PAIRS = 20_000_000
 
 
 class Judged(NamedTuple):
@@ -62,6 +64,7 @@ class Reading:
         A batch of mentions can look back at `reach` earlier ones, and at any distance to the
         last mention that has the same wording or the same last word as one of its own.
         """
+        reach = min(reach, max(_MENTIONS_AT_ONCE, _MOST_PAIRS // max(1, len(mentions))))
         types = np.zeros((len(mentions), len(self.network.type_bias)), np.float32)
         antecedents = np.zeros((len(mentions), ANTECEDENTS), np.int64)
         chances = np.zeros((len(mentions), 1 + ANTECEDENTS), np.float32)

@@ -17,6 +17,7 @@ from corefadapt.neural.inputs import LONGEST_SPAN, Words, spans_of
 from corefadapt.neural.network import IMPOSSIBLE, Network, with_none
 from corefadapt.neural.reading import passages
 from corefadapt.neural.snippets import WORDS_FOR_A_SNIPPET
+from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.progress import track
 
 _WEIGHT_DECAY = 0.1
@@ -71,9 +72,10 @@ def train(
     """
     steps = [step for _ in range(epochs) for step in _epoch(examples, words_a_step)]
     endless = cycle(snippets)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), rate, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
-    )
+    with collector_paused():  # The first optimiser imports PyTorch's whole compiler.
+        optimiser = torch.optim.AdamW(
+            network.parameters(), rate, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
+        )
     decay = 1 - 1 / max(1, _AVERAGED * len(steps))
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
     network.train()
