@@ -90,7 +90,7 @@ def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
         assert main(line) == 0, line
 
 
-@pytest.mark.parametrize("branch", ["network", "ranker"])
+@pytest.mark.parametrize("branch", [pytest.param("network", marks=pytest.mark.chapters), "ranker"])
 def test_the_procedure_for_five_documents(branch, files, sample, tmp_path, monkeypatch, capsys):
     if branch == "network" and not HAS_ENCODER:
         pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")

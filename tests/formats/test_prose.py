@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corefadapt.formats.markup import find_markup
 from corefadapt.formats.prose import split_prose, standard_form
 
 
@@ -66,16 +67,17 @@ def test_a_word_keeps_its_accents_and_inner_marks():
 
 
 @given(st.text("aAS1n't.…ﬁ’\"[]-@ \n\r\u0301\u200b한") | st.text())
-def test_words_are_in_order_and_hold_every_visible_character(text):
+def test_words_are_in_order_and_hold_every_visible_character_but_markup(text):
     spans, starts = split_prose(text)
     assert all(start < end for start, end in spans)
     assert all(first[1] <= second[0] for first, second in pairwise(spans))
     inside = {place for span in spans for place in range(*span)}
+    markup = find_markup(text)
     for place, character in enumerate(text):
         if character.isspace():
             assert place not in inside
         elif not unicodedata.category(character).startswith(("M", "Cc", "Cf")):
-            assert place in inside
+            assert place in inside or place in markup.hidden | markup.spaces
     assert starts[:1] == ([0] if spans else [])
     assert all(a < b for a, b in pairwise([*starts, len(spans)]))
 

@@ -29,7 +29,7 @@ def test_any_text_comes_back_from_conllu(tmp_path_factory, before, after):
 
 @pytest.mark.parametrize("name", ["a.conllu", "a.jsonl"])
 def test_speakers_come_back_with_the_text_even_within_a_sentence(name, tmp_path):
-    document = as_document("\n Jo: **I** won, [see](a.org?b=c|d).\n\nAl: No. ")
+    document = as_document("\n Jo: **I** won, [see](a.org?b=c|d).\n\nAl: No. ", speakers=False)
     speakers = ("", "", *["Dr. Jo|é"] * 5, "Al", "", "Al", "Al")
     text = replace(document.text, speakers=speakers)
     read = again(replace(document, text=text), tmp_path / name).text

@@ -89,7 +89,7 @@ def test_adapting_learns_a_type_of_the_users_own(model, story, monkeypatch):
     own = replace(story, types=tuple(kind.replace("person", "hero") for kind in story.types))
     adapted = model.adapt([own])
     assert adapted.types == ("person", "thing", "hero")
-    assert share_right(adapted, own) > share_right(model, own) + 0.2
+    assert share_right(adapted, own) > 0.8 > share_right(model, own)
 
 
 def test_i_is_the_speaker_and_you_whoever_is_answered():
