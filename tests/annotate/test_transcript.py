@@ -34,6 +34,11 @@ def test_each_word_gets_its_speaker_and_labels_are_no_words(label, first, second
     assert tuple(original[start:end] for start, end in text.offsets) == text.words
 
 
+def test_typography_changes_no_speaker():
+    text = as_transcript("Zoe\u0308: I won.\nDR.\xa0O’NEIL: You did.\nZoë: Yes.")
+    assert [name for name, _ in turns(text)] == ["Zoë", "DR. O'NEIL", "Zoë"]
+
+
 def test_a_title_and_a_note_within_a_transcript_are_no_speakers():
     text = as_transcript("Minutes\nSTONE: I did.\nNote: loudly\nHILL: You?\nStone: Yes.\nHILL: Oh.")
     assert [name for name, _ in turns(text)] == ["", "STONE", "HILL", "STONE", "HILL"]

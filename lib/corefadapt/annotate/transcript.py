@@ -8,12 +8,13 @@ from dataclasses import replace
 from corefadapt import lexicons
 from corefadapt.annotate.words import NAME_PARTICLES, TAGS, VERB_FORMS
 from corefadapt.document import Text
-from corefadapt.formats.prose import split_text
+from corefadapt.formats.prose import split_text, standard_form
 
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\ ?[AaPp][Mm])?[\])]?"
+_IN_NAME = r"[\w\u0300-\u036f.'’-]"
 _LABEL = re.compile(
     rf"""(?<![^\r\n]) [^\S\r\n]* (?:{_TIME}[ \t-]*)? (?:[-*>]\ )? [*_]{{0,2}}
-    (?P<name> [^\W\d_][\w.'’-]{{0,24}} (?:[^\S\r\n][\w.'’-]{{1,24}}){{0,3}} )
+    (?P<name> [^\W\d_]{_IN_NAME}{{0,24}} (?:[^\S\r\n]{_IN_NAME}{{1,24}}){{0,3}} )
     (?:\ ?(?:{_TIME}|\([^()\r\n]{{1,30}}\)))? [*_]{{0,2}} \ ?: [*_]{{0,2}} (?=\s)""",
     re.VERBOSE,
 )
@@ -45,7 +46,7 @@ def as_transcript(original: str) -> Text | None:
         done = turn.end()
     text = split_text("".join([*pieces, original[done:]]))
     spelt: dict[str, str] = {}
-    names = ["", *(spelt.setdefault(_key(turn), turn["name"]) for turn in turns)]
+    names = ["", *(spelt.setdefault(_key(turn), _name(turn)) for turn in turns)]
     starts = [turn.start() for turn in turns]
     speakers = tuple(names[bisect_right(starts, start)] for start, _ in text.offsets)
     return replace(text, original=original, speakers=speakers)
@@ -69,8 +70,12 @@ def _turns(original: str) -> list[re.Match[str]]:
     return turns if len(speakers) > 1 and talks and len(turns) >= _LEAST_SHARE * paragraphs else []
 
 
+def _name(label: re.Match[str]) -> str:
+    return " ".join(map(standard_form, label["name"].split()))
+
+
 def _key(label: re.Match[str]) -> str:
-    return " ".join(label["name"].lower().replace(".", " ").split())
+    return " ".join(_name(label).lower().replace(".", " ").split())
 
 
 def _could_be_name(name: str) -> bool:
