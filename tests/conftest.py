@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -61,3 +62,13 @@ def sample():
     from corefadapt.datasets import load_corpus
 
     return load_corpus("sample")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs Chromium on the path")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)

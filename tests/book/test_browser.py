@@ -1,7 +1,6 @@
 """Open every page in Chromium with the network off: `pytest THIS --book _build/html`."""
 
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -49,15 +48,6 @@ def pytest_generate_tests(metafunc):
         missing = pytest.param(None, marks=pytest.mark.skip(reason="give a built book with --book"))
         books = [Path(folder).absolute() for folder in metafunc.config.getoption("--book")]
         metafunc.parametrize("book", books or [missing], ids=lambda book: book and book.parent.name)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("needs Chromium on the path")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

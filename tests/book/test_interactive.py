@@ -4,7 +4,6 @@ With `--book _build/html` the figures are also driven in their chapters.
 """
 
 import re
-import shutil
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -26,15 +25,6 @@ STORY = parse("""
 LUMPED = [0, 1, 0, 1, 1, 1]
 MARKUP = "<img/src=x>&amp;</script>"
 WIDTH = 390
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("needs Chromium on the path")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
