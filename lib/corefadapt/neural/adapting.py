@@ -15,6 +15,8 @@ from corefadapt.neural.training import Example, train
 _RATE, _USUAL_REJECTED = 7e-4, 0.22
 # It reads about this many words in all, within these numbers of epochs.
 _WORDS, _EPOCHS = 110_000, (5, 16)
+# A step on the shortest document takes as long as reading this many words.
+_LEAST_COST = 150
 # Short passages give more steps in the same time. Without singletons, they did worse.
 _WORDS_A_STEP = {False: 750, True: 1200}
 _REACH = 600
@@ -40,7 +42,7 @@ def continue_training(
         for span in spans if own_singletons else ():
             chains.setdefault(span, -1 - len(chains))
         found, rejected = found + len(spans), rejected + len(set(spans) - chains.keys())
-    size = sum(len(example.text.words) for example in examples)
+    size = sum(max(len(example.text.words), _LEAST_COST) for example in examples)
     epochs = int(np.clip(_WORDS // size, *_EPOCHS))
     rate = _RATE * max(1, rejected / max(1, found) / _USUAL_REJECTED)
     train(network, examples, epochs, rate, _WORDS_A_STEP[own_singletons])

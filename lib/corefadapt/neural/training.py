@@ -27,6 +27,7 @@ _WARM_UP, _AVERAGED, _WITH_SNIPPETS = 0.05, 0.1, 0.4
 _LEAST_ODDS = -1.0
 _ROUGH_SHARE, _TYPE_SHARE = 0.3, 0.5
 _UNMARKED = 10**9
+_FEW_WORDS = 300
 
 
 class Example(NamedTuple):
@@ -47,17 +48,16 @@ def new_network(examples: Sequence[Example], types: int) -> Network:
 
 
 @contextmanager
-def _quick_products() -> Iterator[None]:
-    """Let a processor that can do so multiply in 16 bits, which saves a fifth of the time."""
+def _quick_products(words: int) -> Iterator[None]:
+    """Multiply in 16 bits where that saves time: if the processor can, and not for few words."""
     before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium")
+    torch.set_float32_matmul_precision("medium" if words > _FEW_WORDS else before)
     try:
         yield
     finally:
         torch.set_float32_matmul_precision(before)
 
 
-@_quick_products()
 def train(
     network: Network,
     examples: Sequence[Example],
@@ -83,12 +83,13 @@ def train(
         progress = (done + 1) / len(steps)
         optimiser.param_groups[0]["lr"] = rate * min(progress / _WARM_UP, 1, 2.1 - 2 * progress)
         optimiser.zero_grad()
-        loss = _loss(network, example, start, end)
-        if progress > 1 - _WITH_SNIPPETS:
-            for snippet in islice(endless, (end - start) // WORDS_FOR_A_SNIPPET):
-                loss = loss + _loss(network, snippet, 0, len(snippet.text.words))
-        # For each hundred words, so that a step's size does not depend on its passage's.
-        (loss * 100 / (end - start)).backward()
+        with _quick_products(end - start):
+            loss = passage_loss(network, example, start, end)
+            if progress > 1 - _WITH_SNIPPETS:
+                for snippet in islice(endless, (end - start) // WORDS_FOR_A_SNIPPET):
+                    loss = loss + passage_loss(network, snippet, 0, len(snippet.text.words))
+            # For each hundred words, so that a step's size does not depend on its passage's.
+            (loss * 100 / (end - start)).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         average.update_parameters(network)
@@ -101,7 +102,7 @@ def _epoch(examples: Sequence[Example], size: int) -> Iterator[tuple[Example, in
     return (steps[index] for index in torch.randperm(len(steps)))
 
 
-def _loss(network: Network, example: Example, start: int, end: int) -> Tensor:
+def passage_loss(network: Network, example: Example, start: int, end: int) -> Tensor:
     """The loss of one passage: its spans, its links and its types."""
     words = example.words.part(start, end)
     chains = {m: chain for m, chain in example.chains.items() if start <= m.start < m.end <= end}
