@@ -3,14 +3,11 @@ from dataclasses import replace
 import pytest
 
 from corefadapt import load_model, train
-from corefadapt.document import Corpus
 from corefadapt.lab import (
     AdaptedDetector,
     Continued,
     Singletons,
     combined,
-    shifts_of,
-    start,
     without_singletons,
 )
 from corefadapt.neural.resolver import Neural
@@ -43,18 +40,22 @@ def test_a_combined_model_has_the_finders_mentions_and_the_linkers_chains(parts)
     assert len(response.chains()) == len(response.mentions) > 0
 
 
-def test_another_annotation_of_the_sources_texts_is_used_only_outside_its_train_split(
-    sample, monkeypatch
-):
-    marked = [replace(d, split="train" if n < 30 else "test") for n, d in enumerate(sample)]
-    run = replace(start("sample"), corpus=Corpus("source", tuple(marked)))
-    twin = Corpus("twin", tuple(map(without_singletons, marked)))
-    monkeypatch.setattr("corefadapt.chapter.shifts.corpus_for_stages", lambda name: twin)
-    (task,) = shifts_of(run, ["twin"], 5).tasks
-    assert len(task.sources) < 30
-    assert {d.split for d in task.labelled + task.test} == {"test"}
-    assert task.drop_singletons
-    assert not any(document.mentions for document in task.blank_tests())
+def test_a_model_that_gets_only_mentions_is_told_the_targets_convention(parts):
+    sources, target, _ = parts
+    assert Continued().fit(sources).keeps_singletons
+    assert not Continued(mentions_only=True).fit(sources, target).keeps_singletons
+
+
+def test_stating_guidelines_before_adapting_or_after_comes_to_the_same(parts):
+    pytest.importorskip("torch")
+    sources, target, test = parts
+    typed = [replace(d, types=tuple("ab"[label % 2] for label in d.labels)) for d in sources]
+    model = train(typed, method=Neural(str(ROOT / "tests" / "fixtures" / "encoder"), epochs=1))
+    stated = {"types": ["a"], "singletons": "drop"}
+    first = model.with_guidelines(**stated).adapt(target[:1])
+    last = model.adapt(target[:1]).with_guidelines(**stated)
+    assert first.resolve(test, "gold") == last.resolve(test, "gold")
+    assert first.links(test, "gold") == last.links(test, "gold") != []
 
 
 def test_a_network_comes_back_from_the_cache_as_it_went_in(parts, tmp_path, monkeypatch):

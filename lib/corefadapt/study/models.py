@@ -7,6 +7,7 @@ from typing import Any
 
 from corefadapt.document import Document
 from corefadapt.fitting import by_name, fit_shared
+from corefadapt.guidelines import marks_singletons
 from corefadapt.model import Model, load_model, model_path, train
 from corefadapt.neural.resolver import Neural
 from corefadapt.neural.shared import SharedNeural
@@ -20,7 +21,8 @@ class Continued:
 
     A `stored` model, such as "english", stands for training on the sources. With no sources the
     target is learnt from scratch. `pseudo_singletons` matter for a target that marks none: the
-    phrases that the model finds and the target leaves out then stay mentions, in no chain.
+    phrases that the model finds and the target leaves out then stay mentions, in no chain. Spans
+    alone cannot show that convention, so with `mentions_only` the model is told it.
     """
 
     method: str = "recommended"
@@ -87,6 +89,8 @@ class _Adapt:
             network: Any = copy(model._resolver)
             network.pseudo_singletons = False
             model = replace(model, _resolver=network)
+        if self.mentions_only:
+            model = model.with_guidelines(singletons="keep" if marks_singletons(target) else "drop")
         return model.adapt(target, mentions_only=self.mentions_only)
 
 
