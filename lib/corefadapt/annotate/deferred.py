@@ -37,17 +37,20 @@ class Unparsed(Text):
         folder = model.find_model() if self.parser == "spacy" else None
         return digest((self.bare, folder and model.model_version(folder)))
 
+    def excerpt(self, start: int, end: int) -> Text:
+        return _deferred(self.bare.excerpt(start, end), self.parser)
+
+
+def _deferred(bare: Text, parser: str) -> Text:
+    text = object.__new__(Unparsed)
+    kept = {f.name: getattr(bare, f.name) for f in fields(bare) if f.name not in _PARSED}
+    vars(text).update(kept, bare=bare, parser=parser)
+    return text
+
 
 def parsed_on_demand(documents: Iterable[Document], parser: str) -> list[Document]:
     """Like `ensure_syntax` with "spacy" or "rules", but nothing is parsed yet."""
-
-    def deferred(bare: Text) -> Text:
-        text = object.__new__(Unparsed)
-        kept = {f.name: getattr(bare, f.name) for f in fields(bare) if f.name not in _PARSED}
-        vars(text).update(kept, bare=bare, parser=parser)
-        return text
-
-    return [d if _origin(d.text) else replace(d, text=deferred(d.text)) for d in documents]
+    return [d if _origin(d.text) else replace(d, text=_deferred(d.text, parser)) for d in documents]
 
 
 def syntax_origins(documents: Iterable[Document]) -> set[str]:

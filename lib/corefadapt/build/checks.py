@@ -40,7 +40,7 @@ def _check_sizes(values: Values, corpus: Corpus) -> None:
         fixed_split(corpus) if protocol == "paper" else cross_validation(
             corpus, values["fold_count"]
         )
-    elif "target_documents" in values:
+    elif values.get("target_documents"):
         targets = values.get("targets", ())
         leave_one_domain_out(corpus, values["target_documents"], (), targets, protocol)
 

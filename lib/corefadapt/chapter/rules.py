@@ -22,6 +22,7 @@ _LEAST = {
     **dict.fromkeys(("target_documents", "budgets", "merged_domains", "neighbour_tests"), 1),
     **dict.fromkeys(("curve_sizes", "shared_rankers", "source_documents"), 0),
     **dict.fromkeys(("detector_documents", "quick_words", "companion_words", "test_words"), 0),
+    **dict.fromkeys(("labelled_words", "curve_words"), 100),
 }
 _CHOICES = {
     "metric": "metrics:METRICS",
@@ -29,10 +30,11 @@ _CHOICES = {
     "distance": "mentions.indicators:DISTANCES",
     "learner": "pairs.domain_models:LEARNERS",
 }
-_NUMBERS = ("k", "centroid_counts", "costs", "thresholds", "curve_sizes", "budgets")
+_NUMBERS = ("k", "centroid_counts", "costs", "thresholds", "curve_sizes", "curve_words", "budgets")
 _LISTS = (*_NUMBERS, "objectives", "features")
 _RESOLVERS = ("methods", "members")
 _FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
+_SPENDING_WORDS = ("what_adapts", "what_to_label")
 _OWN_METHODS = ("recommended", "ranker", "neural")
 # A chapter also renames a method that has the name of one of its own.
 _RESERVED = ("adaptive", "oracle", "singletons", "pooled")
@@ -72,7 +74,7 @@ def as_domains(value: object, known: Sequence[str], what: str = "domain") -> lis
 
 def tidy(name: str, value: Any) -> Any:
     """A value in the form in which it is recorded, however it was typed."""
-    if name in (*_RESOLVERS, "target_corpora"):
+    if name in (*_RESOLVERS, "target_corpora", "stated_types"):
         return value if isinstance(value, Mapping) else as_list(value)
     if name not in _LISTS:
         return value
@@ -84,6 +86,8 @@ def tidy(name: str, value: Any) -> Any:
 def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     """The value ready for use, with a user's code imported. A bad one is refused."""
     value = tidy(name, value)
+    if name == "target_documents" and value is None and stage in _SPENDING_WORDS:
+        return None
     if name in _LEAST:
         for each in value if name in _LISTS else [value]:
             check_count(name, each, _LEAST[name])

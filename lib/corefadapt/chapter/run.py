@@ -16,11 +16,13 @@ from corefadapt.annotate.deferred import parsed_on_demand, syntax_origins
 from corefadapt.chapter import settings as shared
 from corefadapt.chapter.account import Account
 from corefadapt.chapter.kernel import prepare_kernel
+from corefadapt.chapter.parameters import declared
 from corefadapt.chapter.rules import apply_rule, as_list, tidy
 from corefadapt.document import Corpus, Document
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning, note
 from corefadapt.report.display import escape, export_to, say
 from corefadapt.runtime import memory
+from corefadapt.runtime.resources import ROOT
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, published, store
 from corefadapt.study.claims import Claim
@@ -142,6 +144,10 @@ class Run:
             self.yours.update(ready["methods"])
             ready["methods"] = self.yours
         return ready
+
+    def defaults(self, stage: str, *names: str) -> dict[str, object]:
+        """What these parameters of a stage are unless a reader sets them."""
+        return {name: declared(ROOT, stage)[name].default for name in names}
 
     def encoder(self, name: str) -> "Encoder | str | None":
         """The pretrained encoder that a parameter asks for. Only the default may go missing."""

@@ -1,8 +1,14 @@
-"""The tasks and resolvers of the chapters on other corpora. Each notebook says which, how large."""
+"""The tasks and resolvers of the chapters on other corpora."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
+from math import inf
+from operator import attrgetter
 from pathlib import Path
+from statistics import fmean
+
+import pandas as pd
 
 from corefadapt.chapter.run import Run
 from corefadapt.chapter.settings import corpus_for_stages
@@ -10,11 +16,18 @@ from corefadapt.document import Corpus, Document
 from corefadapt.encoder.source import SUGGESTED, EncoderUnavailable, locate
 from corefadapt.fitting import shuffled
 from corefadapt.neural.resolver import Neural
-from corefadapt.report.display import escape
 from corefadapt.study.models import Continued
-from corefadapt.study.tasks import Task, learning_curve, transfer
+from corefadapt.study.splits import require_size
+from corefadapt.study.tasks import Task, count_words, first_words, learning_curve
 
-_QUICK_SOURCE_DOCUMENTS = 16
+_QUICK_SOURCE_DOCUMENTS, _QUICK_TEST_WORDS = 16, 3_000
+_DRAWS, _TEST_SHARE, _MOST_TESTED = 10, 0.3, 500
+# LitBank has no splits. The network's way of adapting was chosen or checked on these of its books.
+_DESIGNED_ON = tuple(f"{number}_" for number in (
+    11, 24, 45, 62, 74, 77, 84, 105, 120, 145, 158, 160, 171, 174, 208, 238, 271, 345, 367, 434,
+    472, 502, 711, 932, 1064, 1155, 1206, 1245, 1260, 1327, 1661, 1695, 2095, 2166, 2489, 2852,
+    2891, 3268, 4217, 11231,
+))  # fmt: skip
 
 
 def own_split(run: Run) -> Task:
@@ -59,74 +72,106 @@ def without_singletons(document: Document) -> Document:
 
 @dataclass(frozen=True)
 class Shifts:
-    """One source, and for each target and draw a task with as many labelled documents as are used.
+    """One source, and for each target one fixed test set and a pool from which labels are drawn.
 
+    The `complete` tasks label all that is not tested, and the `pools` leave out the source's texts.
     `made_up` is whether the one target is the source's own test documents, without singletons.
     """
 
-    tasks: list[Task]
+    complete: list[Task]
+    pools: list[Task]
+    seeds: Sequence[int]
     made_up: bool
 
-    def labelling(self, *sizes: int) -> list[Task]:
-        """The tasks with each number of labelled documents, as far as they go, or with all."""
-        sizes = sizes or (max(len(task.labelled) for task in self.tasks),)
-        smaller = (
-            learning_curve([t], {min(n, len(t.labelled)) for n in sizes}) for t in self.tasks
-        )
+    def spending(self, *budgets: int, draws: int = _DRAWS) -> list[Task]:
+        """For each target and draw, a task with each number of labelled words, or all there are."""
         return [
-            replace(task, conditions={**task.conditions, "target_words": _words(task.labelled)})
-            for tasks in smaller
-            for task in tasks
+            first_words(task, words)
+            for task in self._drawn(draws)
+            for words in sorted({min(words, count_words(task.labelled)) for words in budgets})
         ]
+
+    def labelling(self, *sizes: int, draws: int = _DRAWS) -> list[Task]:
+        """`spending`, in whole documents. Their `target_words` are the mean over the draws."""
+        tasks = []
+        for _, group in groupby(self._drawn(draws), attrgetter("target")):
+            own = list(group)
+            for size in sorted({min(size, len(own[0].labelled)) for size in sizes}):
+                cut = learning_curve(own, [size])
+                words = round(fmean(count_words(task.labelled) for task in cut))
+                tasks += [_with_conditions(task, target_words=words) for task in cut]
+        return tasks
+
+    def in_every_draw(self, runs: pd.DataFrame) -> pd.DataFrame:
+        """The rows of methods that use no labels, repeated so that they pair with every draw."""
+        return pd.concat([runs.assign(seed=seed) for seed in self.seeds], ignore_index=True)
 
     @property
     def notice(self) -> str:
-        """Markdown that says what was drawn."""
-        first = {task.target: task for task in reversed(self.tasks)}
-        tested = ", ".join(f"{escape(n)} ({_words(t.test):,})" for n, t in sorted(first.items()))
-        draws = len({task.seed for task in self.tasks})
-        return (
-            f"The source is {len(self.tasks[0].sources)} documents. Each target's labelled and "
-            f"test documents are drawn {'once' if draws == 1 else f'{draws} times'}. Words "
-            f"tested in the first draw: {tested}."
-        ) + self.made_up * (
-            " **No other corpus is used in this run,** so the one target is made up: the source "
+        """Markdown on the target, if it is made up."""
+        return self.made_up * (
+            "**No other corpus is used in this run,** so the one target is made up: the source "
             "corpus's other documents, without their singletons. `target_corpora` names real ones."
         )
 
+    def _drawn(self, draws: int) -> list[Task]:
+        return [
+            replace(task, labelled=shuffled(task.labelled, seed), seed=seed)
+            for task in self.pools
+            for seed in self.seeds[:draws]
+        ]
 
-def _words(documents: Sequence[Document]) -> int:
-    return sum(len(document.text.words) for document in documents)
+
+def _with_conditions(task: Task, **conditions: object) -> Task:
+    return replace(task, conditions={**task.conditions, **conditions})
 
 
 def shifts_of(
     run: Run,
-    target_corpora: Sequence[str | Corpus | None],
-    least_labelled: int,
+    target_corpora: Sequence[str | Corpus | None] = (),
+    least_labelled: int = 1,
     test_words: int = 0,
-    labelled_words: int = 0,
-    draws: int = 0,
 ) -> Shifts:
     """The tasks from `own_split`'s source to each target, to be resolved from words alone.
 
-    A target is a name, a path, or what `run.companion` gave. About `test_words` of it are tested,
-    or with 0 all. It labels about `labelled_words`, and no fewer than `least_labelled` documents.
-    Unless the user gave seeds, the profile's first few are the `draws`.
+    A target is a name, a path or a corpus. With none, they are the named corpora besides GUM. About
+    `test_words` of each test set are used; 0 means all, or a little in the quick profile.
     """
-    source = Corpus(run.corpus.name, tuple(own_split(run).sources))
-    seeds = run.seeds if run.seeds_given else run.seeds[: draws or None]
-    texts, taught = ({document.name for document in part} for part in (run.corpus, source))
-
-    def draw(target: Corpus) -> list[Task]:
-        # Another annotation of the source's texts is used only outside its train split.
-        twin = any(document.name in texts for document in target)
-        kept = run.parsed(d for d in target if not (twin and d.split == "train"))
-        usable = [d for d in kept if d.mentions and d.name not in taught]
-        affordable = labelled_words * len(usable) // max(1, _words(usable))
-        labelled = max(min(affordable, len(usable) // 2), min(least_labelled, len(usable) - 1))
-        return transfer(source, Corpus(target.name, tuple(kept)), labelled, seeds, test_words)
-
-    targets = [t if isinstance(t, Corpus) else corpus_for_stages(t) for t in target_corpora if t]
+    quick, sources = run.profile == "quick", own_split(run).sources
+    texts, taught = ({document.name for document in part} for part in (run.corpus, sources))
+    names = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
+    chosen = [t for t in target_corpora or map(run.companion, names) if t]
+    targets = [t if isinstance(t, Corpus) else corpus_for_stages(t) for t in chosen]
     others = (without_singletons(d) for d in run.corpus if d.split != "train")
-    corpora = targets or [Corpus("made-up", tuple(others))]
-    return Shifts([task.from_words() for own in corpora for task in draw(own)], not targets)
+    complete, pools = [], []
+    for target in targets or [Corpus("made-up", tuple(others))]:
+        usable = shuffled(run.parsed(d for d in target if d.mentions), 0)
+        # Another annotation of the source's texts is new only outside the source's train split.
+        new = [
+            d for d in usable if not (d.name in taught or (d.name in texts and d.split == "train"))
+        ]
+        test = _test_set(target.name, new, least_labelled)
+        tested = {document.name for document in test}
+        before = accumulate((len(d.text.words) for d in test), initial=0)
+        most = test_words or (_QUICK_TEST_WORDS if quick else inf)
+        test = [
+            replace(d, domain=target.name) for d, n in zip(test, before, strict=False) if n < most
+        ]
+        rest = [d for d in usable if d.name not in tested]
+        about = {"corpus": run.corpus.name, "target_documents": len(rest)}
+        task = Task(sources, rest, test, 0, about | {"target_words": count_words(rest)})
+        complete.append(task := task.from_words())
+        pools.append(replace(task, labelled=[d for d in new if d.name not in tested]))
+    seeds = run.seeds if run.seeds_given or quick else range(_DRAWS)
+    return Shifts(complete, pools, seeds, not targets)
+
+
+def _test_set(name: str, documents: list[Document], least_labelled: int) -> list[Document]:
+    """The corpus's test split, or else a share of the documents that shaped no design."""
+    require_size(documents, 2, "labelling and testing")
+    own = [document for document in documents if document.split == "test"]
+    if not 0 < len(own) < len(documents):
+        seen = _DESIGNED_ON if name == "litbank" else ()
+        size = min(round(_TEST_SHARE * len(documents)), len(documents) - least_labelled)
+        own = [d for d in documents if not d.name.startswith(seen)][: max(1, size)]
+    return own[:_MOST_TESTED]

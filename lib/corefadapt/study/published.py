@@ -24,7 +24,7 @@ from corefadapt.arrays import FloatArray
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES
 from corefadapt.runtime.files import replacing
-from corefadapt.study.tasks import Task
+from corefadapt.study.tasks import Task, count_words
 from corefadapt.study.versions import FAMILIES
 
 # A method's `label` and `versions`, its task's `words`, and its outcome: the `seconds` it took,
@@ -46,8 +46,7 @@ class Job(NamedTuple):
 
     @property
     def words(self) -> int:
-        documents = *self.task.sources, *self.task.labelled, *self.task.test
-        return sum(len(document.text.words) for document in documents)
+        return count_words((*self.task.sources, *self.task.labelled, *self.task.test))
 
 
 class DamagedStore(CorefAdaptError):

@@ -178,6 +178,34 @@ def learning_curve(tasks: Iterable[Task], sizes: Iterable[int]) -> list[Task]:
     ]
 
 
+def first_words(task: Task, words: int, each: int = 0) -> Task:
+    """The task with only the first `words` of its labelled text, and at most `each` of a document.
+
+    A document is cut between sentences. Where singletons are not marked, a mention whose chain goes
+    on only after the cut is left out, as an annotator of that passage would leave it.
+    """
+    kept, left = [], words
+    for document in task.labelled:
+        length = len(document.text.words)
+        ends = (*document.text.sentence_starts, length)
+        end = max((end for end in ends if end <= min(left, each or left)), default=0)
+        if end == length:
+            kept.append(document)
+        elif end:
+            passage = document.excerpt(0, end)
+            kept.append(passage.without_singletons() if task.drop_singletons else passage)
+        if left <= min(length, each or length):
+            break
+        left -= end
+    about = {"target_documents": len(kept), "target_words": min(words, count_words(task.labelled))}
+    return replace(task, labelled=kept, conditions={**task.conditions, **about})
+
+
+def count_words(documents: Iterable[Document]) -> int:
+    """The documents' length in all."""
+    return sum(len(document.text.words) for document in documents)
+
+
 def transfer(
     source: Corpus,
     target: Corpus,
