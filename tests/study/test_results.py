@@ -8,7 +8,15 @@ from corefadapt.document import Document, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import count
 from corefadapt.study.claims import Claim
-from corefadapt.study.results import Contrast, contrast, domain_scores, interval, summarise, t_test
+from corefadapt.study.results import (
+    Contrast,
+    contrast,
+    contrast_of_gains,
+    domain_scores,
+    interval,
+    summarise,
+    t_test,
+)
 from support.runs import row
 
 A, B = {"method": "a"}, {"method": "b"}
@@ -102,3 +110,26 @@ def test_a_selection_that_mixes_conditions_is_refused():
 def test_verdicts_follow_the_stated_rule(expects, low, high, verdict):
     result = Contrast(0, 0, (low + high) / 2, low, high, 0)
     assert Claim("paper", "statement", "theirs", result, expects).verdict == verdict
+
+
+def test_an_interval_covers_the_draws_of_labelled_text_though_all_documents_agree():
+    runs = pd.DataFrame(
+        trial("x", str(document), method, 20, joined, seed)
+        for document in range(8)
+        for seed in range(10)
+        for method, joined in (("a", 10 + seed), ("b", 10))
+    )
+    fixed, drawn = (contrast(own, A, B, "ceafm") for own in (runs, runs.assign(target_words=500)))
+    assert fixed.high - fixed.low == approx(0)
+    error = stats.sem(np.arange(10) / 20)
+    assert drawn[2:5] == approx((0.225, 0.225 - 1.96 * error, 0.225 + 1.96 * error), abs=0.01)
+    assert interval(runs.assign(target_words=500), A, "ceafm")[1] == approx(0.5 + drawn.low)
+
+
+def test_one_gain_less_another_is_paired_by_document():
+    runs = pd.DataFrame(
+        trial("x", str(document), method, 20, 2 + document + extra)
+        for document in range(8)
+        for method, extra in zip("abcd", (6, 0, 3, 1), strict=True)
+    )
+    assert contrast_of_gains(runs, "ab", "cd", "ceafm")[:5] == approx((0.3, 0.1, 0.2, 0.2, 0.2))

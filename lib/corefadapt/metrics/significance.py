@@ -1,4 +1,4 @@
-"""Paired tests and intervals. The document is the unit: seeds are not independent samples."""
+"""Paired tests and intervals. The document is the unit: its seeds are not further documents."""
 
 from collections.abc import Sequence
 
@@ -50,23 +50,33 @@ def holm(p_values: ArrayLike) -> FloatArray:
 
 
 def paired_bootstrap(
-    domains: Sequence[FloatArray], metric: str, resamples: int = RESAMPLES, seed: int = 0
+    domains: Sequence[FloatArray],
+    metric: str,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    over_seeds: bool = False,
 ) -> FloatArray:
     """Score several systems on the same resamples of each domain's documents.
 
     Each domain is an array of counts, documents × systems × seeds × counts, with zeros where
     a seed did not test a document. A document is drawn with all its seeds. Counts are summed
-    within a domain; F1 is averaged over seeds and then domains. Returns resamples × systems.
+    within a domain; F1 is averaged over seeds and then domains. With `over_seeds`, those are
+    resampled too. Returns resamples × systems.
     """
     random = np.random.default_rng(seed)
+
+    def times_drawn(size: int) -> FloatArray:
+        # Drawing one fewer than there are undoes the bootstrap's narrowness in small strata.
+        return random.multinomial(max(size - 1, 1), np.full(size, 1 / size), resamples) * 1.0
+
     scores = []
     for counts in domains:
-        size = len(counts)
-        # Drawing one fewer than there are undoes the bootstrap's narrowness in small strata.
-        draws = random.multinomial(max(size - 1, 1), np.full(size, 1 / size), resamples)
-        totals = np.tensordot(draws.astype(float), counts, 1)
-        tested = totals.any(axis=-1)
-        scores.append(f1(totals, metric).sum(axis=-1) / np.maximum(tested.sum(axis=-1), 1))
+        totals = np.tensordot(times_drawn(len(counts)), counts, 1)
+        weights = totals.any(axis=-1) * 1.0
+        if over_seeds:
+            drawn = weights * times_drawn(counts.shape[2])[:, None]
+            weights = np.where(drawn.any(axis=-1, keepdims=True), drawn, weights)
+        scores.append((f1(totals, metric) * weights).sum(-1) / np.maximum(weights.sum(-1), 1))
     return np.mean(scores, axis=0)
 
 

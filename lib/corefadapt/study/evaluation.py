@@ -52,6 +52,7 @@ def evaluate(methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any) 
     for (name, task), outcome in zip(jobs, outcomes(_count, methods, tasks), strict=True):
         about = {"corpus": "", **task.conditions, **columns}
         about |= {"seed": task.seed, "mentions": "detect" if task.detector else "gold"}
+        about.setdefault("singletons", "dropped" if task.drop_singletons else "kept")
         for own, positions, values in outcome["results"]:
             for key in map(task.test.__getitem__, positions):
                 where = {"domain": key.domain, "document": key.name, "split": key.split or "none"}

@@ -4,6 +4,9 @@ A *runs* frame has one row per test document and condition: `corpus`, `domain`, 
 `document`, `method`, any other conditions, and the columns of `COUNT_NAMES`. It may also give the
 document's `split`, which is no condition. Counts are summed over a domain's documents; F1 is then
 averaged over seeds, and last over domains.
+
+Intervals resample the test documents. Where rows have `target_words`, each seed is a draw of
+labelled text for one fixed test set, and the draws are resampled as well.
 """
 
 from collections.abc import Mapping, Sequence
@@ -91,7 +94,8 @@ def with_row(frame: pd.DataFrame, label: str, values: pd.Series) -> pd.DataFrame
 def interval(runs: pd.DataFrame, where: Where, metric: str = "conll") -> tuple[float, float, float]:
     """One condition's score, with the ends of its 95% bootstrap interval."""
     domains = _paired_counts(runs, [where])
-    low, high = np.quantile(paired_bootstrap(domains, metric), [0.025, 0.975])
+    resampled = paired_bootstrap(domains, metric, over_seeds=_are_draws(runs, where))
+    low, high = np.quantile(resampled, [0.025, 0.975])
     return float(_observed(domains, metric)[0]), float(low), float(high)
 
 
@@ -124,7 +128,10 @@ def joint_contrasts(
     if not freedom:
         return (Contrast(one, other, gap, np.nan, np.nan, np.nan),) * 2
     # One seed gives every metric the same resamples.
-    resampled = np.mean([paired_bootstrap(each, m) for m, each in paired.items()], axis=0)
+    draws = _are_draws(runs, next(iter(sides.values()))[0])
+    resampled = np.mean(
+        [paired_bootstrap(each, m, over_seeds=draws) for m, each in paired.items()], axis=0
+    )
     differences = np.subtract(*resampled.T)
     low, high = map(float, np.quantile(differences, [0.025, 0.975]))
     errors = [(differences.std(), freedom)]
@@ -137,10 +144,29 @@ def joint_contrasts(
     )
 
 
+def contrast_of_gains(
+    runs: pd.DataFrame, first: Sequence[Where], second: Sequence[Where], metric: str = "conll"
+) -> Contrast:
+    """One gain less another. Each is given as two conditions, the one after and the one before."""
+    domains = _paired_counts(runs, [*first, *second])
+    after, before, other_after, other_before = map(float, _observed(domains, metric))
+    resampled = paired_bootstrap(domains, metric, over_seeds=_are_draws(runs, first[0]))
+    differences = resampled @ [1, -1, -1, 1]
+    low, high = map(float, np.quantile(differences, [0.025, 0.975]))
+    one, other = after - before, other_after - other_before
+    if all(len(counts) == 1 for counts in domains):
+        return Contrast(one, other, one - other, np.nan, np.nan, np.nan)
+    return Contrast(one, other, one - other, low, high, bootstrap_p_value(differences))
+
+
 def t_test(runs: pd.DataFrame, first: Where, second: Where, metric: str) -> float:
     """The p-value of a paired t-test on each document's F1, averaged over its seeds."""
     scores = [_mean_over_seeds(counts, metric) for counts in _paired_counts(runs, [first, second])]
     return paired_t_test(*np.concatenate(scores).T)
+
+
+def _are_draws(runs: pd.DataFrame, where: Where) -> bool:
+    return "target_words" in runs and bool(select(runs, where)["target_words"].notna().all())
 
 
 def _mean_over_seeds(counts: FloatArray, metric: str) -> FloatArray:
