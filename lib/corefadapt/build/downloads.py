@@ -20,6 +20,16 @@ def stored_files(results: Path, stage: str) -> list[str]:
     return sorted(result_files(results, [stage]) + packed)
 
 
+def _contents(results: Path, stage: str, names: list[str]) -> dict[str, bytes]:
+    """The files, with the table of F1. The published results leave out most, as they are large."""
+    contents = {name: (results / name).read_bytes() for name in names}
+    if f"{stage}.csv" not in names and any("_documents.csv" in name for name in names):
+        from corefadapt.study.store import read_results, scores_as_csv
+
+        contents[f"{stage}.csv"] = scores_as_csv(read_results(results, stage))
+    return contents
+
+
 def write_downloads(root: Path, stage: str, results: Path | None, source: Path) -> str:
     """Write a stage's files under the book's `source`. Return the section that offers them."""
     folder = source / "downloads"
@@ -29,11 +39,11 @@ def write_downloads(root: Path, stage: str, results: Path | None, source: Path) 
     kinds = [kind for suffix, kind in _KINDS.items() if any(suffix in name for name in names)]
     if results and kinds:
         with zipfile.ZipFile(folder / f"{stage}-results.zip", "w") as archive:
-            for name in names:
+            for name, content in _contents(results, stage, names).items():
                 # An entry with no date, so that the same results give the same archive.
                 entry = zipfile.ZipInfo(name)
                 entry.external_attr = 0o644 << 16
-                archive.writestr(entry, (results / name).read_bytes(), zipfile.ZIP_DEFLATED)
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
         link = f"{{download}}`This page's results </downloads/{stage}-results.zip>`"
         offers.append(f"{link}: {', '.join(kinds)}")
     if address := repository():

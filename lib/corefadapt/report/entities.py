@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from corefadapt.document import Document, Mention
 from corefadapt.report.wording import naming_mention, printed, speaker_of, wording
+from corefadapt.runtime.spreadsheet import text_cell
 
 _COLUMNS = ("document", "name", "type", "mentions", "wordings", "first_place")
-# A spreadsheet would take such a cell for a formula. An apostrophe before it keeps it text.
-_FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r'])")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -55,7 +54,7 @@ def entity_table(documents: Iterable[Document]) -> Iterator[str]:
         for own in entities(document):
             cells = [document.name, own.name, own.type, str(len(own.mentions))]
             cells += " | ".join(own.wordings), own.first_place
-            csv.writer(rows).writerow(_FORMULA.sub("'", cell) for cell in cells)
+            csv.writer(rows).writerow(map(text_cell, cells))
         yield rows.getvalue()
 
 

@@ -20,6 +20,7 @@ import pandas as pd
 
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import write_recorded
+from corefadapt.runtime.spreadsheet import text_cell
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 
@@ -28,8 +29,6 @@ About = dict[str, Any]
 Place = Path | zipfile.Path
 
 _REPLICATIONS = ("within_domain", "adaptation", "domain_vs_union")
-# A spreadsheet would take such a cell for a formula. An apostrophe before it keeps it text.
-_FORMULA = re.compile(r"^(?=[=+\-@\t\r'])")
 
 
 def _plain(value: object) -> object:
@@ -55,7 +54,7 @@ def read_about(path: Place, stamp: About | None = None) -> About | None:
 
 
 def _cell(value: object) -> str:
-    return _FORMULA.sub("'", value) if isinstance(value, str) else str(value)
+    return text_cell(value) if isinstance(value, str) else str(value)
 
 
 def _as_csv(frame: pd.DataFrame) -> bytes:
@@ -71,6 +70,11 @@ def _as_csv(frame: pd.DataFrame) -> bytes:
     return text.getvalue().encode()
 
 
+def scores_as_csv(runs: pd.DataFrame) -> bytes:
+    """The F1 of each condition, domain, seed and metric."""
+    return _as_csv(results.summarise(runs))
+
+
 def save_runs(folder: Path, name: str, runs: pd.DataFrame, about: About) -> None:
     """Write a stage's summary, its per-document counts and what made them."""
     # CSV has no types: without these, a domain called "2001" or "NA" would not come back.
@@ -78,8 +82,8 @@ def save_runs(folder: Path, name: str, runs: pd.DataFrame, about: About) -> None
         column: {_cell(value): value for value in runs[column].dropna().unique()}
         for column in runs.select_dtypes(exclude="number")
     }
-    for stem, frame in ((name, results.summarise(runs)), (f"{name}_documents", runs)):
-        write_recorded(folder, f"{stem}.csv", _as_csv(frame))
+    write_recorded(folder, f"{name}.csv", scores_as_csv(runs))
+    write_recorded(folder, f"{name}_documents.csv", _as_csv(runs))
     types = runs.dtypes.astype(str).to_dict()
     write_about(folder / f"{name}.json", about | {"types": types, "levels": levels})
 
