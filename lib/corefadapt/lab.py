@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from corefadapt.chapter.run import start
     from corefadapt.chapter.shifts import own_split, resolvers_of, shifts_of, without_singletons
     from corefadapt.datasets import statistics
+    from corefadapt.datasets.sample import sample_vectors
     from corefadapt.ensemble.adaptive import AdaptiveEnsemble
     from corefadapt.ensemble.classifiers import Training, expand, find_centroids, train_ensemble
     from corefadapt.ensemble.combining import bagging, best_ranked, greedy_committee
@@ -42,10 +43,18 @@ if TYPE_CHECKING:
     from corefadapt.pairs.tree import fit_tree
     from corefadapt.ranker.recommended import Recommended
     from corefadapt.ranker.shared import LightRanker, SharedRanker
-    from corefadapt.report import comparisons, headline, interactive, papers, plots, theme
+    from corefadapt.report import (
+        comparisons,
+        headline,
+        interactive,
+        label_curves,
+        papers,
+        plots,
+        theme,
+    )
     from corefadapt.report.chains import chain_view
     from corefadapt.report.display import escape, say, show, table
-    from corefadapt.study import claims, links, results, uryupina_claims, yang_claims
+    from corefadapt.study import claims, links, results, two_by_two, uryupina_claims, yang_claims
     from corefadapt.study.controls import ensemble_controls
     from corefadapt.study.entity_types import only_types
     from corefadapt.study.evaluation import Oracle, evaluate, measure, with_found_mentions
@@ -54,7 +63,9 @@ if TYPE_CHECKING:
     from corefadapt.study.store import compare_results, read_results
     from corefadapt.study.tasks import (
         Task,
+        count_words,
         cross_validation,
+        first_words,
         fixed_split,
         learning_curve,
         leave_one_domain_out,
@@ -75,16 +86,17 @@ __all__ = [
     "MentionPair", "Oracle", "Pool", "PooledDetector", "Recommended", "Role", "SemanticClass",
     "SharedRanker", "Singletons", "SourceOnly", "Strategy", "TargetOnly", "Task", "Training",
     "TunedMentionPair", "bagging", "best_ranked", "capped", "chain_view", "claims", "column_names",
-    "combined", "compare_results", "comparisons", "contrast", "cross_validation", "describe",
-    "distance_correlation", "ensemble_controls", "ensure_syntax", "escape", "evaluate", "expand",
-    "feature_weights", "find_centroids", "fit_selector", "fit_tree", "fixed_split",
-    "greedy_committee", "headline", "holm", "indicators", "interactive", "learning_curve",
-    "leave_one_domain_out", "links", "marks_singletons", "measure", "metrics", "nearest_metric",
-    "objective_name", "only_types", "own_split", "pairs_of", "papers", "parse", "plots",
-    "read_results", "record", "resolvers_of", "results", "say", "shifts_of", "show", "shuffled",
-    "soon_pairs", "spread", "start", "statistics", "syntax_origins", "table", "theme",
-    "train_ensemble", "training_set", "transfer", "uryupina_claims", "with_found_mentions",
-    "without_singletons", "yang_claims",
+    "combined", "compare_results", "comparisons", "contrast", "count_words", "cross_validation",
+    "describe", "distance_correlation", "ensemble_controls", "ensure_syntax", "escape", "evaluate",
+    "expand", "feature_weights", "find_centroids", "first_words", "fit_selector", "fit_tree",
+    "fixed_split", "greedy_committee", "headline", "holm", "indicators", "interactive",
+    "label_curves", "learning_curve", "leave_one_domain_out", "links", "marks_singletons",
+    "measure", "metrics", "nearest_metric", "objective_name", "only_types", "own_split", "pairs_of",
+    "papers", "parse", "plots", "read_results", "record", "resolvers_of", "results",
+    "sample_vectors", "say", "shifts_of", "show", "shuffled", "soon_pairs", "spread", "start",
+    "statistics", "syntax_origins", "table", "theme", "train_ensemble", "training_set", "transfer",
+    "two_by_two",
+    "uryupina_claims", "with_found_mentions", "without_singletons", "yang_claims",
 ]  # fmt: skip
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from corefadapt.datasets import CorpusUnavailable, load_corpus, statistics
+from corefadapt.datasets.sample import sample_vectors
 from corefadapt.errors import CorefAdaptError
 from corefadapt.formats import inline
 
@@ -58,3 +59,8 @@ def test_an_unknown_corpus_lists_the_names(name):
 def test_offline_a_named_corpus_is_unavailable():
     with pytest.raises(CorpusUnavailable, match="COREFADAPT_OFFLINE"):
         load_corpus("gum")
+
+
+def test_every_word_of_the_sample_has_a_vector(sample):
+    shapes = {name: rows.shape for name, rows in sample_vectors().items()}
+    assert shapes == {document.name: (len(document.text.words), 96) for document in sample}

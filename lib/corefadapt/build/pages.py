@@ -35,13 +35,21 @@ def _describe_figure(output: NotebookNode, folder: Path) -> None:
     about = output.get("metadata", {}).get("image/png", {})
     if "alt" not in about:
         return
-    image = base64.b64decode(output.data["image/png"])
-    name = f"figure-{hashlib.sha256(image).hexdigest()[:16]}.png"
-    (folder / name).write_bytes(image)
-    options = {"alt": " ".join(about["alt"].split()), "class": "figure-output"}
-    options |= {"width": f"{about['width']}px"} if "width" in about else {}
-    lines = [f":{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()]
-    output.data = {"text/markdown": "\n".join([f"```{{image}} {name}", *lines, "```"])}
+    images = {"figure-output": output.data["image/png"]}
+    if "phone" in about:
+        images = {
+            "figure-output wide": images["figure-output"],
+            "figure-output phone": about["phone"],
+        }
+    directives = []
+    for classes, image in images.items():
+        name = f"figure-{hashlib.sha256(image.encode()).hexdigest()[:16]}.png"
+        (folder / name).write_bytes(base64.b64decode(image))
+        options = {"alt": " ".join(about["alt"].split()), "class": classes}
+        options |= {"width": f"{about['width']}px"} if "width" in about else {}
+        lines = [f":{key}: {json.dumps(own, ensure_ascii=False)}" for key, own in options.items()]
+        directives += [f"```{{image}} {name}", *lines, "```"]
+    output.data = {"text/markdown": "\n".join(directives)}
     output.metadata = {}
 
 
@@ -76,6 +84,8 @@ def write_page(
     for cell in _answer_first(page.cells):
         cells.append(cell)
         tags = notebooks.tags(cell)
+        if "notes" in tags and cell.cell_type == "markdown":
+            cell.source = f":::{{div}} speaker-notes\n{cell.source}\n:::"
         if any(tag.startswith("remove-") for tag in tags):
             continue
         for kind in set(_FOLDED) & set(tags):

@@ -1,9 +1,12 @@
-"""The bundled corpus, with the automatic syntax that is stored beside it."""
+"""The bundled corpus, with the automatic syntax and the word vectors that are stored beside it."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from corefadapt.arrays import FloatArray
 from corefadapt.document import Document, Syntax
 from corefadapt.formats.assemble import Notes, interned, per_word, report
 from corefadapt.formats.reading import read_files
@@ -24,6 +27,12 @@ def sample_documents(domain: str | None = None) -> Iterator[Document]:
         current = record is not None and tuple(record["words"]) == document.text.words
         yield _with_syntax(document, records[document.name]) if current else document
     report(notes, "sample")
+
+
+def sample_vectors() -> dict[str, FloatArray]:
+    """For each of the sample's documents, by name, the encoder's vector of each word, shortened."""
+    with np.load(FOLDER / "vectors.npz") as stored:
+        return {name: tenths / 10 for name, tenths in stored.items()}
 
 
 def _with_syntax(document: Document, record: dict) -> Document:

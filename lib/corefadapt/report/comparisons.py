@@ -1,6 +1,6 @@
 """Paired comparisons as sentences, tables and plots. Differences are in F1 points."""
 
-import textwrap
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -11,6 +11,7 @@ from corefadapt.metrics import METRIC_LABELS
 from corefadapt.metrics.significance import holm
 from corefadapt.report import theme
 from corefadapt.report.display import escape, show, table
+from corefadapt.report.plots.rows import Row, row_plot
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast, Where
@@ -98,11 +99,13 @@ def claims_table(claims: Sequence[Claim]) -> pd.DataFrame:
 
 
 def linked_claims(claims: Sequence[Claim]) -> str:
-    """`claims_table` in Markdown, where each claim links to the chapter that tests it."""
+    """`claims_table` in Markdown, where each claim links to its table or figure."""
     order = ["Claim", "Verdict", "Ours", "Wide interval", "Their figure", "Direction", "Size"]
     frame = claims_table(claims)[order].map(escape)
     frame["Claim"] = [
-        f"[{text}]({claim.chapter}.ipynb)" if claim.chapter else text
+        f"[{text}]({claim.chapter}.ipynb{f'#{claim.section}' * bool(claim.section)})"
+        if claim.chapter
+        else text
         for text, claim in zip(frame["Claim"], claims, strict=True)
     ]
     rows = [frame.columns, ["---"] * frame.shape[1], *frame.to_numpy()]
@@ -140,25 +143,33 @@ def contrast_plot(
     contrasts: Mapping[str, Contrast],
     xlabel: str = "Difference in F1 points, with 95% interval",
     colours: Mapping[str, str] | None = None,
+    title: str = "",
 ) -> Figure:
     """One dot and interval for each difference. A hollow dot's interval includes zero.
 
-    `colours` maps a label to its colour. By default a label's first word names the method.
+    `colours` maps a label to its colour. By default a label names its method first, up to any comma
+    or colon, and each method has a colour of its own.
     """
-    labels = [textwrap.fill(label, 48) for label in contrasts]
-    line_height = 0.1 + 0.17 * max((len(label.splitlines()) for label in labels), default=1)
-    figure, axes = theme.subplots(figsize=(7, 0.9 + line_height * len(contrasts)))
-    axes.axvline(0, color=theme.GREY, linewidth=1)
-    for position, (label, contrast) in enumerate(contrasts.items()):
-        colour = (colours or {}).get(label) or theme.colour(label.split()[0].strip(",:"))
-        axes.plot([100 * contrast.low, 100 * contrast.high], [position] * 2, color=colour, lw=2)
-        face = colour if direction(contrast) else "white"
-        axes.plot(100 * contrast.difference, position, "o", color=colour, markerfacecolor=face)
-    if not all(map(direction, contrasts.values())):
-        axes.set_title("○ the interval includes zero", loc="right", size=8, color=theme.GREY)
-    axes.set_yticks(range(len(labels)), labels, parse_math=False)
-    axes.set(xlabel=xlabel, ylim=(len(labels) - 0.4, -0.6))
-    return figure
+    methods = {label: re.split("[,:]", label)[0] for label in contrasts}
+    looks = theme.method_styles(methods.values())
+    colours = {label: looks[own]["color"] for label, own in methods.items()} | dict(colours or {})
+    rows = [
+        Row(label, gap.difference, gap.low, gap.high, points(gap.difference), colours[label])
+        for label, gap in contrasts.items()
+    ]
+    return row_plot(rows, xlabel, title, from_zero=True)
+
+
+def show_contrasts(
+    contrasts: Mapping[str, Contrast], caption: str, metric: str, t_tests: Sequence[float] = ()
+) -> None:
+    """Plot some differences, and tabulate them with the p-values of any `t_tests`."""
+    label = METRIC_LABELS[metric]
+    each = "; ".join(f"{name}, {points(gap.difference)}" for name, gap in contrasts.items())
+    figure = contrast_plot(contrasts, f"{label} points, with 95% interval", title=caption)
+    show(figure, alt=f"{caption}, in points of {label}. {each}.")
+    also = {"t-test p (Holm)": corrected(t_tests)} if t_tests else {}
+    table(contrast_table(contrasts).assign(**also), f"{caption} ({label} F1)")
 
 
 def show_beside(
@@ -166,7 +177,4 @@ def show_beside(
 ) -> None:
     """Plot and tabulate a reader's methods, if there are any, against a rival of this name."""
     if gaps := {method: results.contrast(runs, method, rival, metric) for method in methods}:
-        label = METRIC_LABELS[metric]
-        figure = contrast_plot(gaps, f"{label} points above {name}, with 95% interval")
-        show(figure, alt=f"Each added method's difference from {name}, as tabulated below.")
-        table(contrast_table(gaps), f"The added methods against {name} ({label} F1)")
+        show_contrasts(gaps, f"The added methods against {name}", metric)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>#|$&~]")
-_DOTS_PER_INCH = 130
-_PAGE_DOTS_PER_INCH = 100
+_DOTS_PER_INCH = 180
+_PAGE_DOTS_PER_INCH = 115
 
 
 _destination: list[tuple[Path, str]] = []
@@ -51,21 +51,27 @@ def say(markdown: str) -> None:
         display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
 
 
-def show(figure: "Figure", alt: str) -> None:
-    """Show a figure, with a description for readers who cannot see it."""
+def _as_png(figure: "Figure") -> tuple[str, int]:
+    """The figure in base 64, and its width on a page."""
     from PIL import Image
 
     drawn, packed = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="png", dpi=_DOTS_PER_INCH, facecolor="white", bbox_inches="tight")
     # A palette takes a third of the space, and published notebooks store their figures.
     image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-    image.save(packed, format="png", optimize=True)
+    image.save(packed, format="png")
     width = image.width * _PAGE_DOTS_PER_INCH // _DOTS_PER_INCH
-    display(
-        {"image/png": base64.b64encode(packed.getvalue()).decode(), "text/plain": alt},
-        metadata={"image/png": {"alt": alt, "width": width}},
-        raw=True,
-    )
+    return base64.b64encode(packed.getvalue()).decode(), width
+
+
+def show(figure: "Figure", alt: str, phone: "Figure | None" = None) -> None:
+    """Show a figure, with a description for readers who cannot see it.
+
+    A figure that is too wide for a `phone` comes with another, which the book shows there.
+    """
+    image, width = _as_png(figure)
+    about = {"alt": alt, "width": width} | ({"phone": _as_png(phone)[0]} if phone else {})
+    display({"image/png": image, "text/plain": alt}, metadata={"image/png": about}, raw=True)
     if _destination:
         # The layout has been worked out once already.
         figure.set_layout_engine("none")

@@ -1,7 +1,4 @@
-"""The study's main result in one figure: each step from the paper's baseline to the ranker."""
-
-import textwrap
-from collections.abc import Mapping
+"""Results as they are quoted: the steps from the paper's baseline to the ranker, and a setting."""
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,10 +6,9 @@ from matplotlib.figure import Figure
 from corefadapt.document import Corpus
 from corefadapt.guidelines import marks_singletons
 from corefadapt.report import theme
+from corefadapt.report.display import escape
+from corefadapt.report.plots.rows import Row, row_plot
 from corefadapt.study import results
-
-# By target, and then by resolver.
-Gains = Mapping[str, Mapping[str, results.Contrast]]
 
 # Each rung's label, experiment and method.
 _RUNGS = (
@@ -49,18 +45,43 @@ def ladder(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["label", "method", "score", "low", "high"])
 
 
-def setting(runs: pd.DataFrame, corpus: Corpus) -> str:
-    """What to know before quoting a score on this corpus: mentions, trees, singletons and seeds."""
-    runs = results.select(runs, {"corpus": corpus.name})
-    found = "mentions" in runs and (runs["mentions"] == "detect").any()
-    origins = {document.text.syntax.origin for document in corpus if document.text.syntax}
-    singletons = "are scored" if marks_singletons(corpus) else "are not marked"
-    seeds = runs["seed"].nunique()
-    return (
-        f"Mentions are {'found by the system' if found else 'gold'}, the trees are "
-        f"{' and '.join(_TREES.get(origin, origin) for origin in sorted(origins))}, singletons "
-        f"{singletons}, and there {'is one seed' if seeds == 1 else f'are {seeds} seeds'}."
-    )
+def setting(runs: pd.DataFrame, corpus: Corpus | None = None) -> str:
+    """What to know before quoting these rows' scores. It names every setting that they mix.
+
+    Given a `corpus`, it describes the rows on that one, and its trees.
+    """
+    runs = results.select(runs, {"corpus": corpus.name}) if corpus else runs
+    tested = runs.groupby("domain")["document"].nunique()
+    parts = {
+        "Resolver": _by_domain(runs, "resolver"),
+        "Mentions": _by_domain(runs.replace({"mentions": {"detect": "found"}}), "mentions"),
+        "Singletons": _by_domain(runs, "singletons"),
+    }
+    if corpus:
+        origins = sorted({d.text.syntax.origin for d in corpus if d.text.syntax})
+        parts["Trees"] = " and ".join(_TREES.get(origin, origin) for origin in origins)
+        parts["Singletons"] = parts["Singletons"] if marks_singletons(corpus) else "not marked"
+    if "target_words" in runs and len(labelled := runs[runs["target_words"] > 0]):
+        draws = labelled.groupby(["domain", "method", "target_words"])["seed"].nunique()
+        parts |= {"Labelled words": _range(labelled["target_words"]), "Draws": _range(draws)}
+        parts["Test documents"] = ", ".join(f"{n:,} {escape(name)}" for name, n in tested.items())
+    else:
+        parts |= {"Seeds": str(runs["seed"].nunique()), "Test documents": f"{tested.sum():,}"}
+    return f"*{' '.join(f'{name}: {value}.' for name, value in parts.items() if value)}*"
+
+
+def _by_domain(runs: pd.DataFrame, column: str) -> str:
+    """A column's value, or each of its values with the domains that have it."""
+    if column not in runs:
+        return ""
+    where = runs.groupby(column)["domain"].unique()
+    if len(where) == 1 or len({tuple(sorted(own)) for own in where}) == 1:
+        return " and ".join(map(escape, where.index))
+    return "; ".join(f"{value} on {escape(', '.join(sorted(own)))}" for value, own in where.items())
+
+
+def _range(values: pd.Series) -> str:
+    return " to ".join(f"{value:,.0f}" for value in sorted({values.min(), values.max()}))
 
 
 def describe_ladder(rungs: pd.DataFrame) -> str:
@@ -71,50 +92,9 @@ def describe_ladder(rungs: pd.DataFrame) -> str:
 
 def ladder_plot(rungs: pd.DataFrame, xlabel: str) -> Figure:
     """A dot, interval and value for each rung."""
-    figure, axes = theme.subplots(figsize=(7, 0.9 + 0.42 * len(rungs)))
-    for position, step in enumerate(rungs.to_dict("records")):
-        colour, score = theme.colour(step["method"]), 100 * step["score"]
-        axes.plot([100 * step["low"], 100 * step["high"]], [position] * 2, color=colour, lw=2)
-        axes.plot(score, position, "D" if step["method"] == "oracle" else "o", color=colour)
-        axes.annotate(
-            f"{score:.1f}", (score, position), (0, 6), "data", "offset points", ha="center"
-        )
-    axes.set_yticks(range(len(rungs)), rungs["label"])
-    axes.set(xlabel=xlabel, ylim=(len(rungs) - 0.5, -0.8))
-    return figure
-
-
-def describe_gains(gains: Gains) -> str:
-    """`gains_plot` in words, for its alt text."""
-    steps = (
-        f"{target}, {name}: {100 * gain.second:.1f} to {100 * gain.first:.1f}"
-        for target, own in gains.items()
-        for name, gain in own.items()
-    )
-    return f"The score before and after adapting. {'; '.join(steps)}."
-
-
-def gains_plot(gains: Gains, labelled: int) -> Figure:
-    """For each target and resolver, an arrow from the score before adapting to the score after."""
-    names = sorted({name for own in gains.values() for name in own}, reverse=True)
-    figure, axes = theme.subplots(figsize=(7, 1.2 + 0.55 * len(gains)))
-    for place, (name, colour) in enumerate(zip(names, (theme.BLUE, theme.VERMILION), strict=False)):
-        axes.plot([], [], theme.MARKERS[place] + "-", color=colour, label=name)
-        for row, gain in (
-            (row, own[name]) for row, own in enumerate(gains.values()) if name in own
-        ):
-            height = row + 0.32 * (place - (len(names) - 1) / 2)
-            before, after = (100 * gain.second, height), (100 * gain.first, height)
-            axes.plot(*before, theme.MARKERS[place], color=colour, ms=5)
-            axes.plot(*after)  # So that the axis reaches it.
-            arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", after, before, arrowprops=arrow)
-            gained = f"{100 * gain.difference:+.1f}".replace("-", "−")
-            axes.annotate(gained, max(before, after), (7, -3), textcoords="offset points", size=9)
-    axes.set_yticks(range(len(gains)), [textwrap.fill(t, 28) for t in theme.texts(gains)])
-    axes.margins(x=0.12)
-    axes.set(
-        xlabel=f"CoNLL F1, before and after {labelled} documents", ylim=(len(gains) - 0.5, -0.5)
-    )
-    figure.legend(loc="outside upper center", ncols=len(names))
-    return figure
+    looks = theme.method_styles(rungs["method"])
+    rows = [
+        Row(label, score, low, high, f"{100 * score:.1f}", looks[method]["color"])
+        for label, method, score, low, high in rungs.itertuples(index=False)
+    ]
+    return row_plot(rows, xlabel)

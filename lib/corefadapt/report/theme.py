@@ -1,10 +1,12 @@
 """One look for every figure, and one colour for each method.
 
 The colours are Okabe and Ito's and Paul Tol's, which were designed for colour-blind readers.
-Figures have an opaque white ground, so one image serves the light and the dark page.
+Figures have an opaque white ground, so one image serves the light and the dark page. They are
+narrow enough to be read on a phone, and so their panels are stacked.
 """
 
 import re
+import textwrap
 import zlib
 from collections.abc import Iterable
 from importlib import import_module
@@ -25,6 +27,8 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 # Enough for GUM's genres. The lengths differ, so a later series gets a new pair of the two.
 _SERIES_COLOURS = (*PALETTE, INK, PURPLE, FOREST, "#DDCC77", "#663300", GREY)
 _SERIES_MARKERS = (*MARKERS, "<", ">", "p", "*", "d", (4, 1, 0), (3, 1, 0), (8, 1, 0))
+# In inches. A phone shows each as 80 pixels, and so 9-point text as 10.
+WIDTH = 4.4
 SEQUENTIAL = "cividis"
 DIVERGING = "PuOr_r"
 
@@ -55,6 +59,9 @@ _METHODS = {
     "union": ORANGE,
     "target-only": SKY,
     "source-only": WINE,
+    "continued": VERMILION,
+    "stated": SKY,
+    "stated+continued": BLUE,
     "paper": GREY,
     "ours": BLUE,
     "gold": INK,
@@ -123,9 +130,14 @@ def styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     return {name: {"color": colour, "marker": marker} for name, colour, marker in looks}
 
 
+def wrapped(text: str, characters: int = 46) -> str:
+    """A label in lines that fit a figure's width."""
+    return textwrap.fill(text, characters)
+
+
 def subplots(
-    nrows: int = 1, ncols: int = 1, figsize: tuple[float, float] = (7.0, 3.8), **options: Any
+    nrows: int = 1, ncols: int = 1, figsize: Any = None, height: float = 3.2, **options: Any
 ) -> tuple[Figure, Any]:
     """Like `pyplot.subplots`, but the figure appears only when passed to `display.show`."""
-    figure = Figure(figsize=figsize, layout=options.pop("layout", "constrained"))
+    figure = Figure(figsize or (WIDTH, height), layout=options.pop("layout", "constrained"))
     return figure, figure.subplots(nrows, ncols, **options)

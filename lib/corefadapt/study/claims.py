@@ -27,7 +27,8 @@ class Claim:
     """`theirs` is the paper's own figure, in words. `expects` is "gain", "loss" or "none".
 
     `wide` is the second of `joint_contrasts`, and `effect` the paper's own difference in F1.
-    `chapter` is the stage that holds the evidence. A paper is summed up by its `central` claims.
+    The evidence is in the stage `chapter`, under the anchor `section`. A paper is summed up by its
+    `central` claims.
     """
 
     paper: str
@@ -39,6 +40,7 @@ class Claim:
     effect: float | None = None
     chapter: str = ""
     central: bool = False
+    section: str = ""
 
     def __post_init__(self) -> None:
         check_choice("expectation", self.expects, ("gain", "loss", "none"))

@@ -73,4 +73,7 @@ def _claim(
     figure, effect = f"MUC: {each}".replace(" -", " −"), float(gaps.mean())
     ours, wide = results.joint_contrasts(runs, sides, FAMILY)
     central = (statement, expects) in _CONCLUSIONS.values()
-    return Claim(PAPER, statement, figure, ours, expects, wide, effect, "domain_vs_union", central)
+    section = "domain-against-union" if central else "the-feature-sets"
+    return Claim(
+        PAPER, statement, figure, ours, expects, wide, effect, "domain_vs_union", central, section
+    )

@@ -1,6 +1,7 @@
 """The claims of Yang et al. (2012), each as a comparison between two of their table's columns."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,15 @@ PAPER = "Yang et al. (2012)"
 PAPER_METRICS = ("b3", "ceafm")
 # The number of claims in this file, for which every interval is corrected, whichever are run.
 FAMILY = 10
+# Where a claim's table or figure stands, by some words of the claim.
+_SECTIONS = {
+    "tuned model": "against-the-tuned-model",
+    "one member for all": "against-the-tuned-model",
+    "beats Rand": "tables-2-and-3",
+    "beats five": "tables-2-and-3",
+    "documents alone": "against-the-target-alone",
+    "Learning μ": "where-a-gain-would-come-from",
+}
 _CENTRAL = ("Within a domain, the adaptive", "Adaptation beats", "Learning μ")
 
 Column = dict[str, Any]
@@ -38,7 +48,8 @@ def kernel_claim(runs: pd.DataFrame, metric: str) -> Claim:
     ours, wide = joint_contrasts(runs, {metric: ("rbf", "linear")}, FAMILY)
     statement = "RBF features improve on the linear model"
     figure = f"stated, no figure; ours is in {METRIC_LABELS[metric]}"
-    return Claim(PAPER, statement, figure, ours, "gain", wide, None, "ensemble_creation")
+    claim = Claim(PAPER, statement, figure, ours, "gain", wide, None, "ensemble_creation")
+    return replace(claim, section="what-the-rbf-features-add")
 
 
 def within_domain_claims(runs: pd.DataFrame, theirs: pd.DataFrame) -> list[Claim]:
@@ -93,7 +104,10 @@ def _claims(
         figure = "argued, not measured" if effect is None else ", ".join(each)
         ours, wide = joint_contrasts(runs, sides, FAMILY)
         central = statement.startswith(_CENTRAL)
-        claims.append(Claim(PAPER, statement, figure, ours, "gain", wide, effect, chapter, central))
+        section = next(own for words, own in _SECTIONS.items() if words in statement)
+        claims.append(
+            Claim(PAPER, statement, figure, ours, "gain", wide, effect, chapter, central, section)
+        )
     return claims
 
 

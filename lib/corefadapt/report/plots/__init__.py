@@ -1,5 +1,6 @@
 """The book's figures. Each function returns one for `show`."""
 
+from corefadapt.report.plots.diagram import flow
 from corefadapt.report.plots.grids import dendrogram_map, heat_map, score_surface
 from corefadapt.report.plots.intervals import curve_plot, error_plot
 from corefadapt.report.plots.points import (
@@ -17,6 +18,7 @@ __all__ = [
     "dendrogram_map",
     "document_maps",
     "error_plot",
+    "flow",
     "gamma_plot",
     "heat_map",
     "member_spread",

@@ -13,7 +13,7 @@ from corefadapt.report import theme
 
 def scatter_plot(x: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str, equal: str = "") -> Figure:
     """Dots about a line at zero. `equal` labels a line on which x and y are equal."""
-    figure, axes = theme.subplots(figsize=(6, 3.7))
+    figure, axes = theme.subplots()
     axes.axhline(0, color=theme.GREY, linewidth=1)
     axes.scatter(x, y, s=12, color=theme.BLUE, alpha=0.5, linewidths=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
@@ -29,12 +29,12 @@ def strip_plot(documents: pd.DataFrame) -> Figure:
     The frame's index holds each document's domain.
     """
     sns, domains = theme.seaborn(), theme.texts(documents.index)
-    size = (8.0, 1.3 + 0.28 * len(set(domains)))
-    figure, panels = theme.subplots(1, documents.shape[1], size, sharey=True)
+    height = documents.shape[1] * (0.6 + 0.17 * len(set(domains)))
+    figure, panels = theme.subplots(documents.shape[1], height=height)
     for axes, (measure, values) in zip(panels, documents.items(), strict=True):
         data = {"x": values.to_numpy(), "y": domains, "order": sorted(set(domains)), "ax": axes}
         sns.stripplot(**data, orient="h", jitter=False, size=4, color=theme.BLUE, alpha=0.35)
-        marks = {"marker": "|", "markersize": 13, "linestyle": "none", "color": theme.INK}
+        marks = {"marker": "|", "markersize": 10, "linestyle": "none", "color": theme.INK}
         sns.pointplot(**data, orient="h", estimator="median", errorbar=None, **marks)
         axes.set(xlabel=measure, ylabel="Domain")
     return figure
@@ -42,11 +42,11 @@ def strip_plot(documents: pd.DataFrame) -> Figure:
 
 def share_bars(shares: pd.DataFrame, xlabel: str) -> Figure:
     """A stacked bar for each domain, from domains × kinds."""
-    figure, axes = theme.subplots(figsize=(6.5, 1.3 + 0.26 * len(shares)))
+    figure, axes = theme.subplots(height=1.2 + 0.24 * len(shares))
     lefts, names = shares.cumsum(axis=1) - shares, theme.texts(shares.index)
     for kind in shares:
         axes.barh(names, 100 * shares[kind], left=100 * lefts[kind], label=kind, ec="white")
-    axes.set(xlabel=xlabel, ylabel="Domain", xlim=(0, 100))
+    axes.set(xlabel=theme.wrapped(xlabel, 36), ylabel="Domain", xlim=(0, 100))
     figure.legend(loc="outside upper center", ncols=len(shares.columns))
     return figure
 
@@ -56,9 +56,9 @@ def document_maps(vectors: Mapping[str, FloatArray], domains: Sequence[str]) -> 
 
     Each domain's centroid has a large marker.
     """
-    figure, panels = theme.subplots(1, len(vectors), (8.4, 4.8), squeeze=False)
+    figure, panels = theme.subplots(len(vectors), height=1.1 + 3.4 * len(vectors), squeeze=False)
     styles = theme.styles(sorted(set(domains)))
-    for axes, (title, matrix) in zip(panels[0], vectors.items(), strict=True):
+    for axes, (title, matrix) in zip(panels.flat, vectors.items(), strict=True):
         left, singular, _ = np.linalg.svd(matrix - matrix.mean(axis=0), full_matrices=False)
         points, shares = np.zeros((len(matrix), 2)), np.zeros(2)
         points[:, : len(singular)] = (left * singular)[:, :2]
@@ -69,7 +69,7 @@ def document_maps(vectors: Mapping[str, FloatArray], domains: Sequence[str]) -> 
             axes.scatter(*own.mean(axis=0), s=90, ec="white", zorder=3, label=label, **style)
         axes.set(title=title, xlabel=f"First component ({shares[0]:.0%} of the variance)")
         axes.set(ylabel=f"Second ({shares[1]:.0%})", xticks=[], yticks=[])
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return figure
 
 
@@ -84,14 +84,14 @@ def member_spread(scores: Sequence[FloatArray], chosen: Sequence[float], label: 
     axes.plot(best, "^", color=theme.colour("oracle"), ms=4, label="best member")
     axes.plot(tuned, "o", color=theme.colour("best-first"), ms=4, label="tuned best-first")
     axes.set(xlabel="Test documents, by their best score", ylabel=label, xticks=[])
-    figure.legend(loc="outside upper center", ncols=3)
+    figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
 def gamma_plot(gamma: FloatArray, weights: FloatArray) -> Figure:
     """The entries of Γ in rising order, marked by whether μ keeps them."""
     order = np.argsort(gamma, kind="stable")
-    figure, axes = theme.subplots(figsize=(7, 3.2))
+    figure, axes = theme.subplots()
     for weight, colour, marker in ((1, theme.BLUE, "."), (0, theme.VERMILION, "x")):
         ranks = np.flatnonzero(weights[order] == weight)
         axes.plot(ranks, gamma[order][ranks], marker, color=colour, ms=4, label=f"μ = {weight}")

@@ -1,0 +1,118 @@
+"""For each target: the source model, stating the guidelines, and the curve of labelled words."""
+
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, NullLocator
+
+from corefadapt.metrics import METRIC_LABELS
+from corefadapt.report import theme
+from corefadapt.report.display import show
+from corefadapt.study import results
+
+# By target: the `score`, `low` and `high` of each line and number of words.
+Curves = Mapping[str, pd.DataFrame]
+
+_TITLES = {
+    "litbank": "Novels (LitBank)",
+    "craft": "Biomedical articles (CRAFT)",
+    "mudoco": "Short dialogues (MuDoCo)",
+    "ontogum": "GUM's genres, other rules (OntoGUM)",
+}
+_LINES = {"source-only": "continued", "stated": "stated+continued"}
+_LEGEND = {"continued": "labels alone", "stated+continued": "guidelines stated, then labels"}
+_ALL = "all"
+
+
+def curves(runs: pd.DataFrame, metric: str = "conll") -> Curves:
+    """The curves in the rows of `what_adapts`. The line `all` is the model of all the documents."""
+    rows = results.select(runs, {"experiment": "budget"})
+    bound = results.select(runs, {"experiment": "all", "method": "stated+continued"})
+    rows = pd.concat([rows.replace({"method": _LINES}), bound.assign(method=_ALL)])
+    targets = sorted(set(rows["domain"]), key=lambda name: ([*_TITLES, name].index(name), name))
+    return {
+        name: results.intervals(
+            rows[rows["domain"] == name], ["method", "target_words"], metric
+        ).sort_index()
+        for name in targets
+    }
+
+
+def worth(curve: pd.DataFrame) -> float:
+    """The labelled words at which labels alone reach the score of stating, or NaN if they do not.
+
+    Between two measured budgets, the line is straight on the figure's axis.
+    """
+    alone, goal = curve.loc["continued", "score"], curve["score"]["stated+continued", 0]
+    if not (alone >= goal).any():
+        return np.nan
+    place = int((alone >= goal).argmax())
+    ends = alone.iloc[max(place - 1, 0) : place + 1]
+    if not ends.index[0]:
+        return float(np.interp(goal, ends, ends.index))
+    return float(np.exp(np.interp(goal, ends, np.log(ends.index))))
+
+
+def show_curves(curves: Curves, metric: str = "conll") -> None:
+    """Show a panel for each target: two abreast, or on a phone one above another."""
+    wide = len(curves) > 1
+    phone = _figure(curves, metric, 1) if wide else None
+    show(_figure(curves, metric, 1 + wide), _described(curves), phone)
+
+
+def _figure(curves: Curves, metric: str, columns: int) -> Figure:
+    rows = ceil(len(curves) / columns)
+    size = (theme.WIDTH if columns == 1 else 7.2, 0.9 + 2.4 * rows)
+    figure, panels = theme.subplots(rows, columns, size, squeeze=False)
+    # Every panel spans as many points, so that slopes can be compared.
+    span = 130 * max(own["high"].max() - own["low"].min() for own in curves.values()) + 1
+    for axes, (target, own) in zip(panels.flat, curves.items(), strict=False):
+        _draw(axes, 100 * own)
+        middle = 50 * (own["high"].max() + own["low"].min())
+        axes.set(title=_TITLES.get(target, theme.texts([target])[0]), xlabel="Labelled words")
+        axes.set(ylabel=f"{METRIC_LABELS[metric]} F1", ylim=(middle - span / 2, middle + span / 2))
+    for axes in panels.flat[len(curves) :]:
+        axes.remove()
+    entries = panels[0, 0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=3 if columns > 1 else 1)
+    return figure
+
+
+def _draw(axes: Axes, curve: pd.DataFrame) -> None:
+    looks = theme.method_styles(curve.index.unique(0).drop(_ALL, errors="ignore"))
+    for method, look in looks.items():
+        own, look["label"] = curve.loc[method], _LEGEND.get(method, look["label"])
+        # Where there is nothing to state, this line lies on the other, and must let it show.
+        look |= {"linestyle": "--", "mfc": "none", "ms": 8} if method.startswith("stated") else {}
+        axes.plot(own["score"], **look)
+        axes.fill_between(own.index, own["low"], own["high"], color=look["color"], alpha=0.13, lw=0)
+    source, stated = (curve["score"][line, 0] for line in _LEGEND)
+    _print(axes, 0, source, -15)
+    if round(stated, 1) != round(source, 1):
+        _print(axes, 0, stated, 8)
+    for (_, words), (score, low, high) in curve[curve.index.isin([_ALL], 0)].iterrows():
+        axes.vlines(words, low, high, color=theme.INK, linewidth=1)
+        axes.plot(words, score, "*", color=theme.INK, ms=11, label="all other documents")
+        axes.annotate(f"{score:.1f}", (words, score), (-8, 4), "data", "offset points", ha="right")
+    axes.set_xscale("symlog", linthresh=1000, linscale=0.6)
+    axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
+    axes.set_xlim(-300, 1.6 * max(curve.index.unique(1)))
+
+
+def _print(axes: Axes, words: float, score: float, offset: int) -> None:
+    axes.annotate(f"{score:.1f}", (words, score), (-4, offset), "data", "offset points")
+
+
+def _described(curves: Curves) -> str:
+    steps = (
+        f"{target}: {100 * own['continued', 0]:.1f} as it comes, "
+        f"{100 * own['stated+continued', 0]:.1f} with the guidelines stated, and "
+        f"{100 * own['stated+continued'].iloc[-1]:.1f} with "
+        f"{own['stated+continued'].index[-1]:,.0f} labelled words too"
+        for target, own in ((target, curve["score"]) for target, curve in curves.items())
+    )
+    return f"The score against the number of labelled words. {'; '.join(steps)}."
