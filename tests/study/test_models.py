@@ -41,9 +41,11 @@ def test_a_combined_model_has_the_finders_mentions_and_the_linkers_chains(parts)
 
 
 def test_a_model_that_gets_only_mentions_is_told_the_targets_convention(parts):
-    sources, target, _ = parts
+    sources, target, test = parts
     assert Continued().fit(sources).keeps_singletons
-    assert not Continued(mentions_only=True).fit(sources, target).keeps_singletons
+    told, shown = (Continued(mentions_only=own).fit(sources, target) for own in (True, False))
+    assert not told.keeps_singletons
+    assert told._finder().detect(test.text) == shown._finder().detect(test.text)
 
 
 def test_stating_guidelines_before_adapting_or_after_comes_to_the_same(parts):

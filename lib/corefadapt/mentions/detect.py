@@ -114,16 +114,15 @@ class MentionDetector:
         """A new detector that follows these documents where they differ from this one.
 
         With `mentions_only` their chains are not read. Spans alone cannot show whether singletons
-        are marked, so that convention stays as it was.
+        are marked, so that convention stays as it was, unless it is given.
         """
         adapted = copy(self)
         adapted._earlier = self
-        if not mentions_only:
-            stated = keeps_singletons is not None
-            adapted.keeps_singletons = (
-                bool(keeps_singletons) if stated else marks_singletons(labelled)
-            )
-            adapted._threshold = _ADAPTED_THRESHOLD[adapted.keeps_singletons]
+        if keeps_singletons is None and not mentions_only:
+            keeps_singletons = marks_singletons(labelled)
+        if keeps_singletons is not None:
+            adapted.keeps_singletons = keeps_singletons
+            adapted._threshold = _ADAPTED_THRESHOLD[keeps_singletons]
         return adapted._learn(labelled)
 
     def with_false_alarms(self, labelled: Sequence[Document]) -> list[Document]:
