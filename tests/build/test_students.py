@@ -1,19 +1,19 @@
-"""What leaves the book: notebooks for Jupyter, and the slides."""
+"""What leaves the book: notebooks for Jupyter, and each chapter's results."""
 
 import re
 import shlex
+import shutil
 
 import nbformat
+import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
-from nbformat import v4
 
 from corefadapt.build.downloads import write_downloads
-from corefadapt.build.slides import write_slides
 from corefadapt.build.stages import STAGES
 from corefadapt.build.students import binder_link, repository, write_notebooks
 from corefadapt.cli import main
 from corefadapt.errors import CorefAdaptError
+from corefadapt.lab import read_results, results
 from corefadapt.runtime.resources import ROOT
 
 
@@ -57,19 +57,10 @@ def test_the_binder_links_name_the_notebooks_that_its_set_up_writes(tmp_path, mo
     assert opened == set(tmp_path.rglob("*.ipynb")) != set()
 
 
-def test_the_slides_show_the_runs_own_figures_and_answers(tmp_path):
-    figure = v4.new_output("display_data", {"image/png": "AAAA"})
-    figure.metadata = {"image/png": {"alt": 'A "line"'}}
-    said = v4.new_output("display_data", {"text/markdown": "**Up** [2.5](x.ipynb) on <b>"})
-    cells = [
-        v4.new_markdown_cell("# Does it <help>?\n\nProse."),
-        v4.new_code_cell(outputs=[figure]),
-        v4.new_code_cell(outputs=[said], metadata={"tags": ["answer"]}),
-    ]
-    record = {"corefadapt": {"parameters": {"corpus": "/home/ada/law"}}}
-    write_slides({"adaptation": v4.new_notebook(cells=cells, metadata=record)}, tmp_path / "s.html")
-    _, plot, answer = BeautifulSoup((tmp_path / "s.html").read_text(), "html.parser")("section")
-    assert (plot.h2.text, plot.img["alt"]) == ("Does it <help>?", 'A "line"')
-    assert plot.img["src"].endswith(",AAAA")
-    assert (answer.p.text, answer.a) == ("Up 2.5 on <b>", None)
-    assert answer.footer.text == "From the run with corpus: law; profile: quick"
+@pytest.mark.parametrize("stage", ["ensemble_creation", "adaptation"])
+def test_a_download_has_f1_beside_its_counts_and_opens_unpacked(stage, tmp_path):
+    write_downloads(ROOT, stage, ROOT / "data" / "results", tmp_path)
+    shutil.unpack_archive(tmp_path / "downloads" / f"{stage}-results.zip", tmp_path / "unpacked")
+    scores = pd.read_csv(tmp_path / "unpacked" / f"{stage}.csv")
+    expected = results.summarise(read_results(tmp_path / "unpacked", stage))
+    assert scores["f1"].tolist() == pytest.approx(expected["f1"].tolist())

@@ -83,7 +83,7 @@ def _headline(front_page: NotebookNode) -> bytes:
     for output in notebooks.outputs(front_page):
         if figure := output.get("data", {}).get("image/png"):
             return base64.b64decode(figure)
-    raise CorefAdaptError("the front page has no figure for the README; publish beyond first")
+    raise CorefAdaptError("the front page has no figure for the README; publish what_adapts first")
 
 
 if __name__ == "__main__":

@@ -105,10 +105,12 @@ def _jupyter_book(source: Path) -> Iterator["subprocess.Popen[str]"]:
 def _write_source(root: Path, book: Pages, results: Path, banner: str, source: Path) -> None:
     shown = {stage: copy.deepcopy(notebook) for stage, (notebook, _) in book.items()}
     known = {stage: declared(root, stage) for stage in book}
-    _copy_prose(root, source, parameter_lists(known), banner)
+    _copy_prose(root, source, parameter_lists(known))
+    _configure(root, source, banner, any(mark == pages.KEPT for _, mark in book.values()))
     if (source / "book" / "manual" / "labelling.md").exists():  # It links to the page.
         (source / "book" / "_static" / "practice.html").write_text(practice_page(), "utf-8")
-    write_slides(shown, source / "downloads" / "slides.html")
+    if "lecture" in shown:
+        write_slides(shown["lecture"], source / "downloads" / "slides.html")
     elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
     code = code_table(shown)
     for stage, (_, mark) in book.items():
@@ -119,7 +121,7 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
         pages.write_page(shown[stage], known[stage], mark, ending, path)
 
 
-def _copy_prose(root: Path, source: Path, parameters: str, banner: str) -> None:
+def _copy_prose(root: Path, source: Path, parameters: str) -> None:
     shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
     for folder in (source / "book").glob("**/"):
         folder.chmod(0o700)  # Those of a read-only install could not be removed.
@@ -127,6 +129,12 @@ def _copy_prose(root: Path, source: Path, parameters: str, banner: str) -> None:
     for page in (source / "book").rglob("*.md"):
         text = page.read_text(encoding="utf-8").replace(PARAMETERS_MARKER, parameters)
         page.write_text(with_listings(text, root), encoding="utf-8")
+
+
+def _configure(root: Path, source: Path, banner: str, keeps_pages: bool) -> None:
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config.setdefault("html", {})["announcement"] = html.escape(banner)
+    if keeps_pages:  # One from an earlier release may lack a heading that today's link to.
+        sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
+        sphinx["suppress_warnings"] = ["myst.xref_missing"]
     (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")

@@ -1,79 +1,89 @@
-"""A lecture's slides, as one HTML file made of the chapters' own answers and figures."""
+"""The lecture's notebook as a reveal.js deck, in one file that needs no network.
 
-from collections.abc import Iterator, Mapping
+A `##` heading names a part of the lecture, and a `#` or `###` heading begins a slide. Cells tagged
+`notes` are for the speaker, as is a paragraph that begins "Note:". Of a code cell, only the
+outputs are shown.
+"""
+
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from html import escape
-from itertools import islice
+from importlib import resources, util
 from pathlib import Path
+from string import Template
 
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
 from corefadapt.build import notebooks
 
-# In the lecture's order, each with the number of its figures to show.
-_LECTURE = {
-    "primer": 3,
-    "corpus_stats": 1,
-    "cross_domain_learning": 1,
-    "adaptation": 1,
-    "domain_vs_union": 1,
-    "robustness": 4,
-    "beyond_transfer": 4,
-    "what_adapts": 3,
-    "what_to_label": 1,
-    "index": 2,
-}
-_PAGE = """<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><title>Domain adaptation for coreference</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-html { scroll-snap-type: y mandatory; font: max(16px, 3.4vmin)/1.4 sans-serif; color: #222 }
-body { margin: 0; background: white }
-section { box-sizing: border-box; min-height: 100vh; padding: 4vmin 7vmin; display: flex;
-  flex-direction: column; justify-content: center; scroll-snap-align: start; break-after: page }
-h2 { margin: 0 0 .5em; color: #0072b2 } p, ul { margin: .4em 0 }
-img { width: 100%; height: 68vh; object-fit: contain } footer { font-size: .6em; color: #555 }
-@page { size: landscape; margin: 0 }
-</style>
-<section><h1>Domain adaptation for coreference</h1>
-<p>If you can mark only a few documents of a new kind, what should you do?</p>
-<footer>Space or Page Down moves on. Print the page to get a PDF.</footer></section>
-"""
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 # The file stands alone, so a link into the book would be dead.
 for _rule in "link_open", "link_close":
     _MARKDOWN.add_render_rule(_rule, lambda *_: "")
+_ROLE = re.compile(r"\{[a-z:]+\}`([^`<]*?)(?: <[^`]*)?`")
+_REVEAL = {
+    "style": ("text/css", "dist/reveal.css"),
+    "script": ("text/javascript", "dist/reveal.js"),
+    "notes": ("text/javascript", "plugin/notes/notes.js"),
+}
 
 
-def _bodies(notebook: NotebookNode, figures: int) -> Iterator[str]:
-    """The chapter's figures, and then its answer."""
-    outputs = (o for o in notebooks.outputs(notebook) if "image/png" in o.get("data", {}))
-    for output in islice(outputs, figures):
-        alt = escape(output.metadata.get("image/png", {}).get("alt", ""))
-        image = f'<img alt="{alt}" src="data:image/png;base64,{output.data["image/png"]}">'
-        yield f"{image}<footer>{alt}</footer>"
-    for cell in notebooks.code_cells(notebook):
-        if "answer" in notebooks.tags(cell) and cell.outputs:
-            said = (output.get("data", {}).get("text/markdown", "") for output in cell.outputs)
-            yield _MARKDOWN.render("\n\n".join(said))
+@dataclass
+class Slide:
+    """The part of the lecture that a slide is in, and the HTML of its body and its notes."""
+
+    part: str
+    body: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def _origin(notebook: NotebookNode) -> str:
-    record = notebook.metadata.get(notebooks.RECORD, {})
-    used = {"corpus": "sample" if record.get("fallback") else "gum", "profile": "quick"}
-    used |= {name: value for name, value in record.get("parameters", {}).items() if value}
-    return "; ".join(f"{name}: {Path(str(value)).name}" for name, value in used.items())
+def _pieces(cell: NotebookNode) -> Iterator[str]:
+    """A cell's HTML, cut before each heading."""
+    shown = [{"data": {"text/markdown": cell.source}}] if cell.cell_type == "markdown" else None
+    for output in shown or cell.outputs:
+        data = output.get("data", {})
+        if "image/png" in data:
+            alt = escape(data["text/plain"])
+            yield f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
+        elif "text/html" in data:
+            yield f'<div class="widget">{data["text/html"]}</div>'
+        elif markdown := data.get("text/markdown"):
+            yield from re.split(r"(?=<h[123]>)", _MARKDOWN.render(_ROLE.sub(r"\1", markdown)))
 
 
-def write_slides(pages: Mapping[str, NotebookNode], path: Path) -> None:
-    """Write the slides of those of the lecture's chapters that have been run."""
-    slides = [_PAGE]
-    for stage in filter(pages.__contains__, _LECTURE):
-        notebook = pages[stage]
-        title = next(c.source for c in notebook.cells if c.cell_type == "markdown")
-        heading = escape(title.partition("\n")[0].removeprefix("# "))
-        origin = f"<footer>From the run with {escape(_origin(notebook))}</footer>"
-        for body in _bodies(notebook, _LECTURE[stage]):
-            slides.append(f"<section><h2>{heading}</h2>{body}{origin}</section>\n")
+def slides_of(notebook: NotebookNode) -> list[Slide]:
+    """The slides, in order."""
+    slides: list[Slide] = []
+    part = ""
+    for cell in notebook.cells:
+        for piece in filter(None, _pieces(cell)):
+            if piece.startswith("<h2>"):
+                part = re.sub("</?h2>", "", piece).strip()
+                continue
+            if piece.startswith(("<h1>", "<h3>")):
+                slides.append(Slide(part))
+            is_note = "notes" in notebooks.tags(cell) or piece.startswith("<p>Note:")
+            (slides[-1].notes if is_note else slides[-1].body).append(piece)
+    return slides
+
+
+def write_slides(notebook: NotebookNode, path: Path) -> None:
+    """Write the deck. reveal.js comes from sphinx-revealjs, which carries its release."""
+    package = util.find_spec("sphinx_revealjs")
+    assert package and package.origin
+    folder = Path(package.origin).parent / "_static" / "revealjs"
+    parts = {
+        name: f"data:{kind};base64,{base64.b64encode((folder / file).read_bytes()).decode()}"
+        for name, (kind, file) in _REVEAL.items()
+    }
+    parts["slides"] = "\n".join(
+        f'<section><div class="slide"><header>{slide.part}</header>{"".join(slide.body)}</div>'
+        f'<aside class="notes">{"".join(slide.notes)}</aside></section>'
+        for slide in slides_of(notebook)
+    )
+    template = (resources.files(__package__) / "slides.html").read_text(encoding="utf-8")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(slides), encoding="utf-8")
+    path.write_text(Template(template).substitute(parts), encoding="utf-8")

@@ -37,6 +37,7 @@ _CHAPTERS = (
     Stage("beyond_ensemble", 4, after=("adaptation", "beyond_ranker")),
     Stage("beyond", after=_BEYOND, parts=_BEYOND),
     Stage("error_analysis", 3, after=("adaptation",)),
+    Stage("network"),
     Stage("recipes", 2),
 )
 _ALL_CHAPTERS = tuple(stage.name for stage in _CHAPTERS)
@@ -46,7 +47,8 @@ _REPORTED = (*RESULT_STAGES, *_BEYOND, "ensemble_creation", "cross_domain_learni
 STAGES = (
     *_CHAPTERS,
     Stage("findings", after=_REPORTED),
-    Stage("run_record", after=(*_ALL_CHAPTERS, "findings")),
+    Stage("lecture", after=_REPORTED),
+    Stage("run_record", after=(*_ALL_CHAPTERS, "findings", "lecture")),
     Stage("index", after=_REPORTED),
 )
 
