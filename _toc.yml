@@ -21,6 +21,7 @@ parts:
       - file: notebooks/beyond_ensemble
       - file: notebooks/error_analysis
       - file: notebooks/beyond_ranker
+      - file: notebooks/network
   - caption: Adapting to another corpus
     chapters:
       - file: notebooks/beyond_transfer
@@ -53,5 +54,6 @@ parts:
       - file: book/reference/lab
       - file: notebooks/run_record
       - file: book/instructors
+      - file: notebooks/lecture
       - file: book/glossary
       - file: book/bibliography

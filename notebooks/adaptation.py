@@ -44,54 +44,20 @@ methods = []  # Your own to compare: each module:Class, or a folder of predictio
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
-from functools import partial
-
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    AdaptiveEnsemble,
-    HeadMatch,
-    Singletons,
-    SourceOnly,
-    TargetOnly,
-    Training,
-    TunedMentionPair,
-    comparisons,
-    contrast,
-    ensemble_controls,
-    escape,
-    evaluate,
-    leave_one_domain_out,
-    metrics,
-    nearest_metric,
-    objective_name,
-    papers,
-    results,
-    say,
-    show,
-    start,
-    table,
-    yang_claims,
-)
+from corefadapt.lab import comparisons, metrics, papers, results, say, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="adaptation")
 goals, sizes, yours = run.use(objectives=objectives, k=k, methods=methods).values()
 choosing = run.use(vector=vector, aggregate=aggregate, budget=budget, members=members)
 target_names = run.use(targets=targets)["targets"]
 run.use(target_documents=target_documents, protocol=protocol, mentions=mentions)
-training = Training(
-    **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
-    **run.use(costs=costs, thresholds=thresholds),
-)
-column, names = yang_claims.column, [objective_name(goal) for goal in goals]
-has_sources = len(run.corpus.domains) > 1
+learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
+learning |= run.use(costs=costs, thresholds=thresholds)
 say(run.notice)
-if not has_sources:
-    say(
-        "**This corpus has one domain, so there is no source.** The tables show only what the "
-        "ensemble does with the target's documents, and the paper's claims are not tested."
-    )
+if not (has_sources := len(run.corpus.domains) > 1):
+    say("**This corpus has one domain, so there is no source,** and no claim is tested.")
 
 # %% [markdown]
 # ## One document
@@ -105,9 +71,14 @@ if not has_sources:
 # 3. Use the member, from any domain, with the highest $\Lambda$ on one of them (eq. 9).
 # ```
 #
-# On the bundled sample, with fiction as the target:
+# That is {py:obj}`~corefadapt.lab.AdaptiveEnsemble`, whose last step is
+# {py:obj}`~corefadapt.ensemble.selection.best_on`. Here it is on the bundled sample, with
+# fiction as the target.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import AdaptiveEnsemble, leave_one_domain_out
+
 (example,) = leave_one_domain_out(load_corpus("sample"), targets=["fiction"])
 story, small = example.test[0], example.fit(AdaptiveEnsemble(objective="b3"))
 competence = small.pool.competence(small.labelled, "b3")  # Step 1.
@@ -115,23 +86,9 @@ nearest = small.selector.distances(small.vectors([story]))[0].argsort()[:3]  # S
 member = small.pool.members[competence[nearest].max(axis=0).argmax()]  # Step 3.
 
 # %% tags=["hide-input"]
-neighbours = [small.labelled[i] for i in nearest]
-table(
-    pd.DataFrame(
-        {
-            "Neighbour": [document.name for document in neighbours],
-            "Domain": [document.domain for document in neighbours],
-            "Best B³ of any member": competence[nearest].max(axis=1),
-        }
-    ),
-    f"The three nearest neighbours of {story.name}",
-    percent=True,
-)
-lender = "the labelled stories" if member.domain == small.target else member.domain
-say(
-    f"The highest of these belongs to the member trained on {lender} with {member.setting}, so "
-    "that member resolves the story."
-)
+neighbours = pd.Series(competence[nearest].max(axis=1), [small.labelled[i].name for i in nearest])
+table(neighbours.rename("Best B³ of any member"), f"The neighbours of {story.name}", percent=True)
+say(f"The highest is that of a member trained on {member.domain} documents, with {member.setting}.")
 
 # %% [markdown]
 # ## The experiment
@@ -150,9 +107,23 @@ say(
 #
 # We also add `best-member`, the one member that is best on average over all the labelled documents;
 # `random-neighbour`, which asks a labelled document drawn at random; and `oracle`, each test
-# document's best member, found with its answers.
+# document's best member, found with its answers. These are
+# {py:obj}`~corefadapt.lab.ensemble_controls`. {py:obj}`~corefadapt.lab.leave_one_domain_out`
+# makes the tasks, and {py:obj}`~corefadapt.lab.evaluate` puts each method to them.
 
 # %%
+from corefadapt.lab import (
+    SourceOnly,
+    TargetOnly,
+    Training,
+    TunedMentionPair,
+    ensemble_controls,
+    objective_name,
+    yang_claims,
+)
+
+training, column = Training(**learning), yang_claims.column
+
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names, protocol)
 if mentions == "detect":
     tasks = [task.detecting() for task in tasks]
@@ -181,8 +152,13 @@ def controls(task, goal):
         yield column(name, goal), control
 
 
+# %%
+from functools import partial
+
+from corefadapt.lab import HeadMatch, Singletons, evaluate
+
 # Each objective and k is a method of its own, so a new one is computed without the rest.
-compared = {}
+compared, names = {}, [objective_name(goal) for goal in goals]
 for name, goal in zip(names, goals, strict=True):
     compared[f"target-only ({name})"] = partial(target_only, goal=goal)
     compared[f"pooled ({name})"] = partial(pooled, goal=goal)
@@ -195,9 +171,14 @@ runs = run.with_yours(runs, tasks, objective="", k=0)
 run.save("adaptation", runs)
 
 # %% [markdown]
-# We compare every method with the better of the two target-only models.
+# ## Against the target alone
+#
+# With {py:obj}`~corefadapt.lab.contrast`, we set every method against the better of the two
+# target-only models.
 
 # %%
+from corefadapt.lab import contrast, nearest_metric
+
 goal, metric = names[0], nearest_metric(goals[0])
 alone = yang_claims.better_baseline(runs, goal, metric)
 rivals = {
@@ -211,23 +192,13 @@ rivals |= {name: name for name in ("head-match", *yours)}
 gaps = {name: contrast(runs, rival, alone, metric) for name, rival in rivals.items()}
 
 # %% tags=["hide-input"]
-label, first_k = metrics.METRIC_LABELS[metric], sizes[0]
-show(
-    comparisons.contrast_plot(
-        gaps, f"{label} points above target-only {alone['method']}, with 95% interval"
-    ),
-    alt="Each method's difference from the better target-only baseline, with its interval.",
-)
 t_tests = [results.t_test(runs, rival, alone, metric) for rival in rivals.values()]
-table(
-    comparisons.contrast_table(gaps).assign(**{"t-test p (Holm)": comparisons.corrected(t_tests)}),
-    f"{label} F1 against target-only {alone['method']}, mean over targets",
-)
+comparisons.show_contrasts(gaps, f"Above target-only {alone['method']}", metric, t_tests)
 
 # %% [markdown]
-# The first p-value is the bootstrap's, and the second the paper's t-test. They
-# [weigh documents differently](within_domain.ipynb), so a gain that comes from a few long documents
-# can pass the first and fail the second.
+# The first p-value is the bootstrap's, and the second the paper's t-test. They [weigh documents
+# differently](within_domain.ipynb#against-the-tuned-model), so a gain that comes from a few long
+# documents can pass the first and fail the second.
 #
 # ## Tables 4 and 5
 #
@@ -248,24 +219,20 @@ for name in names:
 # The paper's own tables are below.
 
 # %% tags=["hide-cell"]
-for number, shown in enumerate(yang_claims.PAPER_METRICS, start=4):
-    caption = (
-        f"Table {number} of Yang et al. (2012), their figures: {metrics.METRIC_LABELS[shown]} F1"
-    )
-    table(papers.their_table("yang_adaptation", shown), caption, percent=True)
+table(papers.their_table("yang_adaptation", "b3"), "Their Table 4: B³ F1", percent=True)
+table(papers.their_table("yang_adaptation", "ceafm"), "Their Table 5: CEAF F1", percent=True)
 
 # %% [markdown]
 # ## The paper's claims
 #
 # The [findings](findings.ipynb) give the rule behind each verdict. We test $k = 1$, which was fixed
-# beforehand: the best of three values of $k$ would be a choice made on the test documents.
+# beforehand: the best of several values of $k$ would be a choice made on the test documents.
 
 # %% tags=["hide-input"]
 published = papers.paper_table("yang_adaptation")
 tested = yang_claims.adaptation_claims(runs, published) if has_sources else []
 run.save_claims("adaptation", tested)
 if tested:
-    say(comparisons.in_a_sentence(tested))
     table(comparisons.claims_table(tested), "F1 points, mean over targets and over the metrics run")
 else:
     say("The claims need source domains, k = 1, and the objective `b3` or `ceafm`.")
@@ -278,63 +245,19 @@ else:
 
 # %%
 steady = column("best-member", goal)
-grand, adaptive = (column(method, goal, first_k) for method in ("grand-ensemble", "adaptive"))
+grand, adaptive = (column(method, goal, sizes[0]) for method in ("grand-ensemble", "adaptive"))
 steps = {
     "best-member, against the target alone": contrast(runs, steady, alone, metric),
     "grand-ensemble: then choosing for each document": contrast(runs, grand, steady, metric),
     "adaptive: then learning μ": contrast(runs, adaptive, grand, metric),
 }
-
-# %% tags=["hide-input"]
-show(
-    comparisons.contrast_plot(steps, f"{label} points from each step, with 95% interval"),
-    alt="Three steps from the target-only model to the adaptive ensemble: "
-    + "; ".join(f"{step}, {comparisons.change(gap)}" for step, gap in steps.items()),
-)
-sharing, by_document, learning = (
-    comparisons.meaning(gap, "helps", "makes no clear difference", "hurts")
-    for gap in steps.values()
-)
-on_steps = (
-    f"Borrowing the sources' best resolver {sharing}. Choosing one for each document "
-    f"{by_document}, and learning μ {learning}."
-)
-on_pooling = ""
-if has_sources:
-    simple = contrast(runs, column("pooled", goal), adaptive, metric)
-    on_pooling = comparisons.meaning(
-        simple,
-        "One model on the pooled sources beats the whole method, and needs no target document",
-        "We cannot show that the method gains anything over one model on the pooled sources",
-        "The method gains more than one model on the pooled sources does",
-    )
-    on_pooling += (
-        f": that scores {100 * simple.first:.1f}, and the method {100 * simple.second:.1f}."
-    )
-say(f"{on_steps} {on_pooling}")
-by_target = papers.our_table(runs, metric, [goal]).iloc[:-1]
-winners = by_target["Adaptive"].idxmax(axis=1).value_counts()
-if len(sizes) > 1 and len(by_target) > 1:
-    say(
-        "The paper also observes that the best k depends on the target. Here the highest score "
-        "goes to "
-        + ", ".join(f"{size} for {times}" for size, times in winners.items())
-        + f" of the {len(by_target)} targets. Chance alone would also share out the wins."
-    )
-if has_sources:
-    theirs = papers.their_table("yang_adaptation", "b3").drop("Average")
-    their_gains = theirs["Adaptive", "k=1"] - theirs["Target only"].max(axis=1)
-    our_gains = by_target["Adaptive", f"k={first_k}"] - by_target["Target only"].max(axis=1)
-    points, largest = comparisons.points, their_gains.idxmax()
-    say(
-        f"Against the better of Sc and Sb for each target, our gains run from "
-        f"{points(our_gains.min())} ({escape(our_gains.idxmin())}) to {points(our_gains.max())} "
-        f"({escape(our_gains.idxmax())}). The paper's B³ gain with k = 1 leans on one target: it "
-        f"is {points(their_gains[largest])} on {largest}, and "
-        f"{points(their_gains.drop(largest).mean())} on average over the other five."
-    )
+comparisons.show_contrasts(steps, "Each step", metric)
 
 # %% [markdown]
+# The paper also observes that the best $k$ depends on the target. The rows of [the
+# tables](#tables-4-and-5) show whether it does among this run's values, but chance alone would also
+# share out the wins.
+#
 # A baseline that is tuned on a fifth of five documents is tuned on one, and can be badly unlucky.
 # How large the gain from adaptation looks can thus depend on the baseline's luck as well as on
 # the method. [The chapter on $\mu$](cross_domain_learning.ipynb) shows what the third step has to
@@ -344,11 +267,15 @@ if has_sources:
 # [How far the verdicts can be trusted](robustness.ipynb) tries other readings of the method.
 
 # %% tags=["answer", "hide-input"]
-whole = contrast(runs, adaptive, alone, metric)
+whole, *each = contrast(runs, adaptive, alone, metric), *steps.values()
+effects = [comparisons.meaning(gap, "helps", "makes no clear difference", "hurts") for gap in each]
 say(
-    f"**In short.** Against the target's documents alone, the adaptive ensemble changes {label} by "
-    f"{comparisons.change(whole)}. {on_steps} {on_pooling}"
+    f"**In short.** Against the target's documents alone, the ensemble with k = {sizes[0]} changes "
+    f"the score by {comparisons.change(whole)}. Borrowing the best resolver {effects[0]}. Choosing "
+    f"one for each document {effects[1]}, and learning μ {effects[2]}."
 )
+if has_sources:
+    say(f"One model of the pooled sources changes it by {comparisons.change(gaps['pooled'])}.")
 
 # %% [markdown]
 # ## Exercises

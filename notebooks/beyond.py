@@ -7,16 +7,15 @@
 # ---
 
 # %% [markdown]
-# # What to do with five documents
+# # What to do with a new corpus
 #
-# You have a few labelled documents of a new kind, and a resolver that learnt from something else.
-# This chapter turns the last ones into advice, and then into commands. Each piece of advice is
-# chosen by the comparison printed under it, so it can change with the corpus.
+# You have texts of a new kind, guidelines of your own, and a resolver that learnt from something
+# else. This chapter gathers the last ones into a list of decisions, and then into commands.
 #
 # You will learn:
 #
 # - which decisions move the score, and which do not;
-# - when labelling target documents is worth the effort.
+# - in what order to take them.
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
@@ -29,224 +28,99 @@ metric = "conll"  # The metric of the figures and comparisons.
 # %% tags=["hide-input"]
 import pandas as pd
 
-from corefadapt.lab import (
-    claims,
-    comparisons,
-    contrast,
-    escape,
-    headline,
-    metrics,
-    record,
-    results,
-    say,
-    show,
-    start,
-    table,
-)
+from corefadapt.lab import comparisons, headline, metrics, record, results, say, show, start
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond")
 run.use(metric=metric)
-label, rung = metrics.METRIC_LABELS[metric], headline.rung
-say(run.notice)
-
 parts = "beyond_ranker", "beyond_transfer", "beyond_ensemble", "what_adapts", "what_to_label"
-stages = {name: run.load(name) for name in parts}
-say(record.provenance(run, stages))
-found = [saved for saved in stages.values() if saved is not None]
-runs = pd.concat(found, ignore_index=True) if found else pd.DataFrame()
-if found:
+stages = {name: saved for name in parts if (saved := run.load(name)) is not None}
+say(f"{run.notice} {record.provenance(run, stages)}")
+if missing := ", ".join(f"`{name}`" for name in parts if name not in stages):
+    say(f"**This run has no results from {missing}**, so what needs them is left out.")
+runs = pd.concat([*stages.values()] or [pd.DataFrame()], ignore_index=True)
+if stages:
     # In the results file, `corpus` is always the one that was tested on.
-    shifted = runs["experiment"].isin(["shift", "gap", "ways", "budget", "effort", "choice"])
+    shifted = runs["experiment"].isin(["ways", "budget", "all", "effort", "choice"])
     run.save("beyond", runs.assign(corpus=runs["corpus"].mask(shifted, runs["domain"])))
-if len(run.corpus.domains) == 1:
-    del stages["beyond_ensemble"]
-    say("This corpus has one domain, so the advice that needs source domains is left out.")
-if missing := [f"`{name}`" for name, saved in stages.items() if saved is None]:
-    say(
-        f"**This run has no results from {', '.join(missing)}**, so the advice that needs them is "
-        "left out. `corefadapt book --only beyond` runs them all."
-    )
+rung = headline.rung
 
 
 def has(where):
-    """Whether a condition was run."""
     return set(where) <= set(runs) and not results.select(runs, where).empty
 
 
 # %% [markdown]
 # ## All the methods, on the same documents
 #
-# Mentions are gold and singletons count. The oracle looks at the answers, so it is a bound and not
-# a method.
+# Here each genre is the target of the others, under one set of guidelines. The oracle looks at the
+# answers, so it is a bound and not a method.
 
 # %% tags=["hide-input"]
 if has(rung("recommended")) or has(rung("adaptive")):
     rungs = headline.ladder(runs, metric)
-    show(
-        headline.ladder_plot(rungs, f"{label} F1, mean over target domains, with 95% interval"),
-        alt=headline.describe_ladder(rungs),
-    )
-    rows = {
-        name: {
-            metrics.METRIC_LABELS[m]: results.mean_scores(
-                results.select(runs, rung(method)), m
-            ).item()
-            for m in ("muc", "b3", "ceafm", "ceafe", "lea", "conll")
-        }
-        for name, method in zip(rungs["label"], rungs["method"], strict=True)
-    }
-    table(pd.DataFrame(rows).T, "F1 under each metric, mean over target domains", percent=True)
+    axis = f"{metrics.METRIC_LABELS[metric]} F1, mean over target domains, with 95% interval"
+    show(headline.ladder_plot(rungs, axis), alt=headline.describe_ladder(rungs))
+    say(headline.setting(results.select(runs, rung(rungs["method"].iloc[0])), run.corpus))
 
 # %% [markdown]
-# ## The advice
+# ## The decisions
+#
+# Each decision is one {py:obj}`~corefadapt.lab.contrast`: its first condition less its second. They
+# come from different experiments, so each has its own setting, which
+# {py:obj}`~corefadapt.lab.headline.setting` reads from its rows. Compare a gain with zero, and not
+# with the next one. A mean can hide much: stating helps only where the guidelines name types, as
+# [the curves](what_adapts.ipynb#show-it) show.
 
+# %%
+from corefadapt.lab import contrast
+
+
+def within(experiment, first, second, **where):
+    return [{"experiment": experiment, "method": method, **where} for method in (first, second)]
+
+
+best = "network" if has({"resolver": "network"}) else "ranker"
+on_ways = {"experiment": "ways", "method": "continued"}
+decisions = {
+    "Take the network over the ranker": [on_ways | {"resolver": n} for n in ("network", "ranker")],
+    "State the guidelines": within("ways", "stated", "source-only", resolver="network"),
+    "Label some text too": within("ways", "stated+continued", "stated", resolver=best),
+    "Continue a model, not start afresh": within(
+        "ways", "continued", "target-only", resolver="ranker"
+    ),
+    "Mark chains, not more mentions": within("effort", "chains", "mentions", resolver=best),
+    "Label the doubtful documents": within("choice", "uncertain", "random"),
+    "Label when only the genre is new": within("end-to-end", "recommended", "source-only"),
+    "Take a ranker over the ensemble": [rung("source-only"), rung("adaptive")],
+    "Give the ranker an encoder": [rung("recommended+encoder"), rung("recommended")],
+}
+gains = {
+    name: contrast(runs, *own, metric) for name, own in decisions.items() if all(map(has, own))
+}
 
 # %% tags=["hide-input"]
-def advise(first, second, names, large, small, none):
-    """Take the advice that fits a gain of a point or more, a smaller gain, or no clear gain."""
-    if has(first) and has(second):
-        result = contrast(runs, first, second, metric)
-        gained = comparisons.direction(result) > 0
-        heading = none if not gained else large if result.difference >= claims.MARGIN else small
-        evidence = f"{names[0][0].upper()}{names[0][1:]}, less {names[1]}"
-        advice.append((f"**{heading}**", evidence, comparisons.change(result)))
-
-
-advice = []
-labelled = 0
-if has(rung("recommended")):
-    labelled = int(results.select(runs, rung("recommended"))["target_documents"].iloc[0])
-
-advise(
-    rung("source-only"),
-    rung("adaptive"),
-    ("the ranker with no target document", f"the paper's ensemble with {labelled}"),
-    large="Start with a better model, not with a method of adaptation.",
-    small="A better model helps a little.",
-    none="A better model is not enough here.",
-)
-advise(
-    rung("recommended+encoder"),
-    rung("recommended"),
-    ("the ranker with a pretrained encoder", "the ranker without one"),
-    large="Add a pretrained encoder if you can afford its download and its time.",
-    small="A pretrained encoder helps a little.",
-    none="A pretrained encoder adds nothing that we can measure.",
-)
-curve = {"experiment": "curve", "target_documents": labelled}
-advise(
-    curve | {"method": "recommended"},
-    curve | {"method": "target-only"},
-    ("the ranker with its sources", f"the ranker on the {labelled} target documents alone"),
-    large="Train on all the other domains that you have.",
-    small="The other domains help a little.",
-    none="The other domains add nothing that we can measure.",
-)
-advise(
-    rung("recommended"),
-    rung("source-only"),
-    ("the adapted ranker", "the ranker trained on the sources alone"),
-    large="Within one corpus, adapt on your labelled documents.",
-    small="Within one corpus, adapting adds under a point.",
-    none="Within one corpus, adapting adds nothing that we can measure.",
-)
-
-union = {"experiment": "baselines", "method": "union"}
-if has(union):
-    rivals = {
-        method: contrast(runs, union | {"method": method}, union, metric)
-        for method in ("weighted-union", "augmented", "importance-weighted", "continued")
-    }
-    best = max(rivals, key=lambda method: rivals[method].difference)
-    advise(
-        union | {"method": best},
-        union,
-        (f"the best of four methods, `{best}`", "the plain union, with the light learner"),
-        large="How you combine source and target matters.",
-        small="How you combine source and target matters little.",
-        none="No special way of combining source and target beats pooling them.",
-    )
-
-ways = {"experiment": "ways", "resolver": "ranker"}
-for other in sorted(results.select(runs, ways)["domain"].unique()) if has(ways) else ():
-    advise(
-        ways | {"domain": other, "method": "continued"},
-        ways | {"domain": other, "method": "source-only"},
-        ("from words alone, the adapted ranker", "the one that saw none of its documents"),
-        large=f"For other guidelines, such as {escape(other)}'s, do adapt.",
-        small=f"On {escape(other)}, adapting helps a little.",
-        none=f"On {escape(other)}, a few documents add nothing that we can measure.",
-    )
-continued = ways | {"method": "continued"}
-advise(
-    continued | {"resolver": "network"},
-    continued,
-    ("once both are adapted, the network", "the ranker"),
-    large="Start from `english`, if you can install PyTorch.",
-    small="The network is a little better than the ranker.",
-    none="The ranker is as good a start as the network.",
-)
-advise(
-    continued,
-    ways | {"method": "target-only"},
-    ("the adapted ranker", "one trained on those documents alone"),
-    large="Continue a model; do not start afresh.",
-    small="Continuing a model is a little better than starting afresh.",
-    none="Starting afresh does as well as continuing a model.",
-)
-effort = {"experiment": "effort", "resolver": "ranker"}
-advise(
-    effort | {"method": "mentions"},
-    effort | {"method": "chains"},
-    ("the ranker that got mentions alone", "the one that got fewer documents, with their chains"),
-    large="Mark only the mentions, in more documents.",
-    small="Marking only the mentions, in more documents, gains a little.",
-    none="Mark the chains too.",
-)
-
-detected = {"experiment": "end-to-end"}
-advise(
-    rung("recommended"),
-    detected | {"method": "recommended"},
-    ("the score on gold mentions", "the score on detected ones"),
-    large="Plan for mention detection: gold mentions flatter every score above.",
-    small="Detecting the mentions costs little.",
-    none="Detecting the mentions costs nothing that we can measure.",
-)
-advise(
-    detected | {"method": "adapted-detector"},
-    detected | {"method": "source-only"},
-    ("a detector that saw the target documents", "one that did not"),
-    large="Give your labelled documents to the mention detector too.",
-    small="Your labelled documents help the mention detector a little.",
-    none="Your labelled documents do not measurably help the mention detector.",
-)
-
-if advice:
-    heads = [("Advice", "The comparison behind it", f"{label}, with 95% interval"), ["---"] * 3]
-    say("\n".join(f"| {' | '.join(row)} |" for row in heads + advice))
+if gains:
+    comparisons.show_contrasts(gains, "The gain from each decision, mean over targets", metric)
+for name in gains:
+    first, second = (results.select(runs, side) for side in decisions[name])
+    rows = results.select(pd.concat([first, second]), {"seed": [*{*first.seed} & {*second.seed}]})
+    say(f"**{name}.** {headline.setting(rows)}")
 
 # %% tags=["answer", "hide-input"]
-if has(ways):
-    pays = {
-        target: contrast(rows, "continued", "source-only", metric)
-        for target, rows in results.select(runs, ways).groupby("domain")
-    }
-    clear = [target for target, gain in pays.items() if comparisons.direction(gain) > 0]
-    say(
-        "**In short.** Correct a ready model's output on a few of your texts, go on training it on "
-        "those, and check it on others. For the ranker that clearly paid on "
-        f"{len(clear)} of {len(pays)} other corpora. [The commands](#the-procedure) are below."
-    )
+if pays := [name.lower() for name, gain in gains.items() if gain.low > 0.01]:
+    say(f"**In short.** Each of these is clearly worth a point or more: {'; '.join(pays)}.")
 
 # %% [markdown]
 # ## The procedure
 #
-# **1. Draw five of your texts at random,** and save them as `.txt` files in `texts/`.
+# **1. Draw five of your texts at random,** of about a thousand words each, and save them as `.txt`
+# files in `texts/`. If yours are shorter, take more. If they are long, take the opening of each:
+# in the published run, one article alone made the ranker worse.
 #
 # **2. State your guidelines.** If you can [install the `neural` extra](../book/manual/neural.md),
 # start from the bundled network, which needs no parser. Say which types of entity count, and
-# whether one that is mentioned only once does. Put your own answers in place of these.
+# whether one that is mentioned only once does. Put your own answers in place of these. If the
+# types are all that differ, this may be enough: look at the draft before you label.
 #
 # ```sh
 # corefadapt adapt english --types person,place,organization --singletons drop -o start.model
@@ -283,12 +157,12 @@ if has(ways):
 #
 # Five documents can show only a large gain. Labels that began as the old model's draft also lean
 # its way, so the estimate understates what adapting adds, and after light corrections the score may
-# fall. Then the stated guidelines have done the work, and more labelling will add little.
+# fall.
 #
 # The advice rests on English corpora. In `results/beyond.csv`, always select on the `experiment`
 # column first: `main` and `ensembles` hold the figure above, and `baselines`, `curve`, `matrix`,
-# `end-to-end` and `from-words` hold the rest of this corpus's. `shift`, `gap`, `ways`, `budget`,
-# `effort`, `choice` and `published` are on the others.
+# `end-to-end`, `from-words`, `two-by-two` and `published` hold the rest of this corpus's. `ways`,
+# `budget`, `all`, `effort` and `choice` are on the others.
 #
 # ## Exercises
 #
@@ -318,6 +192,8 @@ else:
 # the score of `recommended` moves in the domain that has most test documents.
 
 # %% tags=["solution"]
+from corefadapt.lab import escape
+
 if has(rung("recommended")):
     tested = results.select(runs, rung("recommended") | {"seed": run.seeds[0]})
     largest = tested["domain"].value_counts().idxmax()

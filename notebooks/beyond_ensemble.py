@@ -31,46 +31,16 @@ shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, 
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    IMPROVED,
-    AdaptiveEnsemble,
-    SharedRanker,
-    SourceOnly,
-    TargetOnly,
-    Training,
-    TunedMentionPair,
-    bagging,
-    best_ranked,
-    comparisons,
-    contrast,
-    ensemble_controls,
-    evaluate,
-    greedy_committee,
-    leave_one_domain_out,
-    metrics,
-    results,
-    say,
-    show,
-    start,
-    table,
-    theme,
-)
+from corefadapt.lab import comparisons, results, say, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_ensemble")
-target_names = run.use(targets=targets)["targets"]
+target_names = run.use(targets=targets, methods=methods)["targets"]
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
-run.use(methods=methods)
-label = metrics.METRIC_LABELS[metric]
-groups = shared_rankers or (2 if run.profile == "quick" else 0)
 say(run.notice)
-has_sources = len(run.corpus.domains) > 1
-if not has_sources:
+if not (has_sources := len(run.corpus.domains) > 1):
     say("**This corpus has one domain and so no sources: the experiments are left out.**")
 
 # %% [markdown]
@@ -80,6 +50,9 @@ if not has_sources:
 # member with the highest *mean* over the neighbours. Here are both for one story of the sample.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import AdaptiveEnsemble, leave_one_domain_out
+
 (example,) = leave_one_domain_out(load_corpus("sample"), targets=["fiction"])
 small = example.fit(AdaptiveEnsemble(k=5))
 competence = small.evidence.competence[small.choose(example.test[0]).neighbours]
@@ -87,11 +60,8 @@ chosen = {"max": competence.max(axis=0).argmax(), "mean": competence.mean(axis=0
 
 # %% tags=["hide-input"]
 picked = {f"{rule}: {small.pool.members[m]}": competence[:, m] for rule, m in chosen.items()}
-table(
-    pd.DataFrame(picked, ["Nearest", "2nd", "3rd", "4th", "5th"]).T,
-    "The member that each rule picks, and its CoNLL F1 on the five neighbours",
-    percent=True,
-)
+picked = pd.DataFrame(picked, ["Nearest", "2nd", "3rd", "4th", "5th"]).T
+table(picked, "Each rule's member, and its CoNLL F1 on the five neighbours", percent=True)
 
 # %% [markdown]
 # The maximum rewards one brilliant result, however the member does elsewhere. The mean asks for
@@ -99,7 +69,7 @@ table(
 #
 # ## The options
 #
-# Each item of the paper's future work is an option of `AdaptiveEnsemble`.
+# Each item of the paper's future work is an option of {py:obj}`~corefadapt.lab.Strategy`.
 #
 # - `vector`: the paper takes the `sum` of a document's pair vectors. The alternatives are their
 #   `mean`, and `indicators` 1 to 7 of {cite:t}`uryupina2012`.
@@ -111,11 +81,16 @@ table(
 #   diagonal.
 # - No target labels: no target document is a neighbour, and no member is trained on one.
 #
-# We call one combination **improved**. It was the best of 36 on GUM's dev documents, and was fixed
-# before any other document was scored. The splits and members are those of
+# We call one combination **improved**: mean vectors, the mean rule, `k` by leave-one-out and no
+# learnt distance, which is {py:obj}`~corefadapt.lab.IMPROVED`. It was the best of 36 on GUM's dev
+# documents, and was fixed before any other document was scored. The splits and members are those of
 # [the adaptation chapter](adaptation.ipynb).
 
 # %%
+from dataclasses import asdict
+
+from corefadapt.lab import IMPROVED
+
 improved = asdict(IMPROVED)
 versions = {
     "adaptive": {},
@@ -136,8 +111,24 @@ versions = {
 }
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names)
 # The domains that each target's ranker learns from, as in the chapter on the ranker.
+groups = shared_rankers or (2 if run.profile == "quick" else 0)
 grouped = leave_one_domain_out(run.corpus, 0, source_groups=groups)
 teachers = {task.target: sorted({d.domain for d in task.sources}) for task in grouped}
+
+# %%
+from corefadapt.lab import (
+    SharedRanker,
+    SourceOnly,
+    TargetOnly,
+    Training,
+    TunedMentionPair,
+    bagging,
+    best_ranked,
+    contrast,
+    ensemble_controls,
+    evaluate,
+    greedy_committee,
+)
 
 
 def variants(task):
@@ -173,93 +164,38 @@ if has_sources:
     run.save("beyond_ensemble", runs)
 
 
-# %% tags=["hide-input"]
-def compare(first, second, **where):
-    """One method less another."""
-    return contrast(runs, {"method": first, **where}, {"method": second, **where}, metric)
+def against(baseline, *rivals):
+    if has_sources:
+        gaps = {rival: contrast(runs, rival, baseline, metric) for rival in rivals}
+        comparisons.show_contrasts(gaps, f"Above {baseline}", metric)
 
-
-def against(baseline, methods, caption):
-    """Plot and tabulate several methods, given by label, against one."""
-    if not has_sources:
-        say("This comparison is left out: it needs a second domain.")
-        return
-    contrasts = {name: compare(method, baseline) for name, method in methods.items()}
-    colours = {name: theme.colour(method.split("+")[0]) for name, method in methods.items()}
-    axis = f"{label} points above {baseline}, with 95% interval"
-    show(comparisons.contrast_plot(contrasts, axis, colours), alt=f"{caption}, as tabulated below.")
-    table(comparisons.contrast_table(contrasts), f"{caption} ({label} F1, mean over targets)")
-
-
-if has_sources:
-    overall = compare("improved", "adaptive")
-    say(
-        f"The improved ensemble has `vector={IMPROVED.vector!r}`, "
-        f"`aggregate={IMPROVED.aggregate!r}`, `k={IMPROVED.k!r}` and "
-        f"`distance={IMPROVED.distance!r}`. "
-        f"It changes the paper's {label} score by {comparisons.change(overall)}."
-    )
-    if (runs["split"] == "test").any():
-        held_apart = compare("improved", "adaptive", split="test")
-        say(f"On the corpus's test split alone the change is {comparisons.change(held_apart)}.")
 
 # %% [markdown]
 # ## One change at a time
 #
 # First we change one thing in the paper's version.
 
-# %% tags=["hide-input"]
-against(
-    "adaptive",
-    {
-        "Mean vectors": "adaptive+mean-vector",
-        "Indicator vectors": "adaptive+indicators",
-        "Five neighbours, maximum": "adaptive+five-neighbours",
-        "Five neighbours, mean": "adaptive+mean-of-five",
-        "k by leave-one-out, maximum": "adaptive+leave-one-out",
-        "A full metric": "adaptive+full-metric",
-        "No learned metric": "grand-ensemble",
-        "No target labels": "adaptive+no-target-labels",
-        "The improved ensemble": "improved",
-    },
-    "Changes to the paper's version",
-)
+# %%
+changed = [name for name in versions if name.startswith("adaptive+")]
+against("adaptive", *changed, "adaptive+no-target-labels", "grand-ensemble", "improved")
 
 # %% [markdown]
 # Then we change one thing in the improved version. An option can look useless from one end and
 # matter from the other, when it needs a second option to work. The last row drops the neighbours
 # altogether, and uses the one member that is best on all the labelled documents.
 
-# %% tags=["hide-input"]
-against(
-    "improved",
-    {
-        "Summed vectors": "improved+sum-vector",
-        "Indicator vectors": "improved+indicators",
-        "The maximum": "improved+maximum",
-        "Five neighbours": "improved+five-neighbours",
-        "A diagonal metric": "improved+diagonal-metric",
-        "A full metric": "improved+full-metric",
-        "No target labels": "improved+no-target-labels",
-        "One member for all documents": "best-member",
-    },
-    "Changes to the improved version",
-)
-if has_sources:
-    by_document = compare("improved", "best-member")
-    on_choosing = comparisons.meaning(
-        by_document,
-        "Once repaired, choosing by document beats using one good member for all",
-        "Even once repaired, choosing by document does not clearly beat one good member for all",
-        "Even once repaired, choosing by document loses to one good member for all",
-    )
-    say(f"{on_choosing}, at {comparisons.change(by_document)}.")
+# %%
+changed = [name for name in versions if name.startswith("improved+")]
+against("improved", *changed, "improved+no-target-labels", "best-member")
 
 # %% [markdown]
 # Without target labels, one trace of the target remains. Its labelled documents are among those
 # from which the shared centroids are sampled and their number is validated.
 #
 # ## The ensembles that the paper cites
+#
+# These are {py:obj}`~corefadapt.lab.bagging`, {py:obj}`~corefadapt.lab.best_ranked` and
+# {py:obj}`~corefadapt.lab.greedy_committee`.
 #
 # - **Bagging** {cite:p}`breiman1996` trains ten classifiers on resamples of the target's labelled
 #   documents, and decodes their mean confidence as the tuned best-first model would.
@@ -269,21 +205,8 @@ if has_sources:
 #   decoder. It starts from the best three, and keeps adding the one that most improves their vote
 #   on the tuning set. The vote stands in for their average of the members' outputs.
 
-# %% tags=["hide-input"]
-against(
-    "adaptive",
-    {
-        "Target-only best-first": "best-first",
-        "One model on the pooled sources": "pooled",
-        "Bagging": "bagging",
-        "Ranking on a tuning set": "ng-ranking",
-        "Greedy selection": "munson",
-        "The improved ensemble": "improved",
-        "The oracle": "oracle",
-        **{name: name for name in run.yours},
-    },
-    "Other ensembles",
-)
+# %%
+against("adaptive", "best-first", "pooled", "bagging", "ng-ranking", "munson", "oracle", *run.yours)
 
 # %% [markdown]
 # ## A better member
@@ -293,36 +216,25 @@ against(
 # that it was trained on, so the neighbours are now the target's labelled documents alone, and its
 # rivals are the sources' members.
 
-# %% tags=["hide-input"]
-against(
-    "oracle",
-    {
-        "The improved ensemble": "improved",
-        "The paper's rule, with the ranker": "adaptive+ranker",
-        "The improved rule, with the ranker": "improved+ranker",
-        "The ranker alone": "ranker-alone",
-    },
-    "The ranker as a member, against the oracle of the mention-pair members",
-)
-if has_sources:
-    better_member = compare("ranker-alone", "adaptive")
-    around = compare("improved+ranker", "ranker-alone")
-    say(
-        "Putting the ensemble around the ranker "
-        + comparisons.meaning(around, "improves it", "does not clearly improve it", "harms it")
-        + f", at {comparisons.change(around)}."
-    )
+# %%
+against("oracle", "improved", "adaptive+ranker", "improved+ranker", "ranker-alone")
 
 # %% [markdown]
 # All of this is with gold mentions. The comparisons are many, so trust the corrected p-values over
-# a single interval that just clears zero.
+# a single interval that just clears zero. The improved version was chosen on dev documents, so here
+# is its lead on the corpus's test split alone.
+
+# %%
+if has_sources and "test" in set(runs["split"]):
+    held_apart = contrast(results.select(runs, {"split": "test"}), "improved", "adaptive", metric)
+    table(comparisons.contrast_table({"improved against adaptive": held_apart}), "The test split")
 
 # %% tags=["answer", "hide-input"]
 if has_sources:
+    choice, member = (contrast(runs, m, "adaptive", metric) for m in ("improved", "ranker-alone"))
     say(
-        "**In short.** Choosing better changes the paper's score by "
-        f"{comparisons.change(overall)}. {on_choosing}. Replacing all the members by one stronger "
-        f"resolver changes the score by {comparisons.change(better_member)}."
+        f"**In short.** Choosing better changes the paper's score by {comparisons.change(choice)}. "
+        f"One stronger resolver in its place changes it by {comparisons.change(member)}."
     )
 
 # %% [markdown]

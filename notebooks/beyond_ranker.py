@@ -16,7 +16,7 @@
 #
 # - how a mention ranker differs from a mention-pair classifier;
 # - what a pretrained encoder adds to it;
-# - how one network finds mentions and links them, with no parser;
+# - what it costs to do without gold trees and gold mentions;
 # - how the usual baselines of domain adaptation compare;
 # - what one, two, five or ten labelled target documents are worth.
 
@@ -37,55 +37,18 @@ network = ""
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
-
 import pandas as pd
-from IPython.display import display
 
-from corefadapt import Mention, load_corpus
-from corefadapt.lab import (
-    AdaptedDetector,
-    LightRanker,
-    Recommended,
-    SharedRanker,
-    SourceOnly,
-    TargetOnly,
-    Task,
-    chain_view,
-    comparisons,
-    contrast,
-    escape,
-    evaluate,
-    learning_curve,
-    leave_one_domain_out,
-    measure,
-    metrics,
-    own_split,
-    plots,
-    resolvers_of,
-    results,
-    say,
-    show,
-    shuffled,
-    start,
-    syntax_origins,
-    table,
-    theme,
-)
+from corefadapt.lab import comparisons, metrics, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_ranker")
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
 run.use(source_documents=source_documents, encoder=encoder, network=network, methods=methods)
-domain_sizes = {name: len(documents) for name, documents in run.corpus.by_domain().items()}
-sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
-sizes = sorted(size for size in sizes if size < max(domain_sizes.values()))
-quick = run.profile == "quick"
-groups = shared_rankers or (2 if quick else 0)
-has_sources = len(run.corpus.domains) > 1
-label = metrics.METRIC_LABELS[metric]
+curve_sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
+quick, label = run.profile == "quick", metrics.METRIC_LABELS[metric]
 say(run.notice)
+if not (has_sources := len(run.corpus.domains) > 1):
+    say("**With one domain there is no source,** so what needs one is left out.")
 
 # %% [markdown]
 # ## The ranker, on one small document
@@ -103,7 +66,7 @@ say(run.notice)
 #
 # 1. **Candidates.** Take the 20 nearest mentions, and the latest few that share a word, a class,
 #    a pronoun or a speaker. The number is bounded, so time grows linearly with the text.
-# 2. **Screens.** Three networks with one hidden layer score every candidate. They see the words
+# 2. **Screens.** Three classifiers with one hidden layer score every candidate. They see the words
 #    in and around both mentions, WordNet {cite:p}`miller1995`, the tree, speakers and
 #    quotations.
 # 3. **Trees.** The screens' links make provisional entities. LightGBM {cite:p}`ke2017` rescores
@@ -112,15 +75,18 @@ say(run.notice)
 # 4. **Chains.** From left to right, each mention joins the entity whose mentions are likeliest
 #    in sum, or starts a new one.
 #
-# `recommended` is this ranker, trained on the sources and then on the target documents. If a few
-# trees learnt from half of those documents help on the other half, it adds a small forest.
-# Otherwise it only nudges the screens. When the sources are small, or the target is large beside
-# them, it trains on both at once. A very small training set gets no trees.
+# {py:obj}`~corefadapt.lab.Recommended` is this ranker, trained on the sources and then on the
+# target documents. If a few trees learnt from half of those documents help on the other half, it
+# adds a small forest. Otherwise it only nudges the screens. When the sources are small, or the
+# target is large beside them, it trains on both at once. A very small training set gets no trees.
 #
 # Here it learns from the bundled sample, and gives its probabilities for a document it has not
 # seen.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import Recommended, chain_view, leave_one_domain_out
+
 (example,) = leave_one_domain_out(load_corpus("sample"), labelled=2, targets=["fiction"])
 resolver = example.fit(Recommended())
 
@@ -145,10 +111,13 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 # rankers, each on half the domains and for the other half, so its scores are lower.
 #
 # `source-only` never sees the target, and `screens-only` is `source-only` without its trees. Both
-# are trained once for all seeds.
-
+# are trained once for all seeds: {py:obj}`~corefadapt.lab.SharedRanker` is the same ranker, with
+# its work shared between tasks.
 
 # %%
+from corefadapt.lab import SharedRanker, SourceOnly, evaluate
+
+
 def rankers(encoder=None, suffix=""):
     return {
         f"source-only{suffix}": SourceOnly(SharedRanker(encoder)),
@@ -157,36 +126,9 @@ def rankers(encoder=None, suffix=""):
     }
 
 
+groups = shared_rankers or (2 if quick else 0)
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, source_groups=groups)
 main = run.with_yours(evaluate(rankers(), tasks, experiment="main"), tasks, experiment="main")
-
-# %% tags=["hide-input"]
-recommended, source_only = {"method": "recommended"}, {"method": "source-only"}
-score, low, high = (100 * value for value in results.interval(main, recommended, metric))
-say(
-    f"With {target_documents} target documents, `recommended` has a mean {label} F1 of "
-    f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
-)
-if has_sources:
-    gain = contrast(main, recommended, source_only, metric)
-    trees = contrast(main, source_only, {"method": "screens-only"}, metric)
-    from_target = comparisons.change(gain)
-    say(
-        f"Of that, the target documents are worth {from_target}, and the trees "
-        f"{comparisons.change(trees)}. The figure takes the first of these apart by domain."
-    )
-    gains = {
-        name: contrast(rows, recommended, source_only, metric)
-        for name, rows in main.groupby("domain")
-    }
-    colours = dict.fromkeys(gains, theme.colour("recommended"))
-    show(
-        comparisons.contrast_plot(gains, "Gain from the target documents, in F1 points", colours),
-        alt="For each domain, recommended minus source-only, with its 95% interval.",
-    )
-else:
-    say("There is one domain and so no source: the ranker learns from the target documents alone.")
-comparisons.show_beside(main, run.yours, recommended, "recommended", metric)
 
 # %% [markdown]
 # ## Adding a pretrained encoder
@@ -197,32 +139,31 @@ comparisons.show_beside(main, run.yours, recommended, "recommended", metric)
 #
 # We pass each document once through the lower two thirds of RoBERTa {cite:p}`liu2019`, frozen and
 # in 8-bit arithmetic. The screens get a shortened vector for each mention, and two cosines for
-# each pair. All else is as above. `corefadapt train --encoder` builds this model.
+# each pair. All else is as above. `corefadapt train --encoder` builds this model. The quick profile
+# leaves it out, unless it is given `-p encoder FacebookAI/roberta-base`.
 
 # %%
 if pretrained := run.encoder(encoder):
     informed = evaluate(rankers(pretrained, "+encoder"), tasks, experiment="main")
     main = pd.concat([main, informed], ignore_index=True)
 
-# %% tags=["hide-input"]
-with_encoder = {"method": "recommended+encoder"}
-if pretrained:
-    score, low, high = (100 * value for value in results.interval(main, with_encoder, metric))
-    named = Path(getattr(pretrained, "name", pretrained)).name
-    say(
-        f"With {escape(named)}, the mean {label} F1 is "
-        f"**{score:.1f}** (95% interval {low:.1f} to {high:.1f})."
-    )
-    added = contrast(main, with_encoder, recommended, metric)
-    say(f"The encoder is worth {comparisons.change(added)}.")
-    if has_sources:
-        gain = contrast(main, with_encoder, {"method": "source-only+encoder"}, metric)
-        say(f"With it, the target documents are worth {comparisons.change(gain)}.")
-else:
-    say(
-        "The encoder is left out of this run. To include it, install the `encoder` extra and "
-        "give `-p encoder FacebookAI/roberta-base`."
-    )
+# %% [markdown]
+# ## What each part adds
+
+# %%
+from corefadapt.lab import contrast, headline
+
+parts = {
+    "the trees": ("source-only", "screens-only"),
+    "the target's documents": ("recommended", "source-only"),
+    "the encoder": ("recommended+encoder", "recommended"),
+    "the target's documents, with the encoder": ("recommended+encoder", "source-only+encoder"),
+} | {f"{name}, in place of recommended": (name, "recommended") for name in run.yours}
+if gains := {
+    n: contrast(main, *own, metric) for n, own in parts.items() if {*own} <= {*main.method}
+}:
+    comparisons.show_contrasts(gains, "The gain from each", metric)
+say(headline.setting(main, run.corpus))
 
 # %% [markdown]
 # ## Domain by domain
@@ -236,45 +177,25 @@ table(results.domain_scores(shown, metric), f"{label} F1 (%) by target domain", 
 # scores on those may flatter it. GUM's test documents played no part in any choice.
 
 # %% tags=["hide-input"]
-if "test" in set(main.split):
-    by_split = {
-        f"{name} ({rows.document.nunique()} documents)": results.mean_scores(rows, metric)
-        for name, rows in shown.groupby("split")
-    }
-    table(pd.DataFrame(by_split).T, f"Mean {label} F1 (%) by the corpus's own split", percent=True)
-    held_apart = results.interval(main, recommended | {"split": "test"}, metric)
-    say(
-        "On the test documents alone, `recommended` scores {:.1f} (95% interval {:.1f} to {:.1f}). "
-        "With few such documents a domain, the interval is too narrow.".format(
-            *(100 * value for value in held_apart)
-        )
-    )
-else:
-    say("This corpus names no test documents of its own, so there are none to report apart.")
+by_split = results.mean_scores(shown, metric, ["split", "method"]).unstack(sort=False)
+table(by_split, f"Mean {label} F1 (%) by the corpus's own split", percent=True)
 
 # %% [markdown]
-# ## A network that needs no parser
+# ## From words alone
 #
 # All of this was with gold mentions and the corpus's own trees. New text has neither. The ranker
 # then leans on a parser twice: its detector picks among the phrases of the tree, and its features
-# read the tree. `--method neural` does without, in the manner of {cite:t}`lee2018`.
-#
-# 1. **Read.** The frozen encoder gives each word a vector, and an LSTM runs over the document.
-# 2. **Find.** Every span of a sentence gets a score from its two ends. Those that score high
-#    enough, and cross no better one, are the mentions.
-# 3. **Link.** A cheap score keeps a few antecedents for each mention, and a small network scores
-#    those again. As for the ranker, having none scores 0.
-# 4. **Chain.** Each mention joins the entity whose mentions are likeliest in sum.
-#
-# Here it is on the same story, given nothing but the words.
-
+# read the tree. The network, which {doc}`network` builds, does without. Here it is on the same
+# story, given nothing but the words. It needs the `neural` extra, and in the quick profile `-p
+# network english`.
 
 # %%
-def likely_links(task, resolver):
-    for link in task.fit(resolver).links(task.test[0], "detect"):
-        (start, end), (back, back_end) = link["anaphor"], link["antecedent"]
-        spans = {"from": start, "to": end, "back from": back, "back to": back_end}
-        yield spans | {"probability": link["probability"]}
+from dataclasses import replace
+from functools import partial
+
+from IPython.display import display
+
+from corefadapt.lab import Task, measure, own_split, resolvers_of
 
 
 def chains_found(task, resolver):
@@ -287,37 +208,29 @@ resolvers, split = resolvers_of(run, network), own_split(run)
 if "network" in resolvers:
     words_alone = replace(key, text=replace(key.text, syntax=None)).with_mentions([])
     story = [Task([d for d in split.sources if d != key], [], [words_alone])]
-    likely = measure(partial(likely_links, resolver=resolvers["network"]), story)
     found = measure(partial(chains_found, resolver=resolvers["network"]), story)
-
-# %% tags=["hide-input"]
-if "network" in resolvers:
-    doubtful = likely.loc[(likely["probability"] - 0.5).abs().nsmallest(4).index]
-    for side, ends in ("anaphor", ["from", "to"]), ("antecedent", ["back from", "back to"]):
-        doubtful[side] = [key.text.quote(Mention(*span)) for span in doubtful[ends].to_numpy()]
-    doubtful = doubtful[["anaphor", "antecedent", "probability"]].reset_index(drop=True)
-    table(doubtful, "The network's most doubtful links (%)", percent=True)
     spans = found[["from", "to"]].to_numpy().tolist()
     display(chain_view(key, key.with_mentions(spans).with_labels(found["chain"])))
-else:
-    say(
-        "**The network is left out of this run.** To include it, install the `neural` extra and "
-        "give `-p network english`, or `-p network train` to train one on this corpus."
-    )
+
+# %% tags=["hide-input"]
 if not quick:
-    # Unlike the runs on the corpus, these are cheap enough for every `corefadapt verify`.
+    say("These small runs on the sample are cheap enough for `corefadapt verify` to check often.")
     small = [evaluate(resolvers, [example.from_words()])]
-    if pretrained:
-        small.append(evaluate({"ranker+encoder": SharedRanker(pretrained)}, [example]))
+    small += (
+        [evaluate({"ranker+encoder": SharedRanker(pretrained)}, [example])] if pretrained else []
+    )
     scores = results.mean_scores(pd.concat(small), metric, ["mentions", "method"])
     table(scores.rename(f"{label} F1 (%)"), "Adapted on two of the sample's stories", percent=True)
 
 # %% [markdown]
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
 # resolvers learn from the corpus's train split, or from three quarters of it if it names none, and
-# are tested on the documents kept for that. The quick profile trains on only a few documents.
+# are tested on the documents kept for that. The quick profile trains on only a few documents. On
+# GUM the network is [the stored `english`](../book/manual/neural.md), which learnt from that split.
 
 # %%
+from corefadapt.lab import AdaptedDetector, syntax_origins
+
 unparsed = [replace(d, text=replace(d.text, syntax=None)) for d in split.test]
 tests = {"the corpus's": split.test} if "corpus" in syntax_origins(run.corpus) else {}
 tests["automatic"] = run.parsed(unparsed)
@@ -331,30 +244,12 @@ from_words = run.with_yours(
 # %% tags=["hide-input"]
 # Each genre has few test documents, so they are scored together, as published results are.
 from_words = from_words.assign(domain="all", target_documents=0)
-scores = results.mean_scores(from_words, metric, ["mentions", "trees", "method"]).sort_index(
-    ascending=False
+scores = results.mean_scores(from_words, metric, ["mentions", "trees", "method"]).unstack(
+    sort=False
 )
-parser = "spaCy" if syntax_origins(tests["automatic"]) == {"spacy"} else "surface rules"
-table(
-    scores.unstack(sort=False).rename(index={"detect": "found"}),
-    f"{label} F1 (%) on {len(split.test)} test documents, with automatic trees from {parser}",
-    percent=True,
-)
-by_step = scores.unstack()
-easiest, hardest = by_step.loc["gold", next(iter(tests))], by_step.loc["detect", "automatic"]
-say(
-    f"From words alone the ranker scores {100 * hardest['ranker']:.1f}, against "
-    f"{100 * easiest['ranker']:.1f} with all the annotation that it can be given."
-)
-if "network" in resolvers:
-    last = {"mentions": "detect", "trees": "automatic"}
-    lead = contrast(from_words, last | {"method": "network"}, last | {"method": "ranker"}, metric)
-    say(
-        f"The network reads no tree. From words alone it scores {100 * lead.first:.1f}, and "
-        f"differs from the ranker by {comparisons.change(lead)}."
-    )
-    if resolvers["network"].stored:
-        say("This run did not train it: it is [a stored model](../book/manual/neural.md).")
+origin = " and ".join(syntax_origins(tests["automatic"]))
+caption = f"{label} F1 (%) on {len(split.test)} test documents. Automatic trees are from {origin}"
+table(scores.rename(index={"detect": "found"}), caption, percent=True)
 
 # %% [markdown]
 # ## The usual baselines
@@ -370,16 +265,21 @@ if "network" in resolvers:
 # | `continued` | The sources, and then the target documents at a low rate |
 #
 # Most of these train from scratch for every target. To afford that, **all seven use a light
-# learner**: one narrow screen without trees, a draw of the source documents, and the first seed.
-# Compare them with one another, and not with the scores above.
+# learner**, {py:obj}`~corefadapt.lab.LightRanker`: one narrow screen without trees, a draw of the
+# source documents, and the first seed. Compare them with one another, and not with the scores
+# above. The quick profile takes two targets.
 
 # %%
+from corefadapt.lab import LightRanker, shuffled
+
+baselines = None
+
 if has_sources:
     drawn = source_documents or (20 if quick else 100)
     light_tasks = [
         replace(task, sources=shuffled(task.sources, task.seed)[:drawn])
         for task in leave_one_domain_out(run.corpus, target_documents, run.seeds[:1])
-    ]
+    ][: 2 if quick else None]
     ways = [
         "target-only",
         "union",
@@ -391,74 +291,42 @@ if has_sources:
     light = {way: LightRanker(way) for way in ["source-only", *ways]}
     baselines = evaluate(light, light_tasks, experiment="baselines")
     against_sources = {way: contrast(baselines, way, "source-only", metric) for way in ways}
-
-# %% tags=["hide-input"]
-all_runs = [main, from_words]
-if has_sources:
-    all_runs.append(baselines)
-    show(
-        comparisons.contrast_plot(
-            against_sources, "F1 points above source-only, with 95% interval"
-        ),
-        alt="Each baseline's difference from training on the sources alone, with its interval.",
-    )
-    table(comparisons.contrast_table(against_sources), f"{label} F1 (%) against source-only")
-    best = max(against_sources, key=lambda method: against_sources[method].first)
-    say(f"The learner saw at most {drawn} source documents. The highest score is `{best}`'s.")
-    if best != "union":
-        lead = contrast(baselines, {"method": best}, {"method": "union"}, metric)
-        say(f"It was picked on the test, and leads the plain union by {comparisons.change(lead)}.")
-else:
-    say("The baselines are left out: they need a second domain as a source.")
+    comparisons.show_contrasts(against_sources, "Above source-only", metric)
 
 # %% [markdown]
 # ## Learning curves
 #
 # These use the full ranker and the first seed. Smaller draws nest in larger ones, and every point
 # is tested on the same documents, those that the largest draw leaves. A domain with too few
-# documents is left out of the whole curve. The quick profile takes the first two domains.
+# documents is left out of the whole curve. The quick profile takes the first domain.
 
 # %%
-has_curves = sizes and (has_sources or sizes[-1])
-if has_curves:
+from corefadapt.lab import TargetOnly, learning_curve
+
+domain_sizes = {name: len(documents) for name, documents in run.corpus.by_domain().items()}
+sizes, curves = sorted(size for size in curve_sizes if size < max(domain_sizes.values())), None
+if sizes and (has_sources or sizes[-1]):
     large = [name for name, size in domain_sizes.items() if size > sizes[-1]]
-    large = large[:2] if quick else large
+    large = large[:1] if quick else large
     most = leave_one_domain_out(run.corpus, sizes[-1], run.seeds[:1], large, source_groups=groups)
     curve_methods = {"recommended": SharedRanker()} if has_sources else {}
     curve_methods["target-only"] = TargetOnly(SharedRanker())
     points = learning_curve(most, sizes)
     curves = evaluate(curve_methods, points, experiment="curve")
     curves = run.with_yours(curves, points, experiment="curve")
+run.save("beyond_ranker", pd.concat([main, from_words, baselines, curves], ignore_index=True))
 
 # %% tags=["hide-input"]
-if has_curves:
-    all_runs.append(curves)
-    title = f"Mean over {curves.domain.nunique()} of {len(run.corpus.domains)} domains"
+if curves is not None:
+    lines = results.intervals(curves, ["method", "target_documents"], metric)
+    panel = {f"Mean over {len(large)} of {len(domain_sizes)} domains": lines}
     show(
-        plots.curve_plot(
-            {title: results.intervals(curves, ["method", "target_documents"], metric)},
-            "Labelled target documents",
-            f"{label} F1 (%), with 95% interval",
-        ),
+        plots.curve_plot(panel, "Labelled target documents", f"{label} F1, with 95% interval"),
         alt="F1 against the number of labelled target documents, with and without the sources.",
     )
-    means = results.mean_scores(curves, metric, ["method", "target_documents"])
-    table(means.unstack(), f"Mean {label} F1 (%) by number of target documents", percent=True)
-    if has_sources and len(sizes) > 1:
-        fewest, most = (recommended | {"target_documents": n} for n in (sizes[0], sizes[-1]))
-        alone = most | {"method": "target-only"}
-        climb, borrowed = (
-            contrast(curves, most, fewest, metric),
-            contrast(curves, fewest, alone, metric),
-        )
-        say(
-            f"Going from {sizes[0]} target documents to {sizes[-1]} is worth "
-            f"{comparisons.change(climb)}. With {sizes[0]} and the sources, the ranker stands "
-            f"{comparisons.change(borrowed)} from one with {sizes[-1]} and no sources."
-        )
+    table(lines["score"].unstack(), f"{label} F1 (%) by number of documents", percent=True)
 else:
-    say(f"The curves are left out: no domain of {escape(run.corpus.name)} has enough documents.")
-run.save("beyond_ranker", pd.concat(all_runs, ignore_index=True))
+    say("The curves are left out: no domain has enough documents.")
 
 # %% [markdown]
 # ## What this cannot show
@@ -471,22 +339,12 @@ run.save("beyond_ranker", pd.concat(all_runs, ignore_index=True))
 #   Wikipedia, books and the web, so it may have read some test texts, though not their chains.
 
 # %% tags=["answer", "hide-input"]
-say(
-    f"**In short.** A ranker, which lets a mention's candidates compete, scores "
-    f"{100 * results.interval(main, recommended, metric)[0]:.1f} when it is given the mentions. "
-    + (
-        f"Within one corpus, target documents are worth {from_target} to it. "
-        if has_sources
-        else ""
-    )
-    + f"On the corpus's own test documents it falls from {100 * easiest['ranker']:.1f} to "
-    f"{100 * hardest['ranker']:.1f} once it gets nothing but words."
-    + (
-        f" A small network then scores {100 * hardest['network']:.1f}."
-        if "network" in resolvers
-        else ""
-    )
-)
+score, hardest = results.interval(main, "recommended", metric)[0], scores.loc["detect", "automatic"]
+on_words = " and ".join(f"the {name} scores {100 * hardest[name]:.1f}" for name in resolvers)
+say(f"**In short.** Given the mentions, the ranker scores {100 * score:.1f}.")
+if gain := gains.get("the target's documents"):
+    say(f"Within one corpus, the target's documents add {comparisons.change(gain)} of that.")
+say(f"From words alone, on the corpus's own test documents, {on_words}.")
 
 # %% [markdown]
 # ## Exercises

@@ -7,87 +7,48 @@
 # ---
 
 # %% [markdown]
-# # What shifts?
+# # Is it the text, or the guidelines?
 #
 # A resolver does worse on a new corpus. Is that because the text is different, or because other
-# people annotated it by other rules? And does it fail to find the mentions, or to link them?
-#
-# The two causes can be taken apart. GUM's genres share one set of guidelines, so between them only
-# the text changes. OntoGUM has GUM's own texts, so there only the guidelines do.
-# {cite:t}`uryupina2012` set transfer between corpora aside for this reason. We measure it.
+# people annotated it by other rules? The two can be taken apart. GUM's genres share one set of
+# guidelines, and OntoGUM has GUM's own texts under another. {cite:t}`uryupina2012` set transfer
+# between corpora aside for this reason. We measure it.
 #
 # You will learn:
 #
+# - how to separate two causes with a two-by-two design;
 # - whether the distance between two genres predicts how well one teaches the other;
-# - how to split a loss between finding mentions and linking them;
 # - which kinds of mention corpora disagree on.
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
-seeds = []  # Empty means the profile's. The genres use the first, and other corpora three.
+seeds = []  # Empty means the profile's. The two-by-two uses five, and the rest the first.
 results_dir = "_build/results"  # Where result tables are written.
-target_documents = 5  # How many documents of the target domain are labelled.
+labelled_words = 5000  # How many words are labelled in each cell of the two-by-two.
+target_documents = 5  # How many documents are labelled when a single genre is the target.
 metric = "conll"  # The metric of the figures and comparisons.
-curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
-detector_documents = 0  # Source documents for a detector. 0 means 10 in quick and 60 in full.
+detector_documents = 0  # Source documents for a genre's detector. 0: 60, and in quick no detector.
 target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in full, craft.
-test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and 12,000 in full.
-# english, a model file, train or none. Empty: none in quick, and in full english for GUM.
+test_words = 0  # Words examined in each target corpus. 0 means 3,000 in quick and 12,000 in full.
+# With none the two-by-two trains rankers, and otherwise networks. Empty means none in quick.
 network = ""
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-from itertools import cycle
-
 import numpy as np
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    Kind,
-    LightRanker,
-    PooledDetector,
-    SharedRanker,
-    SourceOnly,
-    TargetOnly,
-    Task,
-    combined,
-    comparisons,
-    contrast,
-    describe,
-    distance_correlation,
-    escape,
-    evaluate,
-    indicators,
-    leave_one_domain_out,
-    measure,
-    metrics,
-    own_split,
-    plots,
-    resolvers_of,
-    results,
-    say,
-    shifts_of,
-    show,
-    start,
-    table,
-    theme,
-    without_singletons,
-)
+from corefadapt.lab import comparisons, headline, metrics, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_transfer")
-run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
-run.use(detector_documents=detector_documents, test_words=test_words, network=network)
-run.use(methods=methods)
+run.use(labelled_words=labelled_words, target_documents=target_documents, metric=metric)
+run.use(shared_rankers=shared_rankers, detector_documents=detector_documents)
+run.use(test_words=test_words, network=network, methods=methods)
 named_targets = run.use(target_corpora=target_corpora)["target_corpora"]
-sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
-seed, quick, all_runs = run.seeds[0], run.profile == "quick", []
-label = metrics.METRIC_LABELS[metric]
+seed, quick, label = run.seeds[0], run.profile == "quick", metrics.METRIC_LABELS[metric]
 say(run.notice)
 
 # %% [markdown]
@@ -97,6 +58,9 @@ say(run.notice)
 # Each is tested on the remaining documents of both domains.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import SharedRanker, Task, evaluate, leave_one_domain_out
+
 drawn = leave_one_domain_out(load_corpus("sample"), labelled=5, targets=["fiction", "news"])
 five = {task.target: task.labelled for task in drawn}
 rest = [document for task in drawn for document in task.test]
@@ -107,219 +71,181 @@ small_matrix = results.domain_scores(small, metric, by=["trained on"]).iloc[:-1]
 table(small_matrix, f"{label} F1 (%) on model-written documents", percent=True)
 
 # %% [markdown]
-# ## Other text: every genre on every other
+# ## Two by two
 #
-# Now the same for every pair of domains, with the light learner of {doc}`beyond_ranker`. Each
-# source gives the same number of documents, those that it labels when it is the target. They are
-# left out of every test, so the diagonal is a fair in-domain score.
+# We halve the genres, into spoken and written where the corpus has both, and train a source model
+# on as many words of each half's train split. Each model is then adapted and tested in four ways:
+# on its **own genres** or the **new** ones, and under its **own guidelines** or **OntoGUM's**. All
+# else is equal.
+#
+# - The resolver, the budget of words and the draws are the same, from
+#   {py:obj}`~corefadapt.lab.shifts_of`.
+# - Every cell is tested on the same held-out texts, with found mentions and without singletons. No
+#   model has learnt from these texts under either set of guidelines.
+# - The first cell is the control: further labels from the source's own domain.
 
 # %%
-domain_count = len(run.corpus.domains)
-turns = leave_one_domain_out(run.corpus, target_documents, [seed])
-if domain_count > 1:
-    tested = [document for task in turns for document in task.test]
-    conditions = [{"corpus": run.corpus.name, "source": task.target} for task in turns]
-    tasks = [Task(t.labelled, [], tested, seed, c) for t, c in zip(turns, conditions, strict=True)]
-    matrix_runs = evaluate({"one-source": LightRanker("source-only")}, tasks, experiment="matrix")
+from dataclasses import replace
+from itertools import product
+
+from corefadapt import Corpus
+from corefadapt.lab import count_words, first_words, own_split, resolvers_of, shifts_of
+
+SPOKEN = {"conversation", "court", "dialogue", "interview", "podcast", "speech", "vlog"}
+side = {name: "spoken" if name in SPOKEN else "written" for name in run.corpus.domains}
+if len(set(side.values())) == 1:
+    side = {name: f"half {place % 2 + 1}" for place, name in enumerate(side)}
+
+
+def halves(documents):
+    names = sorted(set(side.values()))
+    return {name: [d for d in documents if side.get(d.domain) == name] for name in names}
+
+
+home, resolvers = own_split(run), resolvers_of(run, network)
+best = list(resolvers)[-1]
+rewritten = run.companion("ontogum") or [d.without_singletons() for d in run.corpus]
+guidelines = {"own": run.corpus, "other": rewritten}
+made_up = not isinstance(rewritten, Corpus)
+
+
+def cells(words, draws):
+    size = min(map(count_words, halves(home.sources).values()))
+    for (taught, own), rules in product(halves(home.sources).items(), guidelines):
+        sources = first_words(replace(home, labelled=own), size).labelled
+        targets = [Corpus(name, tuple(own)) for name, own in halves(guidelines[rules]).items()]
+        for task in shifts_of(run, targets).spending(words, draws=draws):
+            about = {"genres": "own" if task.target == taught else "new", "guidelines": rules}
+            about |= task.conditions
+            yield replace(task, sources=sources, conditions=about, drop_singletons=True)
+
+
+# %%
+from corefadapt.lab import AdaptedDetector, marks_singletons
+
+counted = [len(own) for part in (home.sources, home.test) for own in halves(part).values()]
+crossed = None
+if len(counted) == 4 and min(counted) > 1 and marks_singletons(run.corpus):
+    afresh, tasks = replace(resolvers[best], stored=""), list(cells(labelled_words, 5))
+    before = evaluate({"source-only": afresh}, cells(0, 1))
+    repeated = [before.assign(seed=seed) for seed in sorted({task.seed for task in tasks})]
+    crossed = pd.concat([*repeated, evaluate({"continued": afresh}, tasks)]).assign(resolver=best)
+    # A method of your own gets the first draw. If it only links, it gets a ranker's mentions.
+    crossed = run.with_yours(
+        crossed, list(cells(labelled_words, 1)), AdaptedDetector(), resolver="ranker"
+    )
+    crossed["guidelines"] = crossed["guidelines"].replace(
+        "other", "made-up" if made_up else "other"
+    )
 
 # %% tags=["hide-input"]
-if domain_count > 1:
-    at_home = matrix_runs["domain"] == matrix_runs["source"]
-    all_runs.append(matrix_runs.assign(target_documents=target_documents * at_home))
-    matrix = results.domain_scores(matrix_runs, metric, by=["source"]).iloc[:-1]
-    matrix = matrix.sort_index().sort_index(axis=1)
-    shown = 100 * matrix.rename_axis(index="Tested on", columns="Trained on")
-    show(
-        plots.heat_map(shown, "F1 points from the row's mean", against="row"),
-        alt="A heat map of F1 for each target domain (rows) and source domain (columns).",
+from corefadapt.lab import contrast, two_by_two
+
+answer = "The two-by-two is left out: it needs singletons, and genres that make two halves."
+if crossed is not None:
+    comparisons.show_contrasts(two_by_two.gains(crossed, metric), "The gain from labels", metric)
+    say(headline.setting(results.select(crossed, {"method": ["source-only", "continued"]})))
+    effects = {n: comparisons.change(c) for n, c in two_by_two.effects(crossed, metric).items()}
+    answer = (
+        f"Beyond what labels add when nothing changes, they add {effects['guidelines']} under "
+        f"{'made-up' if made_up else 'other'} guidelines, and {effects['genres']} in new genres."
     )
-    at_home = pd.Series({name: matrix.loc[name, name] for name in matrix})
-    abroad = (matrix.sum(axis=1) - at_home) / (domain_count - 1)
-    say(
-        f"A domain's own documents give a mean F1 of {100 * at_home.mean():.1f}, and another "
-        f"domain's give {100 * abroad.mean():.1f}. Its own are the best source for "
-        f"{(at_home >= matrix.max(axis=1)).sum()} of the {domain_count} targets. The best source "
-        f"on average is {escape(matrix.mean().idxmax())}."
-    )
-else:
-    say("The matrix is left out: it needs two domains.")
+    own, new = ({"method": "source-only", "guidelines": "own", "genres": g} for g in ("own", "new"))
+    cost = contrast(crossed, new, own, metric)
+    answer += f" Before any label, new genres change the score by {comparisons.change(cost)}."
+    for method in run.yours:
+        own = two_by_two.gains(crossed, metric, method, "continued")
+        comparisons.show_contrasts(own, f"{method} against the continued {best}", metric)
+say(answer)
 
 # %% [markdown]
-# Could we have picked a good source without training on it? {doc}`corpus_stats` describes a
-# domain by the centroid of ten indicators. For each target we rank the other domains by their
-# distance from it and by their score on it, and average Spearman's $\rho$ over the targets. If
-# nearer is better, $\rho$ is negative. The cells share domains, so the p-value comes from renaming
-# the domains at random.
+# Scores under different guidelines cannot be compared, but gains can. Without OntoGUM at hand, the
+# other guidelines are made up, and merely drop the singletons. Adapting to guidelines without
+# singletons also lowers the threshold for mentions, and [the next
+# chapter](what_adapts.ipynb#other-ways-to-use-the-same-labels) measures that alone.
+#
+# ## One genre at a time
+#
+# A whole half is a large shift. The usual one is smaller: a model of all the other genres meets one
+# new one. Here a {py:obj}`~corefadapt.lab.PooledDetector` finds the mentions and the ranker links
+# them, with the corpus's trees. In `adapted-detector` only the detector has seen the target's
+# documents, and in `recommended` the ranker has too. The quick profile leaves this out.
 
 # %%
-if domain_count > 3:
-    vectors = {t.target: np.array(list(map(indicators.indicators, t.labelled))) for t in turns}
-    between = indicators.centroid_distances(vectors)
-    rho, p = distance_correlation(matrix, between)
+from corefadapt.lab import PooledDetector, SourceOnly
 
-# %% tags=["hide-input"]
-if domain_count > 3:
-    away = ~np.eye(domain_count, dtype=bool)
-    leads = 100 * matrix.where(away).sub(matrix.where(away).mean(axis=1), axis=0).to_numpy()
-    axes = "Distance between centroids", "F1 points above the mean source"
-    show(
-        plots.scatter_plot(between.to_numpy()[away], leads[away], *axes),
-        alt="For each pair of domains, centroid distance against the source's relative score.",
-    )
-    finding = "A nearer source tends to be " + ("better" if rho < 0 else "worse")
-    say(
-        f"{finding if p < 0.05 else 'Distance cannot be shown to predict the score'}: "
-        f"ρ is {rho:.2f} (p-value {comparisons.p_value(p)})."
-    )
-else:
-    say("The test of distance is left out: it needs four domains.")
-
-# %% [markdown]
-# ## Other text: finding and linking
-#
-# Gold mentions may hide what needs adapting most. Here a detector finds the mentions, and a span
-# counts only if it matches exactly. `source-only` has seen no target document. In
-# `adapted-detector` only the detector has, and in `recommended` the ranker has too.
-#
-# The rankers are those of {doc}`beyond_ranker`, trained on gold mentions. To save time, the
-# detectors learn from a draw of the source documents. A corpus that marks no singletons is scored
-# without them.
-
-# %%
-detector = PooledDetector(detector_documents or (10 if quick else 60))
-groups, ranker = shared_rankers or (2 if quick else 0), SharedRanker()
-tasks = leave_one_domain_out(run.corpus, target_documents, [seed], source_groups=groups)
-
-gold = evaluate({"recommended": ranker}, tasks)
-linkers = {"recommended": ranker, "adapted-detector": SourceOnly(ranker)}
-detected = evaluate(linkers, [task.detecting(detector) for task in tasks])
-if domain_count > 1:
+by_genre = None
+if len(run.corpus.domains) > 1 and (detector_documents or not quick):
+    detector, ranker = PooledDetector(detector_documents or 60), SharedRanker()
+    groups = shared_rankers or (2 if quick else 0)
+    tasks = leave_one_domain_out(run.corpus, target_documents, [seed], source_groups=groups)
+    linkers = {"recommended": ranker, "adapted-detector": SourceOnly(ranker)}
     unadapted = [task.detecting(SourceOnly(detector)) for task in tasks]
-    detected = pd.concat([detected, evaluate({"source-only": SourceOnly(ranker)}, unadapted)])
-
-# %% tags=["hide-input"]
-all_runs.append(detected.assign(experiment="end-to-end"))
-both = pd.concat([detected, gold])
-table(
-    results.domain_scores(both, metric, ["mentions", "method"]),
-    f"{label} F1 (%), with detectors that saw at most {detector.source_documents} source documents",
-    percent=True,
-)
-system = {"mentions": "detect", "method": "recommended"}
-cost = contrast(both, system, system | {"mentions": "gold"}, metric)
-say(f"Having to find the mentions changes the score by {comparisons.points(cost.difference)}.")
-if domain_count > 1:
-    first_step = contrast(detected, "adapted-detector", "source-only", metric)
-    second_step = contrast(detected, "recommended", "adapted-detector", metric)
-    say(
-        f"In a new domain of the same corpus, {target_documents} documents add "
-        f"{comparisons.points(first_step.difference)} points through the detector "
-        f"({comparisons.span(first_step)}), and then {comparisons.points(second_step.difference)} "
-        f"through the ranker ({comparisons.span(second_step)}). Compare that with what follows."
+    by_genre = pd.concat(
+        [
+            evaluate(linkers, [task.detecting(detector) for task in tasks]),
+            evaluate({"source-only": SourceOnly(ranker)}, unadapted),
+        ]
     )
+    gains = {method: contrast(by_genre, method, "source-only", metric) for method in linkers}
+    comparisons.show_contrasts(gains, "Above source-only, mean over genres", metric)
+    say(headline.setting(by_genre, run.corpus))
 
 # %% [markdown]
-# ## Other guidelines
+# ## Every genre on every other
 #
-# | Target | Its text | Its guidelines, against GUM's |
-# |---|---|---|
-# | OntoGUM {cite:p}`zhu2021` | GUM's own | No singletons; no link from a predicate to its subject |
-# | LitBank {cite:p}`bamman2020` | Novels | Only people, places, organisations and vehicles |
-# | MuDoCo {cite:p}`martin2020` | Short dialogues with an assistant | A few types of entity |
-# | CRAFT {cite:p}`cohen2017` | Biomedical articles | No singletons; discontinuous mentions |
+# Now each genre is the only source, with the {py:obj}`~corefadapt.lab.LightRanker` and gold
+# mentions. Each gives the same number of documents, which are left out of every test, so the
+# diagonal is a fair in-domain score.
 #
-# A model learns from the source's train split, and OntoGUM is drawn from outside it, so no test
-# text was seen in training. The model gets words, sentences and speakers; the ranker also gets the
-# target's trees, or a parser's if it has none. Each target counts as one domain, and is scored
-# without singletons if it marks none.
-#
-# To see what the shift costs, we adapt the model on as much of the target as we have time for. We
-# call that the **bound**. Then we give the source model half of it: the bound's mentions, or its
-# links.
+# Could we have picked a good source without training on it? For each target we rank the other
+# genres by [their distance](corpus_stats.ipynb) from it and by their score on it. If nearer is
+# better, Spearman's $\rho$ is negative. {py:obj}`~corefadapt.lab.distance_correlation` gets its
+# p-value by renaming the genres at random.
 
 # %%
-resolvers = resolvers_of(run, network)
-others = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
-shifts = shifts_of(
-    run,
-    named_targets or [run.companion(name) for name in others],
-    least_labelled=max(target_documents, 0 if quick else max(sizes)),
-    test_words=test_words or (3_000 if quick else 12_000),
-    labelled_words=8_000 if quick else 40_000,
-    draws=3,
+from corefadapt.lab import LightRanker, distance_correlation, indicators
+
+turns = leave_one_domain_out(run.corpus, target_documents, [seed])
+tested = [document for task in turns for document in task.test]
+conditions = [{"corpus": run.corpus.name, "source": task.target} for task in turns]
+tasks = [Task(t.labelled, [], tested, seed, c) for t, c in zip(turns, conditions, strict=True)]
+pairs = evaluate({"one-source": LightRanker("source-only")}, tasks)
+matrix = (
+    results.domain_scores(pairs, metric, by=["source"]).iloc[:-1].sort_index().sort_index(axis=1)
 )
 
+vectors = {t.target: np.array(list(map(indicators.indicators, t.labelled))) for t in turns}
+if len(turns) > 3:
+    rho, p = distance_correlation(matrix, indicators.centroid_distances(vectors))
 
-def halves(task, resolver):
-    source, bound = resolver.fit(task.sources), resolver.fit(task.sources, task.labelled)
-    yield "source-only", source
-    yield "bound's finder", combined(finder=bound, linker=source)
-    yield "bound's linker", combined(finder=source, linker=bound)
-    yield "bound", bound
-
-
-gaps = pd.concat(
-    evaluate({name: partial(halves, resolver=own)}, shifts.labelling(), resolver=name)
-    for name, own in resolvers.items()
+# %% tags=["hide-input"]
+pairs["target_documents"] = target_documents * (pairs["domain"] == pairs["source"])
+parts = {"two-by-two": crossed, "end-to-end": by_genre, "matrix": pairs}
+run.save("beyond_transfer", pd.concat(parts, names=["experiment"]).reset_index(0))
+shown = 100 * matrix.rename_axis(index="Tested on", columns="Trained on")
+show(
+    plots.heat_map(shown, "F1 points from the row's mean", against="row"),
+    alt="A heat map of F1 for each target domain (rows) and source domain (columns).",
 )
-
-# %% tags=["hide-input"]
-all_runs.append(gaps.assign(experiment="gap"))
-say(shifts.notice)
-for name, rows in gaps.groupby("resolver", sort=False):
-    steps = {
-        f"{target}: {method}": contrast(own, method, "source-only", metric)
-        for target, own in rows.groupby("domain")
-        for method in ("bound's finder", "bound's linker", "bound")
-    }
-    colours = dict(zip(steps, cycle([theme.ORANGE, theme.BLUE, theme.GREY]), strict=False))
-    show(
-        comparisons.contrast_plot(steps, f"{label} points above the source {name}", colours),
-        alt=f"For each target, what the {name} gains from the bound's finder, linker or both.",
-    )
-    scores = results.domain_scores(rows, metric).iloc[:-1]
-    table(scores, f"{label} F1 (%) of the {name}, from words alone", percent=True)
-    gains = scores.sub(scores["source-only"], axis=0)
-    finding = gains.index[gains["bound's finder"] > gains["bound's linker"]]
-    say(
-        f"The {name}'s largest gap to the bound is on {escape(gains['bound'].idxmax())}: "
-        f"{comparisons.points(gains['bound'].max())} points. "
-        "Learning what to find is worth more than learning how to link on "
-        f"{escape(', '.join(finding)) or 'no target'}."
-    )
+wins = (matrix.idxmax(axis=1) == matrix.index).sum()
+say(f"A genre is its own best source in {wins} of {len(matrix)} cases.")
+if len(turns) > 3:
+    say(f"Between distance and score, ρ is {rho:.2f} (p-value {comparisons.p_value(p)}).")
 
 # %% [markdown]
-# The two halves need not add up to the whole. A linker that has learnt to leave some phrases alone
-# does part of a finder's work, since a target without singletons does not score them.
+# ## What the corpora disagree on
 #
-# ### With the mentions given
-#
-# Gold mentions remove the finding from the problem. What documents add then is all linking.
-
-# %%
-points = [size for size in sizes if not quick or size in (min(sizes), target_documents)]
-given = [replace(task, detector=None, drop_singletons=False) for task in shifts.labelling(*points)]
-linkers = {"recommended": resolvers["ranker"], "target-only": TargetOnly(resolvers["ranker"])}
-linking = run.with_yours(evaluate(linkers, given, experiment="shift"), given, experiment="shift")
-
-# %% tags=["hide-input"]
-all_runs.append(linking)
-by_size = results.domain_scores(linking, metric, ["method", "target_documents"]).iloc[:-1]
-table(by_size.T.sort_index(), f"{label} F1 (%) of the ranker, with gold mentions", percent=True)
-most_labelled = linking.groupby("domain")["target_documents"].transform("max")
-at_most = linking[linking["target_documents"] == most_labelled]
-comparisons.show_beside(at_most, run.yours, "recommended", "recommended", metric)
-run.save("beyond_transfer", pd.concat(all_runs, ignore_index=True))
-
-# %% [markdown]
-# ### What the corpora disagree on
-#
-# The source model stands for the source's guidelines. We set the mentions that it finds in the
-# target's test documents against those that the target marks, kind by kind. Part of any
+# The ranker's source model stands for the source's guidelines. We set the mentions that it finds in
+# each target's test documents against those that the target marks, kind by kind. Part of any
 # disagreement is the model's own error, so the source corpus's own test documents come first.
 
+# %%
+from functools import partial
 
-# %% tags=["hide-input"]
+from corefadapt.lab import Kind, describe, measure, without_singletons
+
+
 def kinds(document, other):
     """Each mention's kind, and whether the other side lacks it."""
     about, spans = describe(document.text, document.mentions), set(other.mentions)
@@ -340,62 +266,35 @@ def disagreements(task, resolver):
             yield {"side": side, "kind": kind, "share": 100 * share}
 
 
-home = own_split(run)
-draws = {run.corpus.name: replace(home, test=home.test[: 4 if quick else None])}
-draws |= dict(sorted({t.target: replace(t, labelled=[]) for t in reversed(shifts.tasks)}.items()))
-shares = measure(partial(disagreements, resolver=resolvers["ranker"]), draws.values())
-shares = shares.pivot_table("share", ["side", "task"], "kind").rename_axis(columns=None)
-unmarked, missed = (
-    shares.loc[side].rename(index=list(draws).__getitem__).rename_axis(None)
-    for side in ("unmarked", "missed")
-)
-show(
-    plots.heat_map(unmarked, "% of the model's mentions that are not marked"),
-    alt="For each corpus and kind of mention, the share of the model's that the corpus leaves out.",
-)
-show(
-    plots.heat_map(missed, "% of the marked mentions that the model misses"),
-    alt="For each corpus and kind of mention, the share of the corpus's that the model misses.",
-)
-extra = (unmarked.iloc[1:] - unmarked.iloc[0]).stack()
-(where, what), most = extra.idxmax(), extra.max()
-say(
-    f"The model's surplus grows most for the kind *{what}* in {escape(where)}: "
-    f"{unmarked.loc[where, what]:.0f}% of those that it finds are not marked there, against "
-    f"{unmarked.loc[where, what] - most:.0f}% at home."
-)
+shifts = shifts_of(run, named_targets, test_words=test_words or (0 if quick else 12_000))
+examined = [replace(home, test=home.test[: 4 if quick else None]), *shifts.spending(0, draws=1)]
+shares = measure(partial(disagreements, resolver=resolvers["ranker"]), examined)
+
+# %% tags=["hide-input"]
+names = [run.corpus.name, *(task.target for task in examined[1:])]
+for fault, what in ("unmarked", "the model's mentions"), ("missed", "the marked mentions"):
+    grid = shares[shares["side"] == fault].pivot_table("share", "task", "kind")
+    grid = grid.rename(index=names.__getitem__).rename_axis(index=None, columns=None)
+    show(
+        plots.heat_map(grid.T, f"% of {what} that are {fault}"),
+        alt=f"By corpus and kind, the share of {what} that are {fault}.",
+    )
 
 # %% [markdown]
-# {cite:t}`porada2024` warn that a drop between corpora measures differences in how coreference
-# was defined as much as a failure to generalise. A phrase that one corpus marks and another leaves
-# out is not a harder phrase. {doc}`what_adapts` asks how few documents can teach the difference.
-
-# %% [markdown]
+# {cite:t}`porada2024` warn that a drop between corpora measures differences in how coreference was
+# defined as much as a failure to generalise. A phrase that one corpus marks and another leaves out
+# is not a harder phrase. {doc}`what_adapts` asks how to teach the difference.
+#
 # ## What this cannot show
 #
-# - The genres rest on one draw of documents. Set `seeds` to try another.
-# - The matrix holds the number of documents fixed, but some genres have more mentions a document.
-# - LitBank, MuDoCo and CRAFT change text and guidelines at once, and there we cannot split the
-#   two. The ranker's scores on them also include a parser's mistakes.
-# - The bound is what we could afford, and more of the target would raise it.
-# - Scores on different corpora cannot be compared. A corpus with many singletons is easier.
+# - The two-by-two has one change of guidelines and one of text. Both are mild beside a move to
+#   biomedical articles, where the two cannot be told apart.
+# - Each half's source model was trained once, and its draws overlap. The
+#   genres of the labelled text are mixed, as those of the test are.
+# - The last three sections rest on one draw of documents. Set `seeds` to try another.
 
 # %% tags=["answer", "hide-input"]
-gaps_by_target = ", ".join(
-    f"{comparisons.points(gain)} on {escape(target)}" for target, gain in gains["bound"].items()
-)
-in_genre = ""
-if domain_count > 1:
-    both_steps = contrast(detected, "recommended", "source-only", metric)
-    in_genre = (
-        f"When only the text changes, {target_documents} labelled documents add "
-        f"{comparisons.change(both_steps)} to the ranker. "
-    )
-say(
-    f"**In short.** {in_genre}When the guidelines change, learning from as much of the target as "
-    f"we could afford gains the {list(resolvers)[-1]} {gaps_by_target}. Finding the mentions is "
-    f"the larger part on {escape(', '.join(finding)) or 'none of them'}."
-)
+say(f"**In short.** {answer}")
 
 # %% [markdown]
 # ## Exercises
@@ -424,12 +323,10 @@ say(
 
 
 # %% tags=["solution"]
-news = replace(drawn[1], sources=[], conditions={"singletons": "kept"})
-changed = replace(
-    news, test=map(without_singletons, news.test), conditions={"singletons": "removed"}
-)
+news = replace(drawn[1], sources=[], conditions={"version": "kept"})
+changed = replace(news, test=map(without_singletons, news.test), conditions={"version": "removed"})
 by_version = evaluate({"ranker": SharedRanker()}, [news, changed])
-kept, removed = 100 * results.mean_scores(by_version, metric, ["singletons"])
+kept, removed = 100 * results.mean_scores(by_version, metric, ["version"])
 say(
     f"The same ranker on the same texts scores {kept:.1f} with them and {removed:.1f} without. "
     "Singletons are easy points, but they are also wrong antecedents, so removing them can move a "

@@ -32,52 +32,12 @@ distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, cheby
 import numpy as np
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    Task,
-    escape,
-    fixed_split,
-    indicators,
-    interactive,
-    papers,
-    plots,
-    results,
-    say,
-    show,
-    start,
-    statistics,
-    table,
-)
+from corefadapt.lab import escape, interactive, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="corpus_stats")
 run.use(distance=distance)
 run.save("corpus_stats")
-
-grouped = run.corpus.by_domain()
-large = run.corpus.select(*(name for name, documents in grouped.items() if len(documents) >= 3))
-splits = {name: Task(documents, [], []) for name, documents in grouped.items()}
-splits |= {task.target: task for task in fixed_split(large, split_seed=run.seeds[0])}
-vectors = {
-    name: np.array([indicators.indicators(document) for document in split.sources])
-    for name, split in splits.items()
-}
-between = indicators.centroid_distances(vectors, distance)
 say(run.notice)
-
-# %% tags=["answer", "hide-input"]
-if len(vectors) > 1:
-    pairs = between.where(np.triu(np.ones(between.shape, bool), 1)).stack().dropna()
-    within = np.mean([indicators.homogeneity(own, distance) for own in vectors.values()])
-    closest, furthest = (" and ".join(map(escape, p)) for p in (pairs.idxmin(), pairs.idxmax()))
-    apart = pairs > within
-    say(
-        f"**In short. {'They do' if apart.all() else 'Some do' if apart.any() else 'Hardly'}.** "
-        f"By that test, the pairs of domains that stand apart number {apart.sum()} of {len(pairs)}."
-        + f" The most alike are {closest}, and the least alike are {furthest}."
-        * (len(pairs) > 1)
-    )
-else:
-    say("This corpus has one domain, so we can describe it but have nothing to compare it with.")
 
 # %% [markdown]
 # ## The corpora
@@ -134,36 +94,32 @@ else:
 # table for this corpus, split in their proportions, and then theirs. A domain of fewer than three
 # documents is not split.
 
+# %%
+from corefadapt.lab import Task, fixed_split, statistics
+
+grouped = run.corpus.by_domain()
+large = run.corpus.select(*(name for name, documents in grouped.items() if len(documents) >= 3))
+splits = {name: Task(documents, [], []) for name, documents in grouped.items()}
+splits |= {task.target: task for task in fixed_split(large, split_seed=run.seeds[0])}
+
 # %% tags=["hide-input"]
 sizes = pd.DataFrame(statistics(run.corpus)["domains"]).T
 sizes.insert(0, "train", [len(splits[name].sources) for name in sizes.index])
 sizes.insert(1, "test", [len(splits[name].test) for name in sizes.index])
 table(results.with_row(sizes, "Total", sizes.sum()), f"Ours: {run.corpus.name}")
-
 yang = papers.paper_table("yang_table1").set_index("domain").rename_axis(None)
 table(yang, "Theirs: documents in MUC-6 and ACE 2005 (Yang et al., Table 1)")
-say(
-    f"Our median domain has {sizes.documents.median():.0f} documents, and theirs has "
-    f"{yang.total.median():.0f}. One split tests as few as {sizes.test.min()} of a domain's "
-    "documents here. The later chapters cross-validate, so that every document is tested."
-)
+
+# %% [markdown]
+# One split leaves a small domain very few test documents. The later chapters cross-validate, so
+# that every document is tested.
 
 # %% tags=["hide-input"]
-shapes = pd.DataFrame(
-    [
-        {
-            "Words": len(document.text.words),
-            "Mentions per entity": len(document.mentions) / max(len(document.chains()), 1),
-            "Longest chain": max(map(len, document.chains()), default=0),
-        }
-        for document in run.corpus
-    ],
-    index=[document.domain for document in run.corpus],
-)
+chains = [[len(chain) for chain in document.chains()] or [0] for document in run.corpus]
+shapes = {"Words": [len(d.text.words) for d in run.corpus], "Longest chain": [*map(max, chains)]}
 show(
-    plots.strip_plot(shapes),
-    alt="Three dot plots with a row for each domain and a dot for each document: length in words, "
-    "mentions per entity, and the size of the longest chain. A bar marks each median.",
+    plots.strip_plot(pd.DataFrame(shapes, [document.domain for document in run.corpus])),
+    alt="For each domain, a dot for each document: its length in words, and its longest chain.",
 )
 
 # %% [markdown]
@@ -177,9 +133,13 @@ show(
 # and from fixed word lists. Indicators 8 to 10 read the gold chains, so they may be computed on
 # training documents only. This chapter counts the annotated mentions.
 #
-# Here they are for the first document of each domain in the bundled sample.
+# Here are the {py:obj}`~corefadapt.lab.indicators.indicators` of the first document of each
+# domain in the bundled sample.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import indicators
+
 examples = {name: documents[0] for name, documents in load_corpus("sample").by_domain().items()}
 table(
     pd.DataFrame(
@@ -194,26 +154,18 @@ table(
 # A domain's *centroid* $c$ is the mean of its documents' vectors $v_d$. The next figure gives each
 # centroid, from the training documents of the split above.
 
+# %%
+vectors = {
+    name: np.array([indicators.indicators(document) for document in split.sources])
+    for name, split in splits.items()
+}
+means = {name: rows.mean(axis=0) for name, rows in vectors.items()}
+centroids = pd.DataFrame(means, indicators.INDICATORS).T
+
 # %% tags=["hide-input"]
-centroids = pd.DataFrame(
-    {name: rows.mean(axis=0) for name, rows in vectors.items()}, index=indicators.INDICATORS
-).T
-show(
-    plots.heat_map(
-        100 * centroids.rename_axis(index="Domain", columns="Indicator (%)"),
-        "Points from the mean",
-        against="column",
-    ),
-    alt="A heat map of the ten indicators for each domain, coloured by how far each value lies "
-    "above or below the mean over domains.",
-)
-if len(vectors) > 1:
-    widest = (centroids.max() - centroids.min()).idxmax()
-    values = centroids[widest]
-    say(
-        f"The domains differ most in **{widest}**: from {values.min():.0%} in "
-        f"{escape(values.idxmin())} to {values.max():.0%} in {escape(values.idxmax())}."
-    )
+shown = 100 * centroids.rename_axis(index="Domain", columns="Indicator (%)")
+alt = "The ten indicators of each domain, coloured by their distance from the mean over domains."
+show(plots.heat_map(shown, "Points from the mean", against="column"), alt)
 
 # %% [markdown]
 # ## How uniform is a domain?
@@ -224,78 +176,60 @@ if len(vectors) > 1:
 #
 # A small value means a uniform domain. The paper does not name its distance. We use the Euclidean
 # one unless the `distance` parameter says otherwise. $C_{dom}$ depends on the annotation scheme,
-# so compare it only within a corpus.
+# so compare it only within a corpus. The code is
+# {py:obj}`~corefadapt.lab.indicators.homogeneity`.
+
+# %%
+everything = np.vstack(list(vectors.values()))
+spreads = pd.Series({name: indicators.homogeneity(own, distance) for name, own in vectors.items()})
+whole = indicators.homogeneity(everything, distance)
 
 # %% tags=["hide-input"]
-training = {name: split.sources for name, split in splits.items()}
-everything = np.vstack(list(vectors.values()))
-scopes = [(name, training[name], vectors[name]) for name in vectors]
-scopes.append(("Whole corpus", [d for group in training.values() for d in group], everything))
-rows = []
-for _, documents, own in scopes:
-    counts = statistics(documents)
-    rows.append(
-        {
-            "mean length": round(counts["tokens"] / counts["documents"]),
-            "tokens": counts["tokens"],
-            "mentions": counts["mentions"],
-            "C_dom": indicators.homogeneity(own, distance),
-        }
-    )
-uniformity = pd.DataFrame(rows, index=[name for name, _, _ in scopes])
-table(uniformity, f"Ours: the training documents of {run.corpus.name}", digits=2)
-
-their_table1 = papers.paper_table("uryupina_table1").set_index(["corpus", "domain"])
-table(
-    their_table1.rename(columns={"mean_length": "mean length", "spread": "C_dom"}),
-    "Theirs: ARRAU, ACE-02 and OntoNotes (Uryupina and Poesio, Table 1)",
-    digits=2,
-)
+ours = results.with_row(spreads.to_frame("C_dom"), "Whole corpus", pd.Series({"C_dom": whole}))
+table(ours, f"Ours: the training documents of {run.corpus.name}", digits=2)
+theirs = papers.paper_table("uryupina_table1").set_index(["corpus", "domain"])
+theirs = theirs.rename(columns={"mean_length": "mean length", "spread": "C_dom"})
+table(theirs, "Theirs: ARRAU, ACE-02 and OntoNotes (Uryupina and Poesio, Table 1)", digits=2)
 
 # %% [markdown]
 # ## How far apart are the domains?
 #
 # The paper's Table 3 gives the distance between each two centroids. The dendrogram joins the
-# closest groups first, by their mean distance.
+# closest groups first, by their mean distance. The code is
+# {py:obj}`~corefadapt.lab.indicators.centroid_distances`. With one domain there is nothing to show.
+
+# %%
+between = indicators.centroid_distances(vectors, distance)
+pairs = between.where(np.triu(np.ones(between.shape, bool), 1)).stack().dropna()
 
 # %% tags=["hide-input"]
-if len(vectors) > 1:
-    show(
-        plots.dendrogram_map(between),
-        alt="A heat map of the distances between domain centroids, with a dendrogram that groups "
-        "the closest domains.",
-    )
+if len(pairs):
+    alt = "The distances between domain centroids, with a dendrogram that groups the closest."
+    show(plots.dendrogram_map(between), alt)
     table(between, "Ours: distances between centroids", digits=2)
-else:
-    say("This corpus has one domain, so there are no distances between domains to show.")
-
-their_distances = papers.paper_table("uryupina_table3").groupby("corpus").distance
-table(
-    their_distances.agg(smallest="min", mean="mean", largest="max"),
-    "Theirs: distances between centroids (summarised from Uryupina and Poesio, Table 3)",
-    digits=2,
+theirs = (
+    papers.paper_table("uryupina_table3").groupby("corpus").distance.agg(["min", "mean", "max"])
 )
-
-# %% tags=["hide-input"]
+table(theirs, "Theirs, summarised from Uryupina and Poesio, Table 3", digits=2)
 show(
     plots.document_maps({"": everything}, [name for name in vectors for _ in vectors[name]]),
-    alt="A scatter plot of the training documents on the first two principal components of the "
-    "indicators, with a large marker at each domain's centroid.",
+    alt="The training documents and centroids on the first two components of the indicators.",
 )
 
 # %% [markdown]
 # Small markers are documents, and large ones are centroids.
 #
 # ## What this shows
+#
+# Two domains stand apart if their centroids are further from each other than a typical document is
+# from its own. Otherwise their documents mingle, and the two names are little more than labels.
 
-# %% tags=["hide-input"]
-if len(vectors) > 1:
+# %% tags=["answer", "hide-input"]
+if len(pairs):
+    closest, furthest = (" and ".join(map(escape, p)) for p in (pairs.idxmin(), pairs.idxmax()))
     say(
-        f"A typical document lies {within:.2f} from its own domain's centroid, and "
-        f"{uniformity.C_dom.iloc[-1]:.2f} from that of the whole corpus. The gap between the two "
-        "is what knowing its domain tells us. Centroids lie "
-        f"{pairs.mean():.2f} apart on average. Where two are closer than {within:.2f}, their "
-        "domains' documents mingle, and the two names are little more than labels."
+        f"**In short.** Of {len(pairs)} pairs of domains, {(pairs > spreads.mean()).sum()} stand "
+        f"apart. The most alike are {closest}, and the least alike are {furthest}."
     )
 
 # %% [markdown]

@@ -39,42 +39,19 @@ budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero en
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-
 import numpy as np
 import pandas as pd
 
-from corefadapt.lab import (
-    AdaptiveEnsemble,
-    Training,
-    comparisons,
-    escape,
-    evaluate,
-    feature_weights,
-    interactive,
-    leave_one_domain_out,
-    measure,
-    nearest_metric,
-    objective_name,
-    plots,
-    say,
-    show,
-    spread,
-    start,
-    table,
-)
+from corefadapt.lab import comparisons, interactive, nearest_metric, plots, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="cross_domain_learning")
 objective = run.use(objectives=objectives)["objectives"][0]
-target_names = run.use(targets=targets)["targets"]
+target_names = run.use(targets=targets, methods=methods)["targets"]
 run.use(target_documents=target_documents, protocol=protocol, vector=vector, budget=budget)
-run.use(methods=methods)
-training = Training(
-    **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
-    **run.use(costs=costs, thresholds=thresholds),
-)
-has_sources = len(run.corpus.domains) > 1
-say(f"{run.notice} The objective here is the first of those given, `{objective_name(objective)}`.")
-if not has_sources:
+learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
+learning |= run.use(costs=costs, thresholds=thresholds)
+say(f"{run.notice} It uses the first of the objectives.")
+if not (has_sources := len(run.corpus.domains) > 1):
     say("**With one domain there is no source, so the parts that compare domains are left out.**")
 
 # %% [markdown]
@@ -91,6 +68,10 @@ if not has_sources:
 # The distance to a document of that source is then $\mu'\Delta$ (eq. 4).
 # ```
 #
+# Steps 1, 3, 4 and 5 are {py:obj}`~corefadapt.ensemble.distances.document_vector`,
+# {py:obj}`~corefadapt.ensemble.distances.matches`, {py:obj}`~corefadapt.lab.spread` and
+# {py:obj}`~corefadapt.lab.feature_weights`.
+#
 # The paper leaves three things open. Members of different domains are never the same model, so we
 # match on $C$, $t$ and the decoder. Ties for the best member go to the smallest $C$, then the
 # smallest $t$, then closest-first. And $\mu = 1$ when nothing matches, and for the target's own
@@ -100,6 +81,8 @@ if not has_sources:
 # sets $B$ to the number of non-zero entries. Here is what that does to five features.
 
 # %%
+from corefadapt.lab import feature_weights, spread
+
 differences = np.array([[0, 1, 30, 2, 0], [0, 2, 10, 3, 0]], float)
 toy = pd.DataFrame({"Γ": spread(differences), "μ": feature_weights(spread(differences))})
 table(toy.rename_axis("Feature").T, "Two matches. Γ has three non-zero entries, so B = 3.", 0)
@@ -115,8 +98,10 @@ table(toy.rename_axis("Feature").T, "Two matches. Γ has three non-zero entries,
 # methods share them: one learns $\mu$, and the other leaves it at 1.
 
 # %%
+from corefadapt.lab import AdaptiveEnsemble, Training, evaluate, leave_one_domain_out, measure
+
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names, protocol)
-options = {"training": training, "vector": vector, "budget": budget}
+options = {"training": Training(**learning), "vector": vector, "budget": budget}
 compared = {
     "adaptive": AdaptiveEnsemble(1, objective, **options),
     "grand-ensemble": AdaptiveEnsemble(1, objective, distance="euclidean", **options),
@@ -136,16 +121,44 @@ def matches_of(task):
     }
 
 
-matching = measure(matches_of, tasks[:1])
-
-# %% tags=["hide-input"]
-table(
-    matching.drop(columns="task"),
-    f"The labelled documents of the target {tasks[0].target}, under seed {tasks[0].seed}",
-)
+matching = measure(matches_of, tasks[:1]).drop(columns="task")
+table(matching, f"The labelled documents of {tasks[0].target}, under the first seed")
 comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", nearest_metric(objective))
 
+# %% [markdown]
+# ## From $\Gamma$ to $\mu$
+#
+# Here is $\Gamma$ between that target and the source with most matches.
 
+
+# %%
+def gamma_of_the_best_matched(task):
+    ensemble = task.fit(compared["adaptive"])
+    matched = {s: ensemble.evidence.matched_differences(g) for g, s in enumerate(ensemble.groups)}
+    source = max(matched, key=lambda name: len(matched[name]))
+    return {"source": source, "matches": len(matched[source]), "gamma": spread(matched[source])}
+
+
+gamma = measure(gamma_of_the_best_matched, tasks[:1])["gamma"].to_numpy()
+mu = feature_weights(gamma, budget)
+
+# %% tags=["hide-input"]
+if gamma.any():
+    alt = "The entries of gamma in rising order, marked by whether they get weight one or zero."
+    show(plots.gamma_plot(gamma, mu), alt)
+    say(f"Of {len(gamma)} entries, {(gamma == 0).sum()} are zero, and μ drops {(mu == 0).sum()}.")
+else:
+    say("No source document matches one of this target's, so there is no Γ to show.")
+
+# %% [markdown]
+# A zero in $\Gamma$ is usually a one-hot column that neither document ever sets, such as a pair of
+# two rare semantic classes. So $B$ depends on how the features are coded, which the paper does not
+# give. The `budget` parameter sets it directly.
+#
+# ## How often is there something to learn?
+
+
+# %%
 def learnt_weights(task):
     """For each source: its matches, and the features to which μ gives no weight."""
     ensemble = task.fit(compared["adaptive"])
@@ -164,81 +177,18 @@ def learnt_weights(task):
         }
 
 
-def nearest_neighbours(task):
-    learnt = task.fit(compared["adaptive"])
-    for name, ensemble in ("learned μ", learnt), ("μ = 1", learnt.using(distance="euclidean")):
-        known = ensemble.evidence
-        for document, choice in zip(task.test, ensemble.choices(task.test), strict=True):
-            nearest = ensemble.labelled[choice.neighbours[0]]
-            yield {
-                "seed": task.seed,
-                "target": task.target,
-                "distance": name,
-                "mentions": len(document.mentions),
-                "neighbour_domain": nearest.domain,
-                "neighbour_mentions": len(nearest.mentions),
-                "lends": known.owners[choice.member] == known.groups[choice.neighbours[0]],
-            }
-
-
-weights, neighbours = measure(learnt_weights, tasks), measure(nearest_neighbours, tasks)
-
-# %% [markdown]
-# ## From $\Gamma$ to $\mu$
-
+weights = measure(learnt_weights, tasks)
 
 # %% tags=["hide-input"]
-def gamma_of_the_best_matched(task):
-    ensemble = task.fit(compared["adaptive"])
-    matched = {s: ensemble.evidence.matched_differences(g) for g, s in enumerate(ensemble.groups)}
-    source = max(matched, key=lambda name: len(matched[name]))
-    return {"source": source, "matches": len(matched[source]), "gamma": spread(matched[source])}
-
-
-entries = measure(gamma_of_the_best_matched, tasks[:1])
-gamma, source, count = entries["gamma"].to_numpy(), entries["source"][0], entries["matches"][0]
-if gamma.any():
-    mu = feature_weights(gamma, budget)
-    show(
-        plots.gamma_plot(gamma, mu),
-        alt="The entries of gamma in rising order, marked by whether they get weight one or zero.",
-    )
-    say(
-        f"This is Γ between {escape(tasks[0].target)} and {escape(source)}, "
-        f"the source with most matches ({count}). {(gamma == 0).sum()} of its "
-        f"{len(gamma)} entries are zero, and μ switches off {(mu == 0).sum()} features. Those "
-        f"hold {1 - mu @ gamma / gamma.sum():.2%} of Γ's total."
-    )
-else:
-    say("No source document matches one of this target's, so there is no Γ to show.")
-
-# %% [markdown]
-# A zero in $\Gamma$ is usually a one-hot column that neither document ever sets, such as a pair of
-# two rare semantic classes. So $B$ depends on how the features are coded, which the paper does not
-# give. The `budget` parameter sets it directly.
-#
-# ## How often is there something to learn?
-
-# %% tags=["hide-input"]
+on_learning = ""
 if has_sources:
-    dropped = weights.pivot_table("dropped", "target", "source")
-    show(
-        plots.heat_map(dropped, "Features switched off, mean over seeds"),
-        alt="A heat map of the number of features that get no weight, for each target and source.",
+    outcomes = weights["outcome"].value_counts(normalize=True).rename("Share (%)")
+    table(outcomes, "What μ comes to, over every target, source and seed", 0, percent=True)
+    idle = 1 - outcomes.get("learned", 0)
+    on_learning = (
+        f"Learning only switches features off, and for {idle:.0%} of the sources not even that."
     )
-    outcomes = weights["outcome"].value_counts(normalize=True)
-    say(
-        f"Of the {len(weights):,} combinations of target, source and seed, "
-        f"**{outcomes.get('no match', 0):.0%} have no match at all**. In "
-        f"{outcomes.get('all ones', 0):.0%} there are matches but μ is still all ones, and in "
-        f"{outcomes.get('learned', 0):.0%} it switches something off."
-    )
-    if len(learned := weights[weights["outcome"] == "learned"]):
-        say(
-            f"Where it does, it rests on a median of {learned['matches'].median():.0f} "
-            f"matched pairs, and removes a median of {learned['share_dropped'].median():.2%} of "
-            "the distance between them."
-        )
+    say(on_learning)
 
 # %% [markdown]
 # ## What $\Phi$ measures
@@ -259,56 +209,54 @@ averaged = summed / np.maximum(pair_counts, 1)[:, None]
 
 # %% tags=["hide-input"]
 vectors = {"Sum over pairs (eq. 3)": summed, "Mean over pairs": averaged}
-if len(documents) > 2:
-    show(
-        plots.document_maps(vectors, [document.domain for document in documents]),
-        alt="Two maps of the documents by domain, from summed and from averaged pair features.",
-    )
-size = np.linalg.norm(summed, axis=1)
-say(
-    f"The correlation between the length of Φ and a document's number of pairs is "
-    f"{np.corrcoef(size, pair_counts)[0, 1]:.3f}."
+alt = "Two maps of the documents by domain, from summed and from averaged pair features."
+show(plots.document_maps(vectors, [document.domain for document in documents]), alt)
+with_length = np.corrcoef(np.linalg.norm(summed, axis=1), pair_counts)[0, 1]
+on_length = (
+    f"The size of Φ has a correlation of {with_length:.2f} with a document's number of pairs."
 )
+say(on_length)
 
 # %% [markdown]
 # ## Who is whose neighbour
 
+
+# %%
+def nearest_neighbours(task):
+    learnt = task.fit(compared["adaptive"])
+    for name, ensemble in ("learned μ", learnt), ("μ = 1", learnt.using(distance="euclidean")):
+        known = ensemble.evidence
+        for document, choice in zip(task.test, ensemble.choices(task.test), strict=True):
+            nearest = ensemble.labelled[choice.neighbours[0]]
+            yield {
+                "seed": task.seed,
+                "target": task.target,
+                "distance": name,
+                "mentions": len(document.mentions),
+                "neighbour_domain": nearest.domain,
+                "neighbour_mentions": len(nearest.mentions),
+                "lends": known.owners[choice.member] == known.groups[choice.neighbours[0]],
+            }
+
+
+found = measure(nearest_neighbours, tasks)
+found["From the target"] = found["neighbour_domain"] == found["target"]
+found["Within a tenth as long"] = (found["neighbour_mentions"] / found["mentions"]).between(
+    0.9, 1.1
+)
+found["Its domain lends the member"] = found["lends"]
+
 # %% tags=["hide-input"]
-if has_sources:
-    with_mu = neighbours[neighbours["distance"] == "learned μ"]
-    shares = pd.crosstab(
-        with_mu["target"].to_numpy(), with_mu["neighbour_domain"].to_numpy(), normalize="index"
-    )
-    shares = shares.reindex(columns=run.corpus.domains, fill_value=0)
-    show(
-        plots.heat_map(
-            100 * shares.rename_axis(index="target", columns="domain of the nearest neighbour"),
-            "% of the target's test documents",
-        ),
-        alt="A heat map of the domain that each target's nearest neighbours come from.",
-    )
-
-    unlearned = weights[weights["outcome"] != "learned"].set_index(["seed", "target", "source"])
-
-    def summary(found):
-        sources = pd.MultiIndex.from_frame(found[["seed", "target", "neighbour_domain"]])
-        from_target = found["neighbour_domain"] == found["target"]
-        return {
-            "The neighbour is from the target": from_target.mean(),
-            "It is from a source whose μ was learned": (
-                ~from_target & ~sources.isin(unlearned.index)
-            ).mean(),
-            "It is within a tenth of the document's length": (
-                abs(found["neighbour_mentions"] / found["mentions"].clip(lower=1) - 1) < 0.1
-            ).mean(),
-            "The member was trained on the neighbour's domain": found["lends"].mean(),
-        }
-
-    table(
-        pd.DataFrame({name: summary(found) for name, found in neighbours.groupby("distance")}),
-        "Test documents (%) by their nearest neighbour",
-        percent=True,
-    )
+with_mu = found[found["distance"] == "learned μ"]
+shares = 100 * pd.crosstab(with_mu["target"], with_mu["neighbour_domain"], normalize="index")
+shares = shares.rename_axis(index="Target", columns="Domain of the nearest neighbour")
+alt = "A heat map of the domain that each target's nearest neighbours come from."
+show(plots.heat_map(shares, "% of the target's test documents"), alt)
+table(
+    found.groupby("distance")[found.columns[-3:]].mean().T,
+    "The nearest neighbour (%)",
+    percent=True,
+)
 
 # %% [markdown]
 # Read the table with two mechanisms in mind. Switching features off can only shrink a distance, so
@@ -320,18 +268,8 @@ if has_sources:
 # them.
 
 # %% tags=["answer", "hide-input"]
-with_length = np.corrcoef(size, pair_counts)[0, 1]
-say(
-    f"**In short.** The size of a document's vector follows its number of pairs, with a "
-    f"correlation of {with_length:.2f}"
-    + (', so "alike" mostly means "about as long".' if with_length > 0.9 else ".")
-    + (
-        f" The learning step only switches features off, and for "
-        f"{1 - outcomes.get('learned', 0):.0%} of the sources it changes nothing at all."
-        if has_sources
-        else ""
-    )
-)
+alike = 'So "alike" mostly means "about as long".' if with_length > 0.9 else ""
+say(f"**In short.** {on_length} {alike} {on_learning}")
 
 # %% [markdown]
 # ## Exercises

@@ -42,50 +42,17 @@ companion_words = 20000  # The most words a domain from OntoGUM and MuDoCo. 0 me
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-from itertools import product
-
 import pandas as pd
 
-from corefadapt import Corpus, load_corpus
-from corefadapt.lab import (
-    DomainModels,
-    Draws,
-    PooledDetector,
-    capped,
-    chain_view,
-    claims,
-    comparisons,
-    contrast,
-    cross_validation,
-    escape,
-    evaluate,
-    fit_tree,
-    holm,
-    interactive,
-    marks_singletons,
-    measure,
-    metrics,
-    papers,
-    plots,
-    results,
-    say,
-    show,
-    start,
-    table,
-    uryupina_claims,
-    with_found_mentions,
-)
+from corefadapt.lab import comparisons, metrics, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="domain_vs_union")
 run.use(mentions=mentions, metric=metric, learner=learner, fold_count=fold_count, match=match)
 run.use(distance=distance, merged_domains=merged_domains, neighbour_tests=neighbour_tests)
 run.use(quick_words=quick_words, companion_words=companion_words, methods=methods)
-FEATURE_SETS, other = ("soon", "all", "selected"), "maxent" if learner == "tree" else "tree"
-method_contrast = uryupina_claims.method_contrast
-label = metrics.METRIC_LABELS[metric]
 say(run.notice)
+if not (several_domains := len(run.corpus.domains) > 1):
+    say("**With one domain, the domain and the union are the same,** and get no verdict.")
 
 # %% [markdown]
 # ## The system, on one small document
@@ -109,10 +76,17 @@ say(run.notice)
 # **Chains.** Training pairs are Soon's. Each mention links to the closest earlier one that the
 # classifier gives a probability above one half.
 #
-# Here is all of that on the bundled sample. We train on one fold, and resolve a test document with
-# its domain's model and with the union's.
+# {py:obj}`~corefadapt.lab.PooledDetector` finds the mentions, {py:obj}`~corefadapt.lab.fit_tree` is
+# the learner, and {py:obj}`~corefadapt.lab.DomainModels` holds the rest. Here they are on the
+# bundled sample. We train on one fold, and resolve a test document with its domain's model and with
+# the union's.
 
 # %%
+from dataclasses import replace
+
+from corefadapt import load_corpus
+from corefadapt.lab import DomainModels, chain_view, cross_validation
+
 example = cross_validation(load_corpus("sample"), folds=3, pooled=True)[0]
 key = min(example.test, key=lambda document: len(document.text.words))
 example = replace(example, test=[key]).detecting()
@@ -127,18 +101,12 @@ for features, columns in small.feature_sets("tree").items():
 
 # %% tags=["hide-input"]
 scores = {name: float(metrics.f1(metrics.compare(key, r), "muc")) for name, r in responses.items()}
-say(
-    f"The detector finds {len(blank.mentions)} mentions in {escape(key.name)}. Of the "
-    f"{len(key.mentions)} in the key, it has {len(set(key.mentions) & set(blank.mentions))} "
-    "exactly. Below are its scores, and the chains of the union model with selected features."
-)
-table(
-    pd.Series(scores).unstack(sort=False), "MUC F1 (%) on one model-written document", percent=True
-)
+table(pd.Series(scores).unstack(sort=False), "MUC F1 (%) on one document", percent=True)
 chain_view(key, responses["selected", "union"])
 
 # %% [markdown]
-# One document decides nothing, so we now do this for every document.
+# Those are the chains of the union model with selected features. One document decides nothing, so
+# we now do this for every document.
 #
 # ## The experiment
 #
@@ -156,8 +124,12 @@ chain_view(key, responses["selected", "union"])
 # The function below is the whole study. The experiment `main` is the paper's, and the later
 # sections explain the others.
 
-
 # %%
+from corefadapt.lab import Draws
+
+FEATURE_SETS, other = ("soon", "all", "selected"), "maxent" if learner == "tree" else "tree"
+
+
 def domain_or_union(task, experiments, longest_curve):
     models = DomainModels(task.sources, task.seed, task.detector)
     sets = models.feature_sets(learner)
@@ -189,7 +161,16 @@ def domain_or_union(task, experiments, longest_curve):
                 yield from trained("neighbours", method, places, [document], ["selected"])
 
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# The other corpora run only beside the default one. {py:obj}`~corefadapt.lab.capped` cuts each of
+# their domains to `companion_words`, and in the quick profile every domain to `quick_words` or
+# fewer.
+
+# %%
+from functools import partial
+
+from corefadapt.lab import capped
+
 quick = run.profile == "quick"
 used_seeds = run.seeds if run.seeds_given else run.seeds[:1]
 own_words = quick_words if quick else 0
@@ -199,11 +180,12 @@ corpora = {run.corpus.name: cut(run.corpus, own_words)}
 for name in "ontogum", "mudoco":
     if companion := run.companion(name, partial(cut, words_per_domain=other_words)):
         corpora[name] = companion
-    elif name != run.corpus.name:
-        say(f"The comparison on {name} is left out: it runs only beside the default corpus.")
-
 
 # %%
+from corefadapt import Corpus
+from corefadapt.lab import PooledDetector, evaluate, marks_singletons, with_found_mentions
+
+
 def folds(used, seeds):
     finder = PooledDetector() if mentions == "detect" else None
     return [
@@ -240,28 +222,6 @@ runs = run.with_yours(runs, both_ways, curve_documents=0)
 run.save("domain_vs_union", runs)
 
 # %% tags=["hide-input"]
-by_corpus = {name: results.select(runs, {"corpus": name}) for name in corpora}
-main = by_corpus[run.corpus.name]
-several_domains = len(run.corpus.domains) > 1
-sizes = "; ".join(f"{len(used):,} of {escape(name)}" for name, used in corpora.items())
-say(
-    f"This chapter used {fold_count} folds, {len(used_seeds)} seed{'s' * (len(used_seeds) > 1)} "
-    f"and {'system' if mentions == 'detect' else 'gold'} mentions. Documents: {sizes}."
-    + (
-        f" The main comparison and the other learner had {len(run.seeds)} seeds on "
-        f"{escape(run.corpus.name)}."
-        if other_seeds
-        else ""
-    )
-    + (f" It drew about {own_words:,} words a domain, in whole documents." if own_words else "")
-    + (
-        f" The other corpora were cut at random to about {other_words:,} words a domain, but to "
-        f"no fewer than {2 * fold_count} documents."
-        if other_words and len(corpora) > 1
-        else ""
-    )
-    + ("" if several_domains else " **With one domain, the domain and the union are the same.**")
-)
 if mentions == "detect":
     spans = pd.DataFrame(
         (name, len(gold.mentions), len(found.mentions), len({*gold.mentions} & {*found.mentions}))
@@ -269,15 +229,9 @@ if mentions == "detect":
         for task in found_in[name]
         for gold, found in zip(task.test, task.blank_tests(), strict=True)
     )
-    gold, found, correct = (
-        n for _, n in spans.groupby(0, sort=False).sum().rename_axis("corpus").items()
-    )
-    shares = {"precision": correct / found, "recall": correct / gold}
-    table(
-        pd.DataFrame(shares | {"F1": 2 * correct / (gold + found)}),
-        "Mention detection: exact spans in test documents (%)",
-        percent=True,
-    )
+    spans = spans.groupby(0, sort=False).sum().rename_axis(None)
+    shares = pd.DataFrame({"precision": spans[3] / spans[2], "recall": spans[3] / spans[1]})
+    table(shares, "Mention detection: exact spans in test documents (%)", percent=True)
 
 # %% [markdown]
 # ## Domain against union
@@ -286,6 +240,13 @@ if mentions == "detect":
 # a 95% interval from resampling documents. A hollow point's interval includes zero.
 
 # %%
+from itertools import product
+
+from corefadapt.lab import contrast, headline, uryupina_claims
+
+by_corpus = {name: results.select(runs, {"corpus": name}) for name in corpora}
+main, method_contrast = by_corpus[run.corpus.name], uryupina_claims.method_contrast
+
 main_contrasts = {
     f"{name}, {features}": method_contrast(rows, "domain", "union", features, metric)
     for name, rows in by_corpus.items()
@@ -296,11 +257,8 @@ for name, method in product(corpora, run.yours):
     main_contrasts[f"{name}, {method}"] = contrast(by_corpus[name], *sides, metric)
 
 # %% tags=["hide-input"]
-show(
-    comparisons.contrast_plot(main_contrasts, f"Domain less union ({label} F1, points)"),
-    alt="The difference between domain and union models, with intervals, for each corpus and "
-    "feature set. Points to the right of zero favour domain models.",
-)
+comparisons.show_contrasts(main_contrasts, "Domain less union", metric)
+say(f"On the first corpus: {headline.setting(main, run.corpus)} The others have the first seed.")
 on_unions = results.select(main, {"experiment": ["main", "yours-union"]})
 theirs = {"method": "union", "features": "selected"}
 comparisons.show_beside(on_unions, run.yours, theirs, "the union with selected features", metric)
@@ -315,30 +273,27 @@ comparisons.show_beside(on_unions, run.yours, theirs, "the union with selected f
 for name, rows in by_corpus.items():
     table(papers.starred(papers.table4(rows, "muc")), f"Ours: MUC F1 (%) on {name}")
     table(papers.starred(papers.table4(rows, "conll")), f"Ours: the CoNLL mean (%) on {name}")
-
 their_table = papers.paper_table("uryupina_table4")
-their_cells = their_table.assign(
-    cell=[f"{100 * r.f1:.2f}{'**' * r.significant}" for r in their_table.itertuples()]
-).pivot_table("cell", ["corpus", "domain"], ["features", "method"], "first", sort=False)
-their_cells = their_cells.loc[pd.MultiIndex.from_frame(their_table[["corpus", "domain"]]).unique()]
-table(their_cells, "Theirs: MUC F1 (%) on other corpora (Uryupina and Poesio, Table 4)")
+cells = [f"{100 * row.f1:.2f}{'**' * row.significant}" for row in their_table.itertuples()]
+axes = ["corpus", "domain"], ["features", "method"]
+cells = their_table.assign(cell=cells).pivot_table("cell", *axes, "first", sort=False)
+table(cells.sort_index(level=0, sort_remaining=False), "Theirs: MUC F1 (%) on other corpora")
 
 # %% [markdown]
 # ## The three conclusions
+#
+# The [findings](findings.ipynb#how-a-verdict-is-reached) give the rule behind each verdict. Every
+# difference, theirs and ours, is domain less union.
 
 # %% tags=["hide-input"]
 verdicts = {}
-if several_domains:
-    verdicts = {
-        name: uryupina_claims.conclusions(r, their_table, metric) for name, r in by_corpus.items()
-    }
-    say(claims.RULE + " Every difference, theirs and ours, is domain less union.")
-    for name, found in verdicts.items():
-        table(comparisons.claims_table(found), f"Verdicts on {name}, by {label} F1")
-else:
-    say("The conclusions compare domains with their union, so one domain cannot test them.")
+for name, rows in by_corpus.items() if several_domains else ():
+    verdicts[name] = uryupina_claims.conclusions(rows, their_table, metric)
+    table(comparisons.claims_table(verdicts[name]), f"Verdicts on {name}")
 
 # %% [markdown]
+# ## The feature sets
+#
 # The second verdict tests only that domain models lose; the matched union below asks why. That
 # conclusion also has another half. In the paper, all 42 features did worse than Soon's 12 on two
 # corpora of three, and selection won back some or all of the loss. Does that happen here?
@@ -352,7 +307,10 @@ feature_contrasts = {
     for method in ("domain", "union")
     for first, second in (("all", "soon"), ("selected", "all"))
 }
-table(comparisons.contrast_table(feature_contrasts), f"Feature sets compared, by {label} F1")
+table(
+    comparisons.contrast_table(feature_contrasts),
+    f"Feature sets compared, by {metrics.METRIC_LABELS[metric]} F1",
+)
 
 # %% tags=["hide-input"]
 on_features = uryupina_claims.feature_claims(main, their_table, metric)
@@ -367,11 +325,11 @@ run.save_claims("domain_vs_union", verdicts.get(run.corpus.name, []) + on_featur
 # their data is better word for word. If the whole union beats it, more data helps.
 
 
-# %% tags=["hide-input"]
+# %%
 def contrasts_of(*methods, feature_sets=FEATURE_SETS):
     """Compare each pair of methods, on every corpus that ran them."""
     return {
-        f"{name}, {features}: {first} − {second}": method_contrast(
+        f"{first} − {second}: {name}, {features}": method_contrast(
             rows, first, second, features, metric
         )
         for name, rows in by_corpus.items()
@@ -382,30 +340,23 @@ def contrasts_of(*methods, feature_sets=FEATURE_SETS):
 
 
 matched = contrasts_of(("domain", "matched-union"), ("union", "matched-union"))
-show(
-    comparisons.contrast_plot(matched, f"Difference ({label} F1, points)"),
-    alt="Domain models and whole-union models, each less a union cut to the domain's size, with "
-    "intervals for each feature set.",
-)
-table(comparisons.contrast_table(matched), f"Against a union of the domain's size, by {label} F1")
+comparisons.show_contrasts(matched, "Against a union of the domain's size", metric)
 
 # %% tags=["hide-input"]
 trained_on = len(corpora[run.corpus.name]) * (fold_count - 1) / fold_count
-curves = results.select(main, {"experiment": ["main", "curve"], "features": ["soon", "all"]})
-curves = results.select(curves, {"seed": list(used_seeds)})
 ends = {"domain": trained_on / len(run.corpus.domains), "union": trained_on}
-curves = curves.assign(
-    size=curves["method"].map(ends).fillna(curves["curve_documents"]),
-    method=curves["method"].str.removesuffix("-curve"),
-).drop_duplicates(["method", "size", "features", "document", "seed"])
+on_curves = {"experiment": ["main", "curve"], "features": ["soon", "all"], "seed": [*used_seeds]}
+curves = results.select(main, on_curves).copy()
+curves["size"] = curves["method"].map(ends).fillna(curves["curve_documents"])
+curves["method"] = curves["method"].str.removesuffix("-curve")
+curves = curves.drop_duplicates(["method", "size", "features", "document", "seed"])
 panels = {
     f"Features: {name}": results.intervals(own, ["method", "size"], metric)
     for name, own in curves.groupby("features", sort=False)
 }
 show(
-    plots.curve_plot(panels, "Training documents", f"{label} F1 (%)", log=True),
-    alt="Learning curves for Soon's features and for all features: the score against the number "
-    "of training documents, drawn from the test document's domain or from the union.",
+    plots.curve_plot(panels, "Training documents", f"{metrics.METRIC_LABELS[metric]} F1", log=True),
+    alt="The score against the number of training documents, from the domain or from the union.",
 )
 
 # %% [markdown]
@@ -420,10 +371,12 @@ show(
 # The paper also selected features once for a corpus, and left selection for each domain as future
 # work. `own-selection` is a domain model whose features were selected on that domain alone.
 
-# %% tags=["hide-input"]
+# %%
+from corefadapt.lab import measure
+
 checks = contrasts_of((f"{other}-domain", f"{other}-union"))
 checks |= contrasts_of(("own-selection", "domain"), feature_sets=["selected"])
-table(comparisons.contrast_table(checks), f"Two variations, by {label} F1")
+table(comparisons.contrast_table(checks), "Two variations")
 
 
 def selections(task):
@@ -434,16 +387,8 @@ def selections(task):
         yield {"scope": scope} | {f.name: n in half for n, f in enumerate(models.features)}
 
 
-chosen = measure(selections, tasks[run.corpus.name]).drop(columns="task")
-chosen = chosen.groupby("scope", sort=False).mean().T
-table(
-    chosen.sort_values(list(chosen), ascending=False)
-    .rename_axis(index=None, columns=None)
-    .head(21),
-    f"The features selected most often on {run.corpus.name} (% of selections)",
-    digits=0,
-    percent=True,
-)
+chosen = measure(selections, tasks[run.corpus.name]).drop(columns="task").groupby("scope").mean().T
+table(chosen.nlargest(21, list(chosen)), "The features selected most often (%)", 0, percent=True)
 
 # %% [markdown]
 # ## The paper's two proposals
@@ -458,68 +403,32 @@ table(
 # indicators 1 to 7, up to the size of its own domain. The control draws as many words at random.
 #
 # The paper measured neither, so they get no verdict. To be of use, a proposal must beat the plain
-# union as well as its control.
+# union as well as its control. With fewer than three domains there is no choice of neighbours, and
+# merging is left out.
 
-# %% tags=["hide-input"]
-proposal_contrasts = {}
+# %%
+proposals = {}
 for name, rows in by_corpus.items():
     smaller = uryupina_claims.small_domains(corpora[name])
     for subset, first, control in (
         (results.select(rows, {"domain": smaller}), "merge-nearest", "merge-random"),
         (rows, "nearest-documents", "random-documents"),
     ):
-        for second in (control, "domain", "union") if first in set(subset.method) else ():
+        for second in (control, "union") if first in set(subset.method) else ():
             gap = method_contrast(subset, first, second, "selected", metric)
-            proposal_contrasts[f"{name}: {first} − {second}"] = gap
-
-show(
-    comparisons.contrast_plot(proposal_contrasts, f"Difference ({label} F1, points)"),
-    alt="Each proposal less its random control, the domain model and the union model, with "
-    "intervals.",
-)
-outcomes = {1: "beats", 0: "cannot be told apart from", -1: "loses to"}
-for first, control, idea in (
-    ("merge-nearest", "merge-random", "Merging a small domain with its neighbours"),
-    ("nearest-documents", "random-documents", "Building a domain for each document"),
-):
-    gaps = [proposal_contrasts.get(f"{run.corpus.name}: {first} − {r}") for r in (control, "union")]
-    if several_domains and all(gaps):
-        chance, union = (outcomes[comparisons.direction(gap)] for gap in gaps)
-        say(f"{idea} {chance} its random control, and {union} the plain union.")
-if not several_domains:
-    say("With one domain, a proposal and its control have the same documents.")
-if len(run.corpus.domains) < 3:
-    say("Merging is left out: a choice between neighbours needs at least three domains.")
+            proposals[f"{first}, less {second}: {name}"] = gap
+comparisons.show_contrasts(proposals, "Each proposal against its rivals", metric)
 
 # %% [markdown]
-# ## What this shows
+# ## What this cannot show
 
 # %% tags=["hide-input"]
-if several_domains:
-    lines = []
-    for place, claim in enumerate(verdicts[run.corpus.name]):
-        each = ", ".join(f"**{v[place].wording}** on {escape(n)}" for n, v in verdicts.items())
-        lines.append(f"{place + 1}. {claim.statement}: {each}.")
-    say("\n".join(lines))
-    own_data, more_data = (
-        method_contrast(main, method, "matched-union", "selected", metric)
-        for method in ("domain", "union")
-    )
-    on_data = (
-        "Word for word, a domain's own data is "
-        + comparisons.meaning(own_data, "better than", "not clearly better than", "worse than")
-        + f" mixed data, at {comparisons.change(own_data)}. The union's greater size is worth "
-        f"{comparisons.change(more_data)}."
-    )
-    say(f"On {escape(run.corpus.name)}, with selected features: {on_data}")
-their_domains = papers.paper_table("uryupina_table1").query("domain != 'whole'")
-our_words = sum(len(document.text.words) for document in corpora[run.corpus.name])
-our_words *= (fold_count - 1) / fold_count / len(run.corpus.domains)
+their_words = papers.paper_table("uryupina_table1").query("domain != 'whole'")["tokens"].median()
+our_words = sum(len(d.text.words) for d in tasks[run.corpus.name][0].sources)
 say(
-    f"A domain model here trains on about {our_words:,.0f} words. The paper's median domain has "
-    f"{their_domains.tokens.median():,.0f}. Its authors warn that a domain model pays only when "
-    "its domain is large enough, so read our verdicts as being about domains of our size. "
-    "[A later chapter](robustness.ipynb) tries larger ones."
+    f"A domain model here trains on about {our_words / len(run.corpus.domains):,.0f} words, and "
+    f"the paper's median domain has {their_words:,.0f}. Read our verdicts as being about domains "
+    "of our size. [A later chapter](robustness.ipynb#larger-domains) tries larger ones."
 )
 
 # %% [markdown]
@@ -534,10 +443,12 @@ say(
 # %% tags=["answer", "hide-input"]
 if several_domains:
     best_case = main_contrasts[f"{run.corpus.name}, selected"]
-    advice = comparisons.meaning(best_case, "On each domain.", "Either will do.", "On the union.")
+    advice = comparisons.meaning(best_case, "On each domain", "We cannot tell", "On the union")
+    size = matched[f"union − matched-union: {run.corpus.name}, selected"]
     say(
-        f"**In short. {advice}** With selected features, where the paper's domain models win, ours "
-        f"differ from the union by {comparisons.change(best_case)} of {label}. {on_data}"
+        f"**In short. {advice}.** With selected features, where the paper's domain models win, "
+        f"ours differ from the union by {comparisons.change(best_case)}. The union's greater size "
+        f"alone is worth {comparisons.points(size.difference)}."
     )
 
 # %% [markdown]
@@ -571,6 +482,8 @@ say(
 # Put the number that stay under 0.05 in `survivors`.
 
 # %% tags=["solution"]
+from corefadapt.lab import holm
+
 p_values = papers.table4(main, "muc").iloc[:-1].xs("p", axis=1, level=1).to_numpy().ravel()
 survivors = (holm(p_values) < papers.ALPHA).sum()
 say(
@@ -579,6 +492,8 @@ say(
 )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
+from corefadapt.lab import interactive
+
 every = papers.table4(main, "muc").iloc[:-1].xs("p", axis=1, level=1).stack().dropna().sort_values()
 passes = [p * (len(every) - rank) < papers.ALPHA for rank, p in enumerate(every)]
 interactive.check(globals(), survivors=[*passes, False].index(False))
@@ -589,6 +504,8 @@ interactive.check(globals(), survivors=[*passes, False].index(False))
 # Fit trees to the sample's training pairs at several confidence levels, and count their leaves.
 
 # %% tags=["solution"]
+from corefadapt.lab import fit_tree
+
 examples = small.pairs(small.union, small.feature_sets("tree")["all"])
 leaves = {f"{level}": fit_tree(examples, level).leaves for level in (0.5, 0.25, 0.05, 0.001)}
 table(pd.Series(leaves, name="leaves").rename_axis("confidence"), "Leaves after pruning")

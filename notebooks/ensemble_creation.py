@@ -35,45 +35,15 @@ fold_count = 5  # The number of folds in cross-validation.
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    RAHMAN_NG,
-    Training,
-    TunedMentionPair,
-    chain_view,
-    column_names,
-    comparisons,
-    contrast,
-    cross_validation,
-    evaluate,
-    expand,
-    find_centroids,
-    interactive,
-    measure,
-    metrics,
-    pairs_of,
-    plots,
-    say,
-    show,
-    soon_pairs,
-    start,
-    table,
-    train_ensemble,
-    training_set,
-    yang_claims,
-)
+from corefadapt.lab import comparisons, interactive, metrics, plots, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="ensemble_creation")
 run.use(metric=metric, fold_count=fold_count, methods=methods)
-training = Training(
-    **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
-    **run.use(costs=costs, thresholds=thresholds),
-)
+learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
+learning |= run.use(costs=costs, thresholds=thresholds)
 label = metrics.METRIC_LABELS[metric]
 say(run.notice)
 
@@ -84,6 +54,9 @@ say(run.notice)
 # model-labelled.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import chain_view
+
 story, *others = load_corpus("sample").by_domain()["news"]
 chain_view(story)
 
@@ -91,8 +64,11 @@ chain_view(story)
 # A mention-pair model asks one question many times: do these two mentions corefer? It sees each
 # pair as 39 nominal features, after {cite:t}`rahman2011`. Three describe the antecedent, seven the
 # anaphor, 22 their relation, and seven join a value from each.
+# {py:obj}`~corefadapt.lab.pairs_of` computes them.
 
 # %%
+from corefadapt.lab import RAHMAN_NG, pairs_of, soon_pairs
+
 antecedents, anaphors, coreferent = soon_pairs(story.labels)
 first, second = antecedents[coreferent][0], anaphors[coreferent][0]
 row = pairs_of(story).row(first, second)
@@ -106,8 +82,11 @@ table(pd.DataFrame(np.reshape(values, (3, 13)).T, columns=columns), f"The pair {
 # Most pairs do not corefer, so {cite:t}`soon2001` train on a selection. Each anaphor and its
 # closest antecedent make a positive pair, and the anaphor and each mention in between make a
 # negative one. Many pairs have the same features, so we keep each distinct row once, with a count.
+# That is {py:obj}`~corefadapt.lab.soon_pairs` and {py:obj}`~corefadapt.lab.training_set`.
 
 # %%
+from corefadapt.lab import training_set
+
 tables = [pairs_of(other) for other in others]
 pairs = training_set(tables, [other.labels for other in others])
 say(
@@ -129,9 +108,12 @@ say(
 # $$
 #
 # It does not say how nominal features become the numbers $\hat\phi$. We give each value its own
-# column, and keep $d = 39$.
+# column, and keep $d = 39$. The code is {py:obj}`~corefadapt.lab.expand` and
+# {py:obj}`~corefadapt.pairs.rbf.rbf_features`.
 
 # %%
+from corefadapt.lab import expand, find_centroids
+
 centroids = find_centroids(others, count=10, seed=0)
 nominal, radial = expand(row[None], centroids)
 say(
@@ -156,8 +138,11 @@ say(
 # Two points are our reading. The paper lists $C = 1000$ twice, and we take the second to be 10000.
 # It also asks LIBLINEAR's SVM for probabilities, which only its logistic regression gives, so we
 # apply the sigmoid ourselves. The `classifier` parameter offers the other reading.
+# {py:obj}`~corefadapt.lab.train_ensemble` does the three steps.
 
 # %%
+from corefadapt.lab import train_ensemble
+
 ensemble = train_ensemble(others, centroids)
 partitions = ensemble.partitions(story)
 scores = np.array([metrics.f1(metrics.count(story.labels, p), metric) for p in partitions])
@@ -176,6 +161,12 @@ chain_view(story, story.with_labels(partitions[scores.argmax()]))
 # folds, with the RBF features and without. The first holds a whole ensemble, which we can open.
 
 # %%
+from dataclasses import replace
+
+from corefadapt.lab import Training, TunedMentionPair, cross_validation, evaluate, measure
+
+training = Training(**learning)
+
 tasks = cross_validation(run.corpus, fold_count, run.seeds[:1])
 tasks = tasks[::fold_count] if run.profile == "quick" else tasks
 plain_training = replace(training, centroid_counts=[0])
@@ -191,34 +182,30 @@ def members_on_the_fold(task):
     return [task.fit(compared["rbf"]).pool.overall(task.test, metric)]
 
 
+settings = replace(ensemble, training=training).settings
 surface = measure(members_on_the_fold, tasks).drop(columns="task").mean().to_numpy()
 
 # %% tags=["hide-input"]
-settings = replace(ensemble, training=training).settings
 show(
     plots.score_surface(settings, surface, f"{label} F1, mean over domains and folds"),
     alt="Two heat maps, one for each decoder, of the test score over cost and threshold.",
 )
-grid = 100 * surface.reshape(len(training.costs), len(training.thresholds), 2)
-say(
-    f"The best member is {settings[surface.argmax()]}, with {grid.max():.1f}. With the other "
-    f"settings at their best, changing $t$ moves the score by {np.ptp(grid.max(axis=(0, 2))):.1f} "
-    f"points, changing $C$ by {np.ptp(grid.max(axis=(1, 2))):.1f}, and changing the decoder by "
-    f"{np.ptp(grid.max(axis=(0, 1))):.1f}. {(grid < grid.max() - 10).mean():.0%} of the members "
-    "are more than ten points behind the best. These are test scores: they describe the ensemble, "
-    "and no method in this book chooses with them."
-)
+behind = np.mean(surface < surface.max() - 0.1)
+say(f"The best is {settings[surface.argmax()]}, and {behind:.0%} are over ten points behind it.")
 
 # %% [markdown]
+# These are test scores: they describe the ensemble, and no method in this book chooses with them.
+#
 # ## What the RBF features add
 #
 # The paper found "that the linear kernel is insufficient to fit the training data". To check,
-# we compare the two tuned models.
+# we compare the two tuned models, on the test documents and then on their own training documents.
 
 # %%
-gain = contrast(runs, "rbf", "linear", metric)
+from corefadapt.lab import contrast, yang_claims
 
-# %% tags=["hide-input"]
+gain = contrast(runs, "rbf", "linear", metric)
+table(comparisons.contrast_table({"RBF against linear": gain}), f"{label} F1 on the test documents")
 run.save_claims("ensemble_creation", [yang_claims.kernel_claim(runs, metric)])
 
 
@@ -230,16 +217,8 @@ def training_fit(task):
         yield {"method": name, "best": best, "centroids": len(tuned.ensemble.centroids)}
 
 
-fits = measure(training_fit, tasks).set_index("method")
-reached = 100 * fits.groupby("method")["best"].mean()
-chosen = fits.loc[["rbf"], "centroids"].value_counts()
-say(
-    f"{comparisons.describe(gain, 'the model with RBF features', 'the linear one')} On the "
-    f"training documents themselves, the best member reaches {reached['rbf']:.1f} with them "
-    f"and {reached['linear']:.1f} without. Validation chose "
-    + ", ".join(f"{n} centroids in {times}" for n, times in chosen.sort_index().items())
-    + f" of the {len(tasks)} folds."
-)
+fits = measure(training_fit, tasks).groupby("method")["best"].mean()
+table(fits.rename(f"{label} F1"), "The best member on the training documents", percent=True)
 comparisons.show_beside(runs, run.yours, "rbf", "the model with RBF features", metric)
 
 # %% [markdown]
@@ -253,7 +232,7 @@ comparisons.show_beside(runs, run.yours, "rbf", "the model with RBF features", m
 # Choosing a member for each document can only help if different documents want different members.
 
 
-# %% tags=["hide-input"]
+# %%
 def members_on_each_document(task):
     tuned = task.fit(compared["rbf"])
     scores = pd.DataFrame(tuned.pool.competence(task.test, metric))
@@ -262,21 +241,15 @@ def members_on_each_document(task):
 
 
 tested = measure(members_on_each_document, tasks)
-on_test = tested.iloc[:, : len(settings)].to_numpy()
-of_tuned, distinct = tested["tuned"].to_numpy(), tested["partitions"]
+on_test, of_tuned = tested.iloc[:, : len(settings)].to_numpy(), tested["tuned"].to_numpy()
+room = np.mean(on_test.max(axis=1) - of_tuned)
+
+# %% tags=["hide-input"]
 show(
     plots.member_spread(on_test, of_tuned, f"{label} F1"),
     alt="For each test document, the scores of all members, with the best and the tuned marked.",
 )
-
-best = np.argmax(on_test, axis=1)
-say(
-    f"A test document gets {np.mean(distinct):.0f} different partitions on average. The "
-    f"{len(best)} documents have {len(set(best))} different best members, and the commonest is "
-    f"best on {np.bincount(best).max()} of them. A document's best member is "
-    f"{100 * np.mean(np.max(on_test, axis=1) - of_tuned):.1f} points above the tuned model on "
-    "average."
-)
+say(f"On average a document's best member is {100 * room:.1f} points above the tuned model.")
 
 # %% [markdown]
 # That gap is the most that choosing a member can gain. It is also the maximum of many noisy
@@ -284,12 +257,10 @@ say(
 # can be had.
 
 # %% tags=["answer", "hide-input"]
-room = 100 * np.mean(np.max(on_test, axis=1) - of_tuned)
 say(
     f"**In short.** One classifier with different costs, thresholds and ways to link makes "
-    f"{len(settings)} resolvers. They do differ: always picking a document's best would gain "
-    f"{room:.1f} points over one tuned model, and no way of choosing can gain more. The paper's "
-    f"extra RBF features change the score by {comparisons.change(gain)}."
+    f"{len(settings)} resolvers. Always picking a document's best would gain {100 * room:.1f} "
+    "points over one tuned model, and no way of choosing can gain more."
 )
 
 # %% [markdown]
@@ -301,6 +272,8 @@ say(
 # ensemble. `column_names` names the columns. Put the name of the first in `strongest`.
 
 # %% tags=["solution"]
+from corefadapt.lab import column_names
+
 names = column_names(RAHMAN_NG)
 weights = pd.Series(
     ensemble.weights[ensemble.training.costs.index(0.1), : len(names)], names, name="Weight"
@@ -313,8 +286,10 @@ say(
 )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
+from corefadapt import lab
+
 at_tenth = ensemble.weights[ensemble.training.costs.index(0.1), : nominal.shape[1]]
-interactive.check(globals(), strongest=column_names(RAHMAN_NG)[at_tenth.argmax()])
+interactive.check(globals(), strongest=lab.column_names(RAHMAN_NG)[at_tenth.argmax()])
 
 # %% [markdown]
 # ### Exercise 2: How new are the RBF features?

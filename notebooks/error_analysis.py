@@ -33,31 +33,9 @@ k = [3]  # The number of neighbours. The first is used.
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from functools import partial
-
 import pandas as pd
 
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    AdaptiveEnsemble,
-    TargetOnly,
-    TunedMentionPair,
-    chain_view,
-    comparisons,
-    contrast,
-    describe,
-    escape,
-    evaluate,
-    interactive,
-    leave_one_domain_out,
-    links,
-    measure,
-    plots,
-    say,
-    show,
-    start,
-    table,
-)
+from corefadapt.lab import comparisons, escape, interactive, plots, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="error_analysis")
 (goal, *_), (size, *_) = run.use(objectives=objectives, k=k).values()
@@ -73,15 +51,31 @@ say(run.notice)
 # in turn, and the resolvers are given the gold mentions.
 
 # %%
+from corefadapt.lab import (
+    AdaptiveEnsemble,
+    TargetOnly,
+    TunedMentionPair,
+    evaluate,
+    leave_one_domain_out,
+)
+
 compared = {
     "best-first": TargetOnly(TunedMentionPair("best-first", goal)),
     "adaptive": AdaptiveEnsemble(size, goal),
 }
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds)
 runs = run.with_yours(evaluate(compared, tasks), tasks)
-
-# %% tags=["hide-input"]
 run.save("error_analysis", runs)
+comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", "muc")
+
+# %% [markdown]
+# Scores are not enough here, so {py:obj}`~corefadapt.lab.measure` keeps each resolver's chains, and
+# {py:obj}`~corefadapt.lab.links.link_tables` turns them into a row for each link.
+
+# %%
+from functools import partial
+
+from corefadapt.lab import links, measure
 
 
 def chains_found(task, method):
@@ -98,22 +92,13 @@ checked = {
 }
 gold_links = checked["adaptive"].query("check == 'missed'")
 changed = links.changes(checked["best-first"], checked["adaptive"])
-kept, repaired, introduced = (
-    (changed.fate == fate).sum() for fate in ("kept", "repaired", "introduced")
-)
 
 # %% tags=["answer", "hide-input"]
-balance = contrast(runs, "adaptive", "best-first", "muc")
+kept, repaired, new = ((changed.fate == fate).sum() for fate in ("kept", "repaired", "introduced"))
 say(
     f"**In short.** Of a target-only model's {kept + repaired:,} errors, the adaptive ensemble "
-    f"repairs **{repaired:,}** and keeps {kept:,}. It also makes **{introduced:,}** new ones. MUC, "
-    f"which counts links, changes by {comparisons.change(balance)}."
+    f"repairs **{repaired:,}** and keeps {kept:,}. It also makes **{new:,}** new ones."
 )
-if len(run.corpus.domains) == 1:
-    say("This corpus has one domain. With no sources, the ensemble has only the target's members.")
-
-# %% tags=["hide-input"]
-comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", "muc")
 
 # %% [markdown]
 # ## One document, followed through
@@ -122,6 +107,9 @@ comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", "muc")
 # be shown. The target is fiction, with five labelled stories. Here is best-first on a sixth.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import chain_view
+
 (example,) = leave_one_domain_out(load_corpus("sample"), targets=["fiction"])
 story, baseline = example.test[0], example.fit(compared["best-first"])
 chain_view(story, story.with_labels(baseline.predict(story)))
@@ -139,6 +127,7 @@ chain_view(story, story.with_labels(baseline.predict(story)))
 #
 # A mention put in the wrong chain can be both. The share of gold links missed is exactly one minus
 # MUC's recall, and the share of predicted links that are wrong is one minus its precision.
+# {py:obj}`~corefadapt.lab.links.link_table` lists them.
 
 # %%
 shown = ["check", "anaphor", "antecedent", "anaphor_type", "distance"]
@@ -153,24 +142,11 @@ table(links.quote_links(before[before.error], story)[shown], "The baseline's err
 # knows how well every member does on those. The member with the highest score on any one of them
 # resolves the story.
 
-# %% tags=["hide-input"]
+# %%
 ensemble = example.fit(compared["adaptive"])
 explanation = ensemble.explain(story)
-member, neighbours = explanation["member"], pd.DataFrame(explanation["neighbours"])
-table(
-    neighbours.rename(columns={"objective": "chosen member's objective"}),
-    f"The neighbours of {story.name}, nearest first",
-    digits=2,
-)
-
-decider = neighbours.loc[neighbours.objective.idxmax()]
-say(
-    f"The chosen member was trained on **{member['domain']}** documents with $C$ = "
-    f"{member['cost']:g}, and decodes {member['decoder']} at $t$ = {member['threshold']:g}. It won "
-    f"because it scores {decider.objective:.2f} on **{escape(decider.document)}** "
-    f"({decider.domain}), and no member scores higher on any neighbour. The story's own chains "
-    "played no part."
-)
+table(pd.DataFrame(explanation["neighbours"]), "The neighbours, and the chosen member's scores", 2)
+explanation["member"]
 
 # %% [markdown]
 # ### Try it: choose differently
@@ -187,49 +163,23 @@ say(
 # %%
 interactive.choosing(ensemble, example.test[:3])
 
-# %% tags=["hide-input"]
-fates = links.changes(before, links.link_table(story, ensemble.predict(story))).fate.value_counts()
-say(
-    f"On {story.name}, the member named above the figure repairs **{fates.get('repaired', 0)}** of "
-    f"the baseline's errors, keeps **{fates.get('kept', 0)}** and introduces "
-    f"**{fates.get('introduced', 0)}**. One story proves nothing, so we go back to the corpus."
-)
-
 # %% [markdown]
 # ## Where the errors are
 #
-# Each test document counts once for each seed that tests it. `checked` holds each resolver's table
-# of links, and `gold_links` the rows of the ensemble's that could be missed.
+# One story proves nothing, so we go back to the corpus. Each test document counts once for each
+# seed that tests it. `checked` holds each resolver's table of links, and `gold_links` the rows of
+# the ensemble's that could be missed.
 #
 # ### By mention type
 #
 # A mention is a pronoun, a name, or a nominal: any other phrase, such as "the bridge". In each
 # figure, lower is better, and the bars are 95% intervals from resampling documents.
 
-
 # %% tags=["hide-input"]
-def extremes(by, what):
-    """A sentence on the groups where the ensemble misses the most and the fewest links."""
-    rates = links.error_rates(gold_links, [by]).rate
-    if rates.nunique() < 2:
-        return ""
-    return (
-        f"The ensemble's rate of missed links is highest for {what} "
-        f"**{escape(rates.idxmax())}** ({rates.max():.0%}) and lowest for "
-        f"**{escape(rates.idxmin())}** ({rates.min():.0%})."
-    )
-
-
-show(
-    plots.error_plot(checked, "anaphor_type", "Anaphor"),
-    alt="Rates of missed and wrong links for pronouns, names and nominals, under both resolvers",
-)
-table(
-    links.error_rates(checked["adaptive"], ["check", "anaphor_type"]),
-    "The adaptive ensemble's errors by anaphor (rate and interval in %)",
-    percent=True,
-)
-say(extremes("anaphor_type", "the type"))
+alt = "Rates of missed and wrong links under each resolver, by "
+show(plots.error_plot(checked, "anaphor_type", "Anaphor"), f"{alt} the type of the anaphor")
+rates = links.error_rates(gold_links, ["anaphor_type"]).rate
+say(f"The ensemble misses most for the {rates.idxmax()}: {rates.max():.0%} of those links.")
 
 # %% [markdown]
 # ### By distance
@@ -238,21 +188,13 @@ say(extremes("anaphor_type", "the type"))
 # sentence.
 
 # %% tags=["hide-input"]
-show(
-    plots.error_plot(checked, "distance", "Sentences apart"),
-    alt="Rates of missed and wrong links by sentence distance, under both resolvers",
-)
-say(extremes("distance", "a distance of"))
+show(plots.error_plot(checked, "distance", "Sentences apart"), f"{alt} distance")
 
 # %% [markdown]
 # ### By domain
 
 # %% tags=["hide-input"]
-show(
-    plots.error_plot(checked, "domain", "Target domain"),
-    alt="Rates of missed and wrong links in each target domain, under both resolvers",
-)
-say(extremes("domain", "the domain"))
+show(plots.error_plot(checked, "domain", "Target domain"), f"{alt} target domain")
 
 # %% [markdown]
 # ## What adaptation repairs
@@ -262,21 +204,8 @@ say(extremes("domain", "the domain"))
 # makes is **introduced**. The net gain is the repaired less the introduced.
 
 # %%
-table(
-    links.count_changes(changed, ["check", "anaphor_type"]),
-    "From best-first to adaptive, by anaphor",
-)
-table(
-    links.count_changes(changed, ["check", "distance"]), "From best-first to adaptive, by distance"
-)
-
-for check, total in links.count_changes(changed, ["check"]).iterrows():
-    balance = f"{abs(total.net):,} {'fewer' if total.net > 0 else 'more'}"
-    say(
-        f"Of the baseline's {total.kept + total.repaired:,} **{check}** links, the ensemble "
-        f"repairs {total.repaired:,}. It introduces {total.introduced:,}, which leaves "
-        f"{balance if total.net else 'just as many'}."
-    )
+for by in "anaphor_type", "distance":
+    table(links.count_changes(changed, ["check", by]), f"From best-first to adaptive, by {by}")
 
 # %% [markdown]
 # ## What this shows, and what it cannot
@@ -321,7 +250,7 @@ interactive.check(globals(), first_job=missed.idxmax())
 # %% [markdown]
 # ### Exercise 2: distance, with type held fixed
 #
-# Far links may look hard, or easy, only because few of them are pronouns'. Draw the figure by
+# Far links may look hard, or easy, only because few of them are pronouns'. Make the figure by
 # distance again for pronouns alone. Does distance still matter? Put the share of pronouns' links
 # that the ensemble misses at two sentences or more, from 0 to 1, in `far_pronouns`.
 
@@ -369,6 +298,8 @@ if len(far):
 # `both_miss`. Read them, and sort them by what a resolver would need to know.
 
 # %% tags=["solution"]
+from corefadapt.lab import describe
+
 found = []
 for document in example.test:
     old, new = (links.link_table(document, m.predict(document)) for m in (baseline, ensemble))

@@ -22,49 +22,28 @@ seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 
 # %% tags=["remove-input"]
-from corefadapt.lab import (
-    claims,
-    comparisons,
-    headline,
-    record,
-    say,
-    show,
-    start,
-    theme,
-    uryupina_claims,
-    yang_claims,
-)
+from corefadapt.lab import claims, comparisons, headline, record, say, show, start, theme
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="findings")
 tested = run.load_claims()
-papers = {
-    module.PAPER: [claim for claim in tested if claim.paper == module.PAPER]
-    for module in (yang_claims, uryupina_claims)
-}
-for paper, own in papers.items():
-    say(comparisons.summary(paper, own))
+for paper in dict.fromkeys(claim.paper for claim in tested):
+    say(comparisons.summary(paper, [claim for claim in tested if claim.paper == paper]))
 say(run.notice)
 say(record.provenance(run, ["ensemble_creation", "within_domain", "adaptation", "domain_vs_union"]))
-
 COLOURS = {"replicated": theme.BLUE, "not replicated": theme.VERMILION, "inconclusive": theme.GREY}
 
 
-def report(paper, stage):
-    """One paper's claims as a table and a figure, with the setting of its main stage."""
-    if not (own := papers[paper]):
-        say("No chapter on this paper has been run with this corpus, profile and seeds.")
-        return
-    if (runs := run.load(stage)) is not None:
-        say(headline.setting(runs, run.corpus))
+def report(author):
+    if not (own := [claim for claim in tested if claim.paper.startswith(author)]):
+        return say("No chapter on this paper has been run with this corpus, profile and seeds.")
     say(comparisons.linked_claims(own))
-    contrasts = {f"{claim.statement}: {claim.wording}": claim.judged for claim in own}
-    colours = {label: COLOURS[claim.verdict] for label, claim in zip(contrasts, own, strict=True)}
-    show(
-        comparisons.contrast_plot(
-            contrasts, "Difference in F1 points, with wide interval", colours
-        ),
-        alt=f"The difference and interval behind each verdict on {paper}, as in the table above.",
-    )
+    for stage in dict.fromkeys(claim.chapter for claim in own):
+        if stage and (runs := run.load(stage)) is not None:
+            say(f"The claims tested in `{stage}`: {headline.setting(runs, run.corpus)}")
+    gaps = {f"{claim.statement}: {claim.wording}": claim.judged for claim in own}
+    colours = {label: COLOURS[claim.verdict] for label, claim in zip(gaps, own, strict=True)}
+    figure = comparisons.contrast_plot(gaps, "F1 points, with wide interval", colours)
+    return show(figure, alt="The difference and interval behind each verdict in the table above.")
 
 
 # %% [markdown]
@@ -73,10 +52,10 @@ def report(paper, stage):
 # These are the claims of {cite:t}`yang2012`. Each links to its evidence. "The tuned model" is the
 # better of closest-first and best-first, and the adaptive ensemble has $k = 1$. A difference is the
 # first method less the second, in F1 points. It is averaged over domains and over the paper's two
-# metrics, so that a claim gets one verdict.
+# metrics, so that a claim gets one verdict. The linked figures show one metric at a time.
 
 # %% tags=["remove-input"]
-report(yang_claims.PAPER, "adaptation")
+report("Yang")
 
 # %% [markdown]
 # ## Domain or union
@@ -86,7 +65,7 @@ report(yang_claims.PAPER, "adaptation")
 # paper's own effect is the mean over its three corpora.
 
 # %% tags=["remove-input"]
-report(uryupina_claims.PAPER, "domain_vs_union")
+report("Uryupina")
 
 # %% [markdown]
 # ## How a verdict is reached
@@ -98,11 +77,23 @@ say(claims.RULE)
 # With few domains the wide interval is very wide, and little can be decided. The chapters also give
 # the ordinary 95% interval, which holds for the domains at hand.
 #
-# Two claims are descriptions, and get no verdict. That the best $k$ depends on the task is
-# examined under [adaptation](adaptation.ipynb). That the indicators reveal a corpus's domains is
-# examined with [the corpus statistics](corpus_stats.ipynb). Nor do the two proposals that Uryupina
-# and Poesio left unmeasured, which [their chapter](domain_vs_union.ipynb) tries.
+# ## Claims without a verdict
 #
-# [How far the verdicts can be trusted](robustness.ipynb) tries other readings, and conditions
-# nearer the papers'. [Departures and limits](../book/departures.md) lists every way in which this
-# study differs from them. [What to do with five documents](beyond.ipynb) says what works instead.
+# - That the best $k$ depends on the task is a description: see [Tables 4 and
+#   5](adaptation.ipynb#tables-4-and-5).
+# - So is it that the indicators reveal a corpus's domains: see [how far apart they
+#   are](corpus_stats.ipynb#how-far-apart-are-the-domains).
+# - Uryupina and Poesio left two proposals unmeasured, and [we try
+#   them](domain_vs_union.ipynb#the-papers-two-proposals).
+#
+# ## What else we found
+#
+# - [Whether another reading changes a verdict](robustness.ipynb#did-we-misread-the-paper)
+# - [The ensemble on short dialogues](robustness.ipynb#why-would-it-help-on-short-dialogues)
+# - [More data or a better model](beyond.ipynb#all-the-methods-on-the-same-documents)
+# - [New text, against new guidelines](beyond_transfer.ipynb#two-by-two)
+# - [Stating guidelines, against labelling](what_adapts.ipynb#show-it)
+# - [Marking mentions, against marking chains](what_to_label.ipynb#mentions-or-chains)
+#
+# [Departures and limits](../book/departures.md) lists every way in which this study differs from
+# the papers.

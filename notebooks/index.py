@@ -9,14 +9,12 @@
 # %% [markdown]
 # # Domain adaptation for coreference
 #
-# *Ada checked the engine. Then the pilot climbed in, and she was gone.* You saw at once that *Ada*,
-# *the pilot* and *she* are one person. A program that works this out is a **coreference resolver**.
-# It learns from text in which people have marked the answers, and it does worse on other kinds of
-# text. **If you can mark only a few documents of the new kind, what should you do?**
+# *Ada checked the engine. Then the pilot climbed in, and she was gone.* A program that works out
+# that *Ada*, *the pilot* and *she* are one person is a **resolver**. It learns from text in which
+# people have marked the answers, and does worse on a new collection, with other text and other
+# rules for marking.
 #
-# Two papers gave answers in 2012. This book builds both methods, tests them on open collections of
-# marked text, and then looks for what works best. Scores run from 0 to 100, and a difference comes
-# with its 95% interval in brackets.
+# **What can you just tell it, and what must you show it, at what cost in labels?**
 
 # %% tags=["parameters", "remove-input"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
@@ -25,140 +23,83 @@ domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 
-# %% [markdown]
-# ## Adapting pays when the rules for marking change
-#
-# Collections disagree on what to mark. One marks only people and places, and another leaves out
-# whatever is named just once. We trained a resolver on one collection, let it learn from a few
-# documents of another, and gave it new documents of that other kind, as bare words. Only where the
-# rules stay the same did it also get the collection's own parse trees.
-
 # %% tags=["remove-input"]
-from corefadapt.lab import (
-    comparisons,
-    contrast,
-    escape,
-    headline,
-    record,
-    results,
-    say,
-    show,
-    start,
-)
+from corefadapt.lab import headline, label_curves, results, say, start
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="index")
-rung, runs, tested = headline.rung, run.load("beyond"), run.load_claims()
-NOT_RUN = "The chapters that give this answer have not been run on this corpus with these settings."
-KINDS = {
-    "craft": "Biomedical articles (CRAFT)",
-    "litbank": "Novels (LitBank)",
-    "mudoco": "Short dialogues (MuDoCo)",
-    "ontogum": "The same texts, marked by other rules (OntoGUM)",
-}
-
-
-def rows_of(experiment):
-    return (
-        None
-        if runs is None or experiment not in set(runs["experiment"])
-        else runs[runs["experiment"] == experiment]
-    )
-
-
-gains, ways, genres = {}, rows_of("ways"), rows_of("end-to-end")
-if genres is not None and "source-only" in set(genres["method"]):
-    same_rules = contrast(genres, "recommended", "source-only")
-    gains["Another kind of text, marked by the same rules"] = {"ranker": same_rules}
-for (target, name), rows in () if ways is None else ways.groupby(["domain", "resolver"]):
-    own = gains.setdefault(KINDS.get(target, target), {})
-    own[name] = contrast(rows, "continued", "source-only")
-if ways is None:
-    say(NOT_RUN)
-else:
-    labelled = int(ways["target_documents"].max())
-    show(headline.gains_plot(gains, labelled), alt=headline.describe_gains(gains))
-    say(
-        f"Each arrow is what {labelled} marked documents do to the score. The *ranker* is the "
-        "library's default resolver"
-        + ", and the *network* its neural one"
-        * ("network" in set(ways["resolver"]))
-        + f". They first learnt from the collection **{escape(run.corpus.name)}**, and find the "
-        "phrases to link themselves. Each row is scored by its own rules, so compare arrows and "
-        "not rows. "
-        "[What adapts?](what_adapts.ipynb) gives the setting, the intervals and the other methods."
-    )
-
-# %% [markdown]
-# ## Should each document get its own resolver?
-#
-# {cite:t}`yang2012` train hundreds of small resolvers, and pick one for each new document by
-# looking at the marked documents most like it. They call this the *adaptive ensemble*.
-
-
-# %% tags=["remove-input"]
-def verdict(paper):
-    own = [claim for claim in tested if claim.paper.startswith(paper)]
-    say(comparisons.in_a_sentence([claim for claim in own if claim.central] or own) or NOT_RUN)
-
-
-verdict("Yang")
-if rows_of("main") is not None or rows_of("ensembles") is not None:
-    rungs = headline.ladder(runs, "conll")
-    if {"adaptive", "pooled", "source-only"} <= set(rungs["method"]):
-        ensemble, data, model, adapting = (
-            comparisons.change(contrast(runs, rung(first), rung(second)))
-            for first, second in (
-                ("adaptive", "best-first"),
-                ("pooled", "best-first"),
-                ("source-only", "pooled"),
-                ("recommended", "source-only"),
-            )
-        )
-        say(
-            "The figure starts from a simple resolver that has only a few documents of the new "
-            f"kind, the *target*. The adaptive ensemble changes its score by {ensemble}. Training "
-            f"the same simple resolver on all the other kinds instead changes it by {data}. A "
-            f"better design, the ranker, adds {model} to that, and the target's documents then "
-            f"add {adapting}."
-        )
-    show(
-        headline.ladder_plot(rungs, "CoNLL F1, mean over target domains, with 95% interval"),
-        alt=headline.describe_ladder(rungs),
+runs, crossed = run.load("what_adapts"), run.load("beyond_transfer")
+if crossed is not None:
+    methods = {"experiment": "two-by-two", "method": ["source-only", "continued"]}
+    crossed = results.select(crossed, methods) if "genres" in crossed else None
+if runs is not None:
+    label_curves.show_curves(label_curves.curves(runs))
+    drawn = results.select(runs, {"experiment": "budget"})
+    test = (
+        "" if crossed is None else f"The controlled test has its own: {headline.setting(crossed)}"
     )
     say(
-        "Here every kind of text is marked by the same rules. *Gold* means given to the resolver, "
-        "as people marked it, and the *oracle* looks at the answers. "
-        + headline.setting(results.select(runs, rung(rungs["method"].iloc[0])), run.corpus)
+        ":::{div} result-caption\nScores run from 0 to 100, each panel by its own rules, and bands "
+        f"are 95% intervals. {headline.setting(drawn)} {test} {run.notice}\n:::"
     )
 
-# %% [markdown]
-# ## One resolver for each kind of text, or one for all?
-#
-# {cite:t}`uryupina2012` compare a resolver for each *domain*, or kind of text, with one for their
-# *union*. They report that the answer depends on the features that the resolver is given.
-
 # %% tags=["remove-input"]
-verdict("Uryupina")
-say(
-    "The papers used other, licensed collections, so a claim that fails here may hold on theirs. "
-    + "Our main one is GUM, which has many genres of English. " * (run.corpus.name == "gum")
-    + run.notice
-)
-gathered = ["ensemble_creation", "within_domain", "adaptation", "domain_vs_union"]
-say(record.changes(run, [*gathered, "beyond_ranker", "beyond_ensemble", "what_adapts"]))
+from corefadapt.lab import contrast, escape, two_by_two
+
+answer = []
+if runs is not None:
+    rows = results.select(runs, {"experiment": "ways", "resolver": drawn["resolver"].iloc[0]})
+    told = {name: contrast(own, "stated", "source-only") for name, own in rows.groupby("domain")}
+    shown = [
+        contrast(own, "stated+continued", "stated").difference for _, own in rows.groupby("domain")
+    ]
+    target = max(told, key=lambda name: told[name].difference)
+    answer += [
+        f"**Tell it** which kinds of thing to mark: on {escape(target)} that adds "
+        f"{100 * told[target].difference:.0f} points, with no labels."
+        if told[target].low > 0
+        else "**Telling it** adds nothing in this run: that takes the network, and rules on types.",
+        f"**Show it** the rest: {headline.labelled(rows)} then add "
+        f"{100 * min(shown):z.0f} to {100 * max(shown):z.0f} points.",
+    ]
+if crossed is not None:
+    extra = {name: 100 * gain.difference for name, gain in two_by_two.effects(crossed).items()}
+    rules = "made-up" if "made-up" in set(crossed["guidelines"]) else "new"
+    answer.append(
+        f"In a controlled test, labels are worth {extra['guidelines']:z.1f} points more under "
+        f"{rules} rules, and {extra['genres']:z.1f} more on a new kind of text."
+    )
+say(" ".join(answer) or "The chapters that answer this were not part of this run.")
 
 # %% [markdown]
-# ## Where to go
+# [Say it, or show it?](what_adapts.ipynb#show-it) and [the
+# two-by-two](beyond_transfer.ipynb#two-by-two) have the evidence.
+
+# %% [markdown]
+# ## Ways in
 #
-# | If you want to | Read |
-# |---|---|
-# | See what holds | [Findings](findings.ipynb), and [how far to trust them](robustness.ipynb) |
-# | Learn the subject | [The primer](primer.ipynb), then the chapters in order |
-# | Decide what to do in a new domain | [What to do with five documents](beyond.ipynb) |
-# | Resolve a text now, with no training | [The ready model](../book/manual/neural.md) |
-# | Run the study or the resolver on your data | [Your own corpus](../book/manual/own-corpus.md) |
-# | Change a parameter and look again | [Recipes](recipes.ipynb) |
-# | Teach from it | [For instructors](../book/instructors.md) |
+# ::::{grid} 1 2 2 2
+# :gutter: 2
 #
-# Each chapter is a notebook, and its numbers were computed by the run that made the page.
-# [The record of that run](run_record.ipynb) gives the versions, checksums and times.
+# :::{grid-item-card} Read
+# Start with [the primer](primer.ipynb). We also rebuilt two methods of 2012 and tested their
+# claims: [the findings](findings.ipynb) say which hold.
+# :::
+#
+# :::{grid-item-card} Re-execute, with your method
+# One command puts [a method of your own](../book/manual/published.md#a-method-of-your-own) beside
+# the published ones, and computes only yours.
+# :::
+#
+# :::{grid-item-card} Adapt a model
+# [Five steps](beyond.ipynb#the-procedure) take [the ready model](../book/manual/neural.md) to your
+# texts and your guidelines.
+# :::
+#
+# :::{grid-item-card} Teach
+# There are [a lecture with slides, and a lab](../book/instructors.md), and every chapter has
+# exercises.
+# :::
+# ::::
+#
+# Each chapter is a notebook, and its numbers were computed by the run that made the page. [The
+# record of that run](run_record.ipynb) gives the versions, checksums and times.

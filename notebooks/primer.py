@@ -37,28 +37,9 @@ results_dir = "_build/results"  # Where result tables are written.
 import numpy as np
 import pandas as pd
 
-from corefadapt import load_corpus, score, train
-from corefadapt.lab import (
-    Determiner,
-    Kind,
-    Role,
-    SemanticClass,
-    chain_view,
-    describe,
-    indicators,
-    interactive,
-    metrics,
-    parse,
-    plots,
-    say,
-    show,
-    start,
-    table,
-    theme,
-)
+from corefadapt.lab import interactive, plots, say, show, start, table, theme
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="primer")
-sample = load_corpus("sample").by_domain()
 say(run.notice)
 
 # %% [markdown]
@@ -69,9 +50,12 @@ say(run.notice)
 #
 # A **mention** is a stretch of words that refers to something: a name, a noun phrase or a pronoun.
 # The thing it refers to is an **entity**. The mentions of one entity form a **chain**, and a chain
-# of one mention is a **singleton**. Here is a story in a notation that you can type yourself.
+# of one mention is a **singleton**. Here is a story in a notation that you can type yourself,
+# which {py:obj}`~corefadapt.lab.parse` reads.
 
 # %%
+from corefadapt.lab import chain_view, parse
+
 story = parse("""
 [Ada Byrne|ada] rang [[her|ada] brother|tom] from [the station].
 [He|tom] said that it was raining, and [she|ada] laughed.
@@ -122,9 +106,9 @@ table(pd.DataFrame(pairs, columns=["candidate", "anaphor", "corefer"]), "The sto
 # %% [markdown]
 # ### Step 2: describe each pair
 #
-# A classifier needs numbers. `describe` reads the words and their syntax, and gives each
-# mention's form, gender, number and so on. A **feature** compares two mentions. It never sees the
-# labels. The features below use a few terms of grammar.
+# A classifier needs numbers. {py:obj}`~corefadapt.lab.describe` reads the words and their syntax,
+# and gives each mention's form, gender, number and so on. A **feature** compares two mentions. It
+# never sees the labels. The features below use a few terms of grammar.
 #
 # - The **head noun** is the word that says what a phrase is about: *bridge* in *the oldest bridge
 #   in town*. Phrases with the same head noun often name the same thing.
@@ -134,8 +118,10 @@ table(pd.DataFrame(pairs, columns=["candidate", "anaphor", "corefer"]), "The sto
 # - The **subject** is who or what does the action: *Ada* in *Ada rang her brother*.
 # - **Number** is singular or plural, and people and animals are **animate**.
 
-
 # %%
+from corefadapt.lab import Determiner, Kind, Role, describe
+
+
 def features(about, candidate, anaphor):
     def same(values):
         return values[candidate] == values[anaphor]
@@ -168,6 +154,8 @@ def features(about, candidate, anaphor):
 # %%
 from sklearn.linear_model import LogisticRegression
 
+from corefadapt import load_corpus
+
 
 def fit(documents):
     rows, answers = [], []
@@ -179,27 +167,23 @@ def fit(documents):
     return LogisticRegression(max_iter=1000).fit(pd.DataFrame(rows, dtype=float), answers)
 
 
+sample = load_corpus("sample").by_domain()
 training = {domain: documents[::2] for domain, documents in sample.items()}
 testing = {domain: documents[1::2] for domain, documents in sample.items()}
 classifier = fit([document for group in training.values() for document in group])
 
 # %% tags=["hide-input"]
 weights = pd.Series(classifier.coef_[0], classifier.feature_names_in_).sort_values()
-figure, axes = theme.subplots(figsize=(6.5, 3.4))
+figure, axes = theme.subplots()
 axes.barh(weights.index, weights, color=np.where(weights > 0, theme.BLUE, theme.ORANGE))
-axes.set(xlabel="Weight (log-odds that the pair corefers)", ylabel="Feature")
+axes.set(xlabel="Weight (log-odds)")
 show(figure, alt="Bars of the classifier's weight for each feature, from most to least favourable")
-say(
-    f"The strongest sign of coreference is **{weights.idxmax()}**, and the strongest sign against "
-    f"it is **{weights.idxmin()}**."
-)
-if weights["anaphor is indefinite"] > 0:
-    say(
-        "One weight is a surprise. An indefinite phrase such as *a bridge* usually brings in "
-        "something new, yet it counts as a sign of coreference. The cause is step 1: a mention "
-        "with no antecedent makes no training pairs. The only indefinites that the classifier "
-        "meets as anaphors are those that do corefer, as in *Owen Pratt, a baker*."
-    )
+
+# %% [markdown]
+# Look at the weight of *anaphor is indefinite*. A phrase such as *a bridge* usually brings in
+# something new, so you might expect it to count strongly against coreference. But in step 1 a
+# mention with no antecedent makes no training pairs. The only indefinites that the classifier meets
+# as anaphors are those that do corefer, as in *Owen Pratt, a baker*.
 
 # %% [markdown]
 # ### Step 4: turn pairs into chains
@@ -270,9 +254,12 @@ chain_view(unseen, unseen.with_labels(resolve(unseen, classifier)))
 # the mean. Recall is the mean of $2/4$ and $6/11$, and precision that of $2/7$ and $6/8$.
 #
 # The **CoNLL score** {cite:p}`pradhan2012` is the mean of MUC, B³ and CEAF-e. Its F1, like BLANC's,
-# is the mean of its parts' F1. Check the fractions against the library.
+# is the mean of its parts' F1. Check the fractions against
+# {py:obj}`~corefadapt.lab.metrics.count` and {py:obj}`~corefadapt.lab.metrics.score`.
 
 # %%
+from corefadapt.lab import metrics
+
 lumped = [0, 1, 0, 1, 1, 1]  # One label for each mention, in reading order.
 counts = metrics.count(story.labels, lumped)
 worked = {
@@ -326,11 +313,7 @@ table(scores.T, "F1 (%) on the sample's test documents", percent=True)
 
 # %% tags=["hide-input"]
 alone, merged = scores["every mention alone"], scores["one big chain"]
-say(
-    f"One big chain earns a MUC score of **{merged['MUC']:.0%}**. Linking nothing earns "
-    f"**{alone['Rand']:.0%}** on Rand, **{alone['B³']:.0%}** on B³, **{alone['CEAF-e']:.0%}** on "
-    f"CEAF-e and **{alone['BLANC']:.0%}** on BLANC."
-)
+say(f"One chain earns {merged['MUC']:.0%} on MUC, and linking nothing {alone['Rand']:.0%} on Rand.")
 
 # %% [markdown]
 # | Metric | Its blind spot |
@@ -372,19 +355,9 @@ transfer = pd.DataFrame(
 
 # %% tags=["hide-input"]
 grid = 100 * transfer.rename_axis(index="Trained on", columns="Tested on")
-show(
-    plots.heat_map(grid, "CoNLL F1 (%)", digits=1),
-    alt="A grid of CoNLL scores by training domain and test domain",
-)
-
-at_home = np.eye(len(transfer), dtype=bool)
-home, away = transfer.to_numpy()[at_home].mean(), transfer.to_numpy()[~at_home].mean()
+show(plots.heat_map(grid, "CoNLL F1 (%)", 1), alt="CoNLL scores by training domain and test domain")
 wins = (transfer.idxmax() == transfer.columns).sum()
-say(
-    f"The mean score is **{100 * home:.1f}** within a domain (the cells in bold) and "
-    f"**{100 * away:.1f}** across domains. The domain's own classifier is the best one for {wins} "
-    f"of the {len(transfer)} test domains."
-)
+say(f"A domain's own classifier, in bold, is the best one for {wins} of the {len(transfer)}.")
 
 # %% [markdown]
 # Compare cells within a column: columns differ because some domains are simply harder. Each cell
@@ -395,21 +368,13 @@ say(
 # this run's corpus.
 
 # %% tags=["hide-input"]
-forms = pd.DataFrame(
-    [indicators.observable_indicators(d.text, d.mentions) for d in run.corpus if d.mentions],
-    index=[d.domain for d in run.corpus if d.mentions],
-    columns=indicators.INDICATORS[:7],
-)
-mix = forms.groupby(level=0)[["pronouns", "names", "nominals"]].mean().sort_values("pronouns")
-show(
-    plots.share_bars(mix, "Share of a document's mentions (%)"),
-    alt="Stacked bars of the share of pronouns, names and nominals by domain",
-)
-say(
-    f"The share of pronouns runs from {mix.pronouns.min():.0%} to {mix.pronouns.max():.0%}."
-    if len(mix) > 1
-    else "This corpus has one domain, so there is nothing to compare it with."
-)
+from corefadapt.lab import indicators
+
+marked = [document for document in run.corpus if document.mentions]
+forms = pd.DataFrame(map(indicators.indicators, marked), columns=indicators.INDICATORS)
+mix = forms.groupby([d.domain for d in marked])[["pronouns", "names", "nominals"]].mean()
+bars = plots.share_bars(mix.sort_values("pronouns"), "Share of a document's mentions (%)")
+show(bars, alt="Stacked bars of the share of pronouns, names and nominals by domain")
 
 # %% [markdown]
 # ### Try it: adapt to new guidelines
@@ -425,6 +390,7 @@ say(
 # A word list decides who is a person, and makes a few mistakes.
 
 # %%
+from corefadapt.lab import SemanticClass
 
 
 def is_marked(chain, about):
@@ -438,12 +404,15 @@ def relabel(document):
 
 
 # %% [markdown]
-# Now we put our small resolver aside for the library's own, which also finds the mentions. It
-# learns from the other three domains, is adapted on up to five relabelled documents, and is tested
-# on five more. Step through the numbers of labelled documents, and scroll the text. A *spurious*
-# mention is one that the guidelines do not mark, and an *undetected* one is marked but not found.
+# Now we put our small resolver aside for the one that {py:obj}`~corefadapt.train` makes, which also
+# finds the mentions. It learns from the other three domains, is adapted on up to five relabelled
+# documents, and is tested on five more. Step through the numbers of labelled documents, and scroll
+# the text. A *spurious* mention is one that the guidelines do not mark, and an *undetected* one is
+# marked but not found.
 
 # %%
+from corefadapt import score, train
+
 target = "fiction"
 relabelled = [relabel(document) for document in sample[target]]
 labelled, held_out = relabelled[:5], relabelled[5:]
@@ -462,22 +431,8 @@ def conll_of(responses):
     return score(held_out, responses, drop_singletons=True)["conll"]
 
 
-# %% tags=["hide-input"]
-steps = pd.DataFrame(
-    {
-        "CoNLL F1": {n: 100 * conll_of(found) for n, found in responses.items()},
-        "mentions found": {n: sum(len(d.mentions) for d in responses[n]) for n in responses},
-    }
-)
-table(steps.rename_axis("labelled"), f"Adapting to the relabelled {target}")
-(before, *_, after), (many, *_, few) = steps["CoNLL F1"], steps["mentions found"]
-say(
-    f"Five labelled documents take the score from **{before:.1f}** to **{after:.1f}**. The model "
-    f"goes from marking {many} mentions to marking {few}, where the new guidelines have "
-    f"{sum(len(d.mentions) for d in held_out)}."
-    + " It has learnt what to leave out."
-    * bool(after > before and few < many)
-)
+before, after = (100 * conll_of(responses[n]) for n in (0, 5))
+say(f"Five labelled documents take the score from **{before:.1f}** to **{after:.1f}**.")
 
 # %% [markdown]
 # We made this shift to be easy to see, and five short test documents make each step uncertain.

@@ -30,24 +30,7 @@ results_dir = "_build/results"  # Where result tables are written.
 budgets = [2, 5]  # The numbers of labelled target documents in the sweep.
 
 # %% tags=["hide-input"]
-from corefadapt import load_corpus
-from corefadapt.lab import (
-    RAHMAN_NG,
-    AdaptiveEnsemble,
-    Feature,
-    MentionPair,
-    comparisons,
-    contrast,
-    evaluate,
-    leave_one_domain_out,
-    read_results,
-    results,
-    say,
-    show,
-    start,
-    table,
-    theme,
-)
+from corefadapt.lab import comparisons, plots, results, say, show, start, table
 
 run = start("sample", results_dir=results_dir, stage="recipes")
 budget_sizes = run.use(budgets=budgets)["budgets"]
@@ -127,10 +110,14 @@ budget_sizes = run.use(budgets=budgets)["budgets"]
 #
 # ## From a notebook
 #
-# Every experiment in this book is `evaluate(methods, tasks)`. Any object will do as a method.
-
+# Every experiment in this book is {py:obj}`~corefadapt.lab.evaluate` on some methods and some
+# tasks, and every comparison is {py:obj}`~corefadapt.lab.contrast`. Any object will do as a method.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import AdaptiveEnsemble, contrast, evaluate, leave_one_domain_out
+
+
 class SameString:
     def fit(self, sources, target=()):
         return self
@@ -146,10 +133,13 @@ say(comparisons.describe(contrast(tried, "same string", "adaptive"), "yours", "t
 # %% [markdown]
 # ### A scikit-learn classifier
 #
-# `MentionPair` trains it on the paper's pairs and features. It can compete, or join the ensemble.
+# {py:obj}`~corefadapt.lab.MentionPair` trains it on the paper's pairs and features. It can compete,
+# or join the ensemble.
 
 # %%
 from sklearn.naive_bayes import BernoulliNB
+
+from corefadapt.lab import MentionPair
 
 bayes = MentionPair(BernoulliNB(), threshold=0.9)
 methods = {"naive Bayes": bayes, "adaptive, with it": AdaptiveEnsemble(members={"Bayes": bayes})}
@@ -163,6 +153,9 @@ table(results.mean_scores(evaluate(methods, tasks), "conll").rename("CoNLL F1"),
 
 
 # %%
+from corefadapt.lab import RAHMAN_NG, Feature
+
+
 def same_role(antecedent, anaphor):
     return antecedent.role == anaphor.role
 
@@ -204,6 +197,8 @@ from pathlib import Path
 import pandas as pd
 import papermill
 
+from corefadapt.lab import read_results
+
 fixed = {"domains": ["fiction", "news"], "targets": "news", "objectives": "b3", "k": 1}
 quietly = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=ERROR"]}
 runs = {}
@@ -222,28 +217,13 @@ with tempfile.TemporaryDirectory() as scratch:
 
 # %%
 common = set.intersection(*(set(frame.document) for frame in runs.values()))
-scores = pd.DataFrame(
-    [
-        (
-            method,
-            budget,
-            *results.interval(frame[frame.document.isin(common)], {"method": method}, "b3"),
-        )
-        for method in ("best-first", "adaptive")
-        for budget, frame in runs.items()
-    ],
-    columns=["method", "budget", "B³", "low", "high"],
+rows = results.select(
+    pd.concat(runs.values()), {"document": [*common], "method": ["best-first", "adaptive"]}
 )
-
-figure, axes = theme.subplots(figsize=(6, 3.2))
-for offset, (method, rows) in zip((-0.04, 0.04), scores.groupby("method"), strict=True):
-    places, colour = rows.budget + offset, theme.colour(method)
-    axes.plot(places, 100 * rows["B³"], "o-" if offset < 0 else "s--", color=colour, label=method)
-    axes.vlines(places, 100 * rows.low, 100 * rows.high, color=colour)
-axes.set(xlabel="Labelled news documents", ylabel="B³ F1, with 95% interval", xticks=list(runs))
-figure.legend(loc="outside upper center", ncols=2)
+scores = results.intervals(rows, ["method", "target_documents"], "b3")
 show(
-    figure, alt="B³ of two methods on the sample's news, against the number of labelled documents."
+    plots.curve_plot({"": scores}, "Labelled news documents", "B³ F1, with 95% interval"),
+    alt="B³ of two methods on the sample's news, against the number of labelled documents.",
 )
 table(scores, "The sweep, on sample", percent=True)
 say(

@@ -22,61 +22,28 @@
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
-seeds = []  # Empty means the profile's first three for the readings, and its first for the rest.
+seeds = []  # Empty means the profile's: three for the readings, all for MuDoCo, one for the rest.
 results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many of the target's documents are labelled.
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-from itertools import product
-
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from corefadapt import Corpus
-from corefadapt.lab import (
-    AdaptiveEnsemble,
-    DomainModels,
-    Evidence,
-    Strategy,
-    TargetOnly,
-    Training,
-    TunedMentionPair,
-    capped,
-    comparisons,
-    contrast,
-    cross_validation,
-    escape,
-    evaluate,
-    fit_selector,
-    leave_one_domain_out,
-    measure,
-    only_types,
-    papers,
-    plots,
-    results,
-    say,
-    show,
-    start,
-    table,
-    uryupina_claims,
-    yang_claims,
-)
+from corefadapt.lab import comparisons, escape, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="robustness")
 run.use(target_documents=target_documents, methods=methods)
 quick, has_sources, points = run.profile == "quick", len(run.corpus.domains) > 1, comparisons.points
-used_seeds, column = run.seeds if run.seeds_given else run.seeds[:3], yang_claims.column
 say(run.notice)
 
 # %% [markdown]
 # ## Did we misread the paper?
 #
 # {cite:t}`yang2012` leave some steps open, and describe others in a way that could be a slip. The
-# book [takes one reading](../book/departures.md) of each, which is the first in every row here.
+# book [takes one reading](../book/departures.md) of each: the defaults of
+# {py:obj}`~corefadapt.lab.Strategy` and {py:obj}`~corefadapt.lab.Training`.
 #
 # | Step | Readings |
 # |---|---|
@@ -92,6 +59,11 @@ say(run.notice)
 # objective and the metric are B³, mentions are gold, and singletons count.
 
 # %%
+from functools import partial
+from itertools import product
+
+from corefadapt.lab import AdaptiveEnsemble, TargetOnly, Training, TunedMentionPair, evaluate
+
 NEIGHBOURS = {"1": (1, "max"), "3, max": (3, "max"), "3, mean": (3, "mean")}
 
 
@@ -121,14 +93,33 @@ def read_every_way(tasks, classifiers, experiment):
     ).assign(experiment=experiment)
 
 
+# %%
+from corefadapt.lab import cross_validation, leave_one_domain_out
+
+used_seeds = run.seeds if run.seeds_given else run.seeds[:3]
 adapting = leave_one_domain_out(run.corpus, target_documents, used_seeds)
 across = read_every_way(adapting[:2] if quick else adapting, ["svm", "logistic"], "across")
 folds = cross_validation(run.corpus, 5, used_seeds[:1])
-within = read_every_way(folds, ["svm"] if quick else ["svm", "logistic"], "within")
+tried = ["svm"] if quick else ["svm", "logistic"]
+within = read_every_way(folds[::5] if quick else folds, tried, "within")
 
-# %% tags=["hide-input"]
-all_runs, SHARED = [across, within], ["classifier", "Φ", "neighbours"]
-STEPS = [*SHARED, "ties", "B", "distances"]
+# %% [markdown]
+# Each reading is set against its own rival: the better tuned model with the same classifier, or for
+# $\mu$ the same reading with $\mu = 1$.
+
+# %%
+from corefadapt.lab import Strategy, contrast
+
+SHARED, TUNED = ["classifier", "Φ", "neighbours"], ["closest-first", "best-first"]
+STEPS, usual = [*SHARED, "ties", "B", "distances"], Strategy()
+the_books = {
+    "classifier": Training().classifier,
+    "Φ": usual.vector,
+    "neighbours": next(n for n, own in NEIGHBOURS.items() if own == (usual.k, usual.aggregate)),
+    "ties": usual.ties,
+    "B": "half" if usual.budget else "paper",
+    "distances": "rescaled" if usual.rescaled else "as learnt",
+}
 
 
 def curve(runs, method, steps, rival):
@@ -143,63 +134,48 @@ def curve(runs, method, steps, rival):
     return pd.DataFrame(found.values(), pd.MultiIndex.from_tuples(found, names=steps))
 
 
-TUNED, LEARNING = ["closest-first", "best-first"], "Learning μ beats μ = 1"
 curves = {
     "Within a domain, choosing beats tuning": curve(within, "grand-ensemble", SHARED, "tuned")
 }
 if has_sources:
     curves["Adapting beats the target alone"] = curve(across, "adaptive", STEPS, "tuned")
-    curves[LEARNING] = curve(across, "adaptive", STEPS, "grand-ensemble")
-for claim, own in curves.items():
-    show(
-        plots.specification_curve(own, claim, "B³ points"),
-        alt=f"{claim}: the gain under each of {len(own)} readings, summed up in the next table.",
-    )
-their_tables = {name: papers.their_table(f"yang_{name}", "b3") for name in ("within", "adaptation")}
-inside, outside = (own.loc["Average"] for own in their_tables.values())
+    curves["Learning μ beats μ = 1"] = curve(across, "adaptive", STEPS, "grand-ensemble")
+
+# %% tags=["hide-input"]
+inside, outside = (papers.their_table(f"yang_{name}", "b3") for name in ("within", "adaptation"))
 their_gains = [
-    inside["Adaptive, Λ = B³", "k=1"] - inside["Baselines"].max(),
-    outside["Adaptive", "k=1"] - outside["Target only"].max(),
+    inside["Adaptive, Λ = B³", "k=1"] - inside["Baselines"].max(axis=1),
+    outside["Adaptive", "k=1"] - outside["Target only"].max(axis=1),
     outside["Adaptive", "k=1"] - outside["Grand ensemble", "k=1"],
 ]
-summary = {
-    claim: {
-        "Their gain": points(theirs),
-        "Our reading": points(own["difference"].iloc[0]),
-        "Lowest": points(own["difference"].min()),
-        "Highest": points(own["difference"].max()),
+summary = {}
+for (claim, own), theirs in zip(curves.items(), their_gains, strict=False):
+    figure = plots.specification_curve(own, claim, "B³ points", the_books)
+    show(figure, alt=f"{claim}: the gain under each reading, summed up in the next table.")
+    summary[claim] = {
+        "Their gain": theirs["Average"],
+        "The book's reading": own["difference"][tuple(map(the_books.get, own.index.names))],
+        "Lowest": own["difference"].min(),
+        "Highest": own["difference"].max(),
         "Readings": len(own),
-        "Clear gains": int((own["low"] > 0).sum()),
-        "Clear losses": int((own["high"] < 0).sum()),
-        "Reach half of theirs": int((own["difference"] >= theirs / 2).sum()),
+        "Reach half of theirs": (own["difference"] >= theirs["Average"] / 2).sum(),
     }
-    for (claim, own), theirs in zip(curves.items(), their_gains, strict=False)
-}
 summary = pd.DataFrame.from_dict(summary, orient="index")
-table(summary, "B³ points under every reading. A clear result's 95% interval excludes zero")
-if quick:
-    say("The quick profile adapts to two targets only, and within a domain tries only the SVM.")
-unstable = summary.index[(summary["Clear gains"] > 0) & (summary["Clear losses"] > 0)]
-say(
-    "Some readings find a clear gain and others a clear loss for: "
-    + "; ".join(f"*{claim}*" for claim in unstable)
-    + ". There the sign belongs to the reading, and only the size says anything of the paper."
-    if len(unstable)
-    else "No claim has both a reading with a clear gain and one with a clear loss."
-)
+table(summary, "B³ points under every reading", percent=True)
 
 # %% [markdown]
+# The quick profile adapts to two targets only, and within a domain tries the SVM on one fold.
+#
 # Do not pick the best reading from such a curve. It was found on the test documents, and the best
 # of many noisy estimates is too high.
 #
 # {cite:t}`uryupina2012` leave less open. Their claims can be read with either learner and under any
 # metric, and [their chapter](domain_vs_union.ipynb) has saved the counts for all of these.
+# The claim is about selected features, so the book's reading has those, with the learner and the
+# metric that the chapter takes by default.
 
-# %% tags=["hide-input"]
-saved = run.load("domain_vs_union")
-if saved is None or not has_sources:
-    say("This needs several domains, and the results of `domain_vs_union` for this run.")
-else:
+# %%
+if has_sources and (saved := run.load("domain_vs_union")) is not None:
     saved = results.select(saved, {"corpus": run.corpus.name, "experiment": ["main", "learner"]})
     saved = saved.assign(method=saved["method"].str.rpartition("-")[2])
     found = {
@@ -207,18 +183,14 @@ else:
         for reading, rows in saved.groupby(["features", "learner"], sort=False)
         for metric in ("muc", "b3", "ceafe", "conll")
     }
-    index = pd.MultiIndex.from_tuples(found, names=["features", "learner", "metric"])
-    either = pd.DataFrame(found.values(), index)
+    claimed = {"features": "selected"} | run.defaults("domain_vs_union", "learner", "metric")
+    either = pd.DataFrame(found.values(), pd.MultiIndex.from_tuples(found, names=claimed))
     show(
-        plots.specification_curve(either, "Domain models beat the union", "F1 points"),
+        plots.specification_curve(either, "Domain models beat the union", "F1 points", claimed),
         alt="Domain models less the union, for each feature set, learner and metric.",
     )
-    chosen = either.loc["selected"]
-    say(
-        f"With selected features, where the paper finds that domain models win, they clearly do in "
-        f"{(chosen['low'] > 0).sum()} of {len(chosen)} readings, and clearly lose in "
-        f"{(chosen['high'] < 0).sum()}."
-    )
+else:
+    say("This needs several domains, and the results of `domain_vs_union` for this run.")
 
 # %% [markdown]
 # ## Could our code find the effect?
@@ -233,6 +205,10 @@ else:
 # gains over a random neighbour's, which is nothing if features say nothing about members.
 
 # %%
+from dataclasses import replace
+
+from corefadapt.lab import Evidence, fit_selector, measure
+
 CHOOSERS = {
     "μ = 1": Strategy(distance="euclidean"),
     "learnt μ, the paper's B": Strategy(),
@@ -271,41 +247,19 @@ unseen = replace(folds[0], test=[d for d in run.corpus if d not in folds[0].sour
 trials = measure(partial(planted_trials, repeats=10 if quick else 100), [unseen])
 
 # %% tags=["hide-input"]
+from scipy import stats
+
 cells = trials.groupby(["labelled", "chooser", "strength"], sort=False)["gain"]
-reach = stats.t.ppf(0.975, cells.size() - 1) * cells.sem()
-control = pd.DataFrame({"score": cells.mean(), "low": cells.mean() - reach})
-control = control.assign(high=cells.mean() + reach).sort_index()
+gain, reach = cells.mean(), stats.t.ppf(0.975, cells.size() - 1) * cells.sem()
+control = pd.DataFrame({"score": gain, "low": gain - reach, "high": gain + reach}).sort_index()
 panels = {f"{size} labelled documents": control.loc[size] for size in SIZES}
 show(
     plots.curve_plot(panels, "Planted strength (points)", "B³ points above a random neighbour"),
     alt="The gain of each way of choosing against the planted strength, for three sizes of source.",
 )
-paired = trials.assign(trial=cells.cumcount()).pivot_table(
-    "gain", ["labelled", "strength", "trial"], "chooser"
-)
-steps = {"Choosing by neighbour": paired["μ = 1"]}
-steps |= {f"Then {name}": paired[name] - paired["μ = 1"] for name in list(CHOOSERS)[1:]}
-
-
-def weakest(gains):
-    """The least strength from which on the mean gain is clear, and half a point or more."""
-    by_strength = gains.groupby("strength")
-    mean = by_strength.mean()
-    enough = mean.index[((mean >= 0.005) & (mean > 2 * by_strength.sem()))[::-1].cummin()[::-1]]
-    return f"{enough[0]} points" if len(enough) else f"over {STRENGTHS[-1]}"
-
-
-needed = pd.DataFrame({n: gains.groupby("labelled").apply(weakest) for n, gains in steps.items()})
-table(needed.rename_axis("Labelled documents"), "The strength at which a step gains half a point")
-recovered = control.loc[SIZES[-1]].xs(STRENGTHS[-1], level="strength")
-choice, by_rule, by_two = (recovered.loc[name, "score"] for name in CHOOSERS)
-finds = recovered.loc["μ = 1", "low"] > 0
-say(
-    f"**The code {'finds' if finds else 'does not find'} a planted effect.** At the greatest "
-    f"strength and size, choosing gains {points(choice)} points. Learning μ adds "
-    f"{points(by_two - choice)} if it is told to keep two features, and {points(by_rule - choice)} "
-    "under the paper's rule."
-)
+strongest = control.loc[SIZES[-1], "μ = 1", STRENGTHS[-1]]
+on_control = f"The code {'finds' if strongest.low > 0 else 'does not find'} a planted effect"
+say(f"**{on_control}:** at its strongest, choosing gains {points(strongest.score)} points.")
 
 # %% [markdown]
 # The paper's rule sets $B$ to the number of non-zero entries of $\Gamma$. When every feature varies
@@ -321,6 +275,12 @@ say(
 
 
 # %%
+from corefadapt import Corpus
+from corefadapt.lab import capped, count_words, only_types, yang_claims
+
+column = yang_claims.column
+
+
 def adaptation(task):
     tuned = task.fit(TargetOnly(TunedMentionPair(objective="b3")))
     for decoder in TUNED:
@@ -356,33 +316,29 @@ tasks = [
     task
     for name, own in corpora.items()
     if own
-    for task in leave_one_domain_out(Corpus(name, tuple(own)), target_documents, used_seeds[:1])
+    for task in leave_one_domain_out(
+        Corpus(name, tuple(own)), target_documents, run.seeds[: None if name == "mudoco" else 1]
+    )
 ]
+dialogues = [task for task in tasks if task.conditions["corpus"] == "mudoco"]
+words = round(np.mean([count_words(task.labelled) for task in dialogues] or [0]))
+# With this column, an interval also covers the draw of labelled dialogues.
+dialogues = [replace(t, conditions={**t.conditions, "target_words": words}) for t in dialogues]
+tasks = [task for task in tasks if task.conditions["corpus"] != "mudoco"] + dialogues
 elsewhere = evaluate({"adaptation": adaptation}, tasks, objective="", k=0, experiment="corpora")
 elsewhere = run.with_yours(elsewhere, tasks, objective="", k=0, experiment="corpora")
 
 # %% tags=["hide-input"]
-all_runs.append(elsewhere)
-placed, verdicts = {}, {}
-for name, rows in elsewhere.groupby("corpus", sort=False):
+by_corpus, placed = dict(list(elsewhere.groupby("corpus", sort=False))), {}
+for name, rows in by_corpus.items():
     gain = contrast(rows, "grand-ensemble", "random-peer", "b3")
-    a_domain = len(corpora[name]) // rows["domain"].nunique()
+    a_domain = len(corpora[name]) / rows["domain"].nunique()
     size = min(SIZES, key=lambda size: abs(np.log(size / a_domain)))
     scale = np.maximum.accumulate(control.loc[size].loc["μ = 1", "score"])
-    strength, most = (np.interp(own, scale, STRENGTHS) for own in (gain.difference, gain.high))
-    placed[name] = {
-        "Documents a domain": a_domain,
-        "Gain": points(gain.difference),
-        "95% interval": comparisons.span(gain),
-        "Strength": f"{strength:.0f}{'+' * bool(strength == STRENGTHS[-1])}",
-        "At most": f"{most:.0f}{'+' * bool(most == STRENGTHS[-1])}",
-    }
-    if has_sources or name != run.corpus.name:
-        alone = yang_claims.better_baseline(rows, "b3", "b3")
-        verdicts[f"adapting: {name}"] = contrast(rows, "adaptive", alone, "b3")
-        verdicts[f"μ: {name}"] = contrast(rows, "adaptive", "grand-ensemble", "b3")
-        verdicts |= {f"{own}: {name}": contrast(rows, own, alone, "b3") for own in run.yours}
-table(pd.DataFrame.from_dict(placed, orient="index"), "The nearest neighbour against a random one")
+    gains = np.array([gain.difference, gain.high])
+    placed[name] = [*100 * gains, *np.interp(gains, scale, STRENGTHS)]
+placed = pd.DataFrame(placed, ["Gain", "Its upper end", "Strength", "At most"]).T
+table(placed, f"Nearest against random neighbour (points). The scale ends at {STRENGTHS[-1]}")
 
 # %% [markdown]
 # The scale is rough, since it depends on how many features are noise. Read the last column too:
@@ -393,67 +349,143 @@ table(pd.DataFrame.from_dict(placed, orient="index"), "The nearest neighbour aga
 #
 # ## How strong was the papers' own evidence?
 #
-# We hold their tables to the standard of ours: each domain's gain, an interval over the domains,
-# and the mean without the domain that gains most. All these figures are computed from theirs.
+# We hold their tables to the standard of ours: each domain's gain over its better baseline, an
+# interval over the domains, and the mean without the domain that gains most. All these figures are
+# computed from theirs.
 
 # %% tags=["hide-input"]
-gains = {}
-for metric, label in ("b3", "B³"), ("ceafm", "CEAF"):
-    theirs = papers.their_table("yang_within", metric).drop("Average")
-    own = theirs[f"Adaptive, Λ = {label}{'-m' * (metric == 'ceafm')}", "k=1"]
-    gains[f"Choosing within a domain ({label})"] = own - theirs["Baselines"].max(axis=1)
-    theirs = papers.their_table("yang_adaptation", metric).drop("Average")
-    own = theirs["Adaptive", "k=1"]
-    gains[f"Adapting ({label})"] = own - theirs["Target only"].max(axis=1)
-    gains[f"Learning μ ({label})"] = own - theirs["Grand ensemble", "k=1"]
-fourth = papers.paper_table("uryupina_table4").query("domain != 'whole'")
-fourth = fourth.pivot_table("f1", ["features", "corpus", "domain"], "method")
-for features in "soon", "all", "selected":
-    gap = (fourth["domain"] - fourth["union"]).loc[features]
-    gains[f"Domain less union, {features} (MUC)"] = gap.set_axis(map(" ".join, gap.index))
-again = {}
-for claim, gap in gains.items():
-    low, high = stats.ttest_1samp(gap, 0).confidence_interval()
-    again[claim] = {
-        "Domains": len(gap),
-        "Mean": points(gap.mean()),
-        "95% interval": f"{points(low)} to {points(high)}",
-        "Largest gain": gap.idxmax(),
-        "Mean without it": points(gap.drop(gap.idxmax()).mean()),
-    }
-table(pd.DataFrame.from_dict(again, orient="index"), "Their tables, analysed again (F1 points)")
-baselines = their_tables["adaptation"]["Target only"]
-apart, adapted = (baselines["Sc"] - baselines["Sb"]).abs(), again["Adapting (CEAF)"]
-say(
-    f"Their gain from adapting leans on one domain: without {adapted['Largest gain']} it is "
-    f"{adapted['Mean without it']} in CEAF. Their two baselines share a classifier, yet on "
-    f"{apart.idxmax()} they differ by {100 * apart.max():.0f} points of B³. A baseline tuned on so "
-    "little can simply fail, and then any method looks good beside it."
-)
+names = "Choosing within a domain (B³)", "Adapting (B³)", "Learning μ (B³)"
+gains = {name: gain.drop("Average") for name, gain in zip(names, their_gains, strict=True)}
+fourth = papers.paper_table("uryupina_table4").query("domain != 'whole' and features == 'selected'")
+fourth = fourth.pivot_table("f1", ["corpus", "domain"], "method")
+gains["Domain less union, selected features (MUC)"] = fourth["domain"] - fourth["union"]
+again = {
+    claim: [
+        gap.mean(),
+        *stats.ttest_1samp(gap, 0).confidence_interval(),
+        gap.sort_values().iloc[:-1].mean(),
+    ]
+    for claim, gap in gains.items()
+}
+again = pd.DataFrame(again, ["Mean", "Low", "High", "Mean without the largest"]).T
+table(again, "Their tables, analysed again (F1 points, with 95% interval)", percent=True)
 
 # %% [markdown]
+# A baseline that is tuned on five documents can simply fail on one domain, and then any method
+# looks good beside it.
+#
 # ## Did we test the wrong data?
 #
 # ACE marks only people, organisations, places and a few other types, while GUM marks everything.
 # Here are the two claims on adapting, on each of the corpora above. Like adapting, a method of your
 # own is set against the target's documents alone.
 
-# %% tags=["hide-input"]
-if verdicts:
-    show(
-        comparisons.contrast_plot(dict(sorted(verdicts.items())), "B³ points, with 95% interval"),
-        alt="For each corpus, adapting less the target alone, and learning μ less μ = 1.",
-    )
-    table(comparisons.contrast_table(dict(sorted(verdicts.items()))), "B³ F1 on each corpus")
+# %%
+verdicts = {}
+for name, rows in by_corpus.items():
+    alone = yang_claims.better_baseline(rows, "b3", "b3")
+    verdicts[f"adapting: {name}"] = contrast(rows, "adaptive", alone, "b3")
+    verdicts[f"learning μ: {name}"] = contrast(rows, "adaptive", "grand-ensemble", "b3")
+    verdicts |= {f"{own}: {name}": contrast(rows, own, alone, "b3") for own in run.yours}
+comparisons.show_contrasts(dict(sorted(verdicts.items())), "The gain on each corpus", "b3")
 
 # %% [markdown]
+# ### Why would it help on short dialogues?
+#
+# A MuDoCo dialogue has some forty words, so a model of the target alone has almost
+# nothing to learn from. Does the ensemble gain by choosing well, or just by having other data? We
+# take it apart, over all the seeds, with the controls of [the adaptation
+# chapter](adaptation.ipynb). We add `one-chain`, which puts all of a dialogue's mentions together,
+# and `rescaled`, which learns $\mu$ but keeps each source as far away on average as it was.
+#
+# There are two reasons to doubt the choosing. A dialogue has so few mentions that many members do
+# equally well on it, and eq. 9 then picks by its rule for ties. And $\mu$ keeps the features on
+# which matched documents differ least, many of which a dialogue hardly ever sets. So we also look
+# at the neighbours that it leads to.
+
+# %%
+from corefadapt.lab import SourceOnly, ensemble_controls
+
+
+def one_chain(document):
+    return [0] * len(document.mentions)
+
+
+def on_dialogues(task):
+    tuned = task.fit(TargetOnly(TunedMentionPair(objective="b3")))
+    for decoder in "closest-first", "best-first":
+        yield decoder, tuned.using(decoder, "b3")
+    ensemble = task.fit(AdaptiveEnsemble(objective="b3"))
+    yield "adaptive", ensemble
+    yield "rescaled", ensemble.using(rescaled=True)
+    yield "grand-ensemble", ensemble.using(distance="euclidean")
+    yield from ensemble_controls(ensemble, task)
+    pooled = task.fit(SourceOnly(TunedMentionPair(training=Training().plain())))
+    yield "pooled", pooled.using("best-first", "b3")
+    yield "one-chain", one_chain
+
+
+def neighbourhoods(task):
+    ensemble = task.fit(AdaptiveEnsemble(objective="b3"))
+    evidence, tests = ensemble.evidence, task.blank_tests()
+    kept = {group: own.weights.mean() for group, own in ensemble.selector.metrics.items()}
+    for name, options in {"adaptive": {}, "grand-ensemble": {"distance": "euclidean"}}.items():
+        for document, choice in zip(tests, ensemble.using(**options).choices(tests), strict=True):
+            neighbour = ensemble.labelled[choice.neighbours[0]]
+            yield {
+                "method": name,
+                "features kept": kept[evidence.groups[choice.neighbours[0]]],
+                "as many mentions": float(len(neighbour.mentions) == len(document.mentions)),
+                "no distance": float(choice.distances[0] < 1e-9),
+            }
+
+
+explained = None
+if dialogues:
+    explained = evaluate({"on dialogues": on_dialogues}, dialogues, experiment="dialogues")
+    nearest = measure(neighbourhoods, dialogues).drop(columns="task")
+
+# %% tags=["hide-input"]
+if dialogues:
+    alone = results.mean_scores(results.select(explained, {"method": TUNED}), "b3").idxmax()
+    rivals = "one-chain", "pooled", "best-member", "random-neighbour", "grand-ensemble", "adaptive"
+    gaps = {name: contrast(explained, name, alone, "b3") for name in (*rivals, "rescaled")}
+    comparisons.show_contrasts(gaps, "On MuDoCo, against the target's dialogues alone", "b3")
+    by_seed = results.mean_scores(explained, "b3", ["method", "seed"]).unstack()
+    table(
+        by_seed.loc[[alone, "adaptive", "grand-ensemble", "pooled"]], "B³ F1 by seed", percent=True
+    )
+    plain = contrast(explained, "pooled", "adaptive", "b3")
+    cause = comparisons.meaning(
+        plain, "from data, and choosing loses some", "from data", "partly from choosing"
+    )
+    say(
+        f"**Any gain comes {cause}.** One model of the other domains, which never sees the target, "
+        f"stands {comparisons.change(plain)} from the ensemble."
+    )
+    near = nearest.groupby("method").mean()
+    kept = near.pop("features kept")["adaptive"]
+    learnt, equal = near["as many mentions"][["adaptive", "grand-ensemble"]]
+    table(near, "A test dialogue's nearest neighbour (%)", percent=True)
+    say(
+        f"The learnt μ keeps {kept:.0%} of the features. With it, {learnt:.0%} of the nearest "
+        f"neighbours have as many mentions as the test dialogue; without it, {equal:.0%} do."
+    )
+else:
+    say("The dialogues need the full profile on GUM, and are left out of this run.")
+
+# %% [markdown]
+# ### Larger domains
+#
 # {cite:t}`uryupina2012` claim a gain only for large domains, and GUM's genres are small. So we make
 # large ones, each pair under guidelines that are alike: GUM's spoken and written genres; all of
 # MuDoCo; LitBank beside GUM with ACE's types; and CRAFT beside OntoGUM, which both follow
 # OntoNotes. We also keep GUM's genres, with ACE's types. Mentions are found, as in the paper.
 
-
 # %%
+from corefadapt.lab import DomainModels, uryupina_claims
+
+
 def domain_or_union(task):
     models = DomainModels(task.sources, task.seed, task.detector)
     for features, columns in models.feature_sets("tree").items():
@@ -482,13 +514,11 @@ tasks = [
     if own
     for task in cross_validation(Corpus(name, tuple(own)), 3, used_seeds[:1], pooled=True)
 ]
-if tasks:
-    sized = evaluate({"domain or union": domain_or_union}, tasks, experiment="large")
+sized = evaluate({"domain or union": domain_or_union}, tasks, experiment="large") if tasks else None
+run.save("robustness", pd.concat([across, within, elsewhere, explained, sized], ignore_index=True))
 
 # %% tags=["hide-input"]
-wins = []
 if tasks:
-    all_runs.append(sized)
     gaps = {
         f"{features}: {name}": uryupina_claims.method_contrast(
             rows, "domain", "union", features, "muc"
@@ -496,57 +526,28 @@ if tasks:
         for features in ("soon", "all", "selected")
         for name, rows in sized.groupby("corpus", sort=False)
     }
-    show(
-        comparisons.contrast_plot(gaps, "Domain less union (MUC points), with 95% interval"),
-        alt="Domain models less the union, for each feature set and each corpus of large domains.",
-    )
-    words = pd.DataFrame(
-        (task.conditions["corpus"], d.domain, len(d.text.words) / 3)
-        for task in tasks
-        for d in task.sources
-    )
-    median = words.groupby([0, 1], sort=False)[2].sum().groupby(0, sort=False).median()
-    their_sizes = papers.paper_table("uryupina_table1").query("domain != 'whole'")["tokens"]
-    median["Theirs"] = their_sizes.median()
-    table(median.rename("Words").rename_axis(None), "Training words in the median domain", digits=0)
-    tried = list(sized["corpus"].unique())
-    wins = [name for name in tried if comparisons.direction(gaps[f"selected: {name}"]) > 0]
+    comparisons.show_contrasts(gaps, "Domain less union, on large domains", "muc")
+    wins = [name for name in sized["corpus"].unique() if gaps[f"selected: {name}"].low > 0]
     say(
-        f"With selected features, domain models clearly win on {escape('; '.join(wins)) or 'none'} "
-        "of these. Two corpora never share their guidelines exactly, so a win on a pair of them "
-        "may come from the guidelines and not from the text."
+        f"With selected features, domain models clearly win on {escape('; '.join(wins)) or 'none'}."
     )
 else:
     say("The large domains need the full profile on GUM, and are left out of this run.")
-run.save("robustness", pd.concat(all_runs, ignore_index=True))
+
+# %% [markdown]
+# Two corpora never share their guidelines exactly, so a win on a pair of them may come from the
+# guidelines and not from the text.
 
 # %% tags=["answer", "hide-input"]
-reached = summary["Reach half of theirs"]
-helped = [
-    name.removeprefix("adapting: ")
-    for name, gain in verdicts.items()
-    if name.startswith("adapting: ") and comparisons.direction(gain) > 0
-]
+reached, tried = summary["Reach half of theirs"].sum(), summary["Readings"].sum()
+helped = [name for name in by_corpus if verdicts[f"adapting: {name}"].low > 0]
 say(
-    "\n".join(
-        [
-            "**In short.**\n",
-            *(
-                f"- *{claim}*: {reached[claim]} of {row['Readings']} readings reach half of the "
-                f"paper's gain, and they run from {row['Lowest']} to {row['Highest']} points."
-                for claim, row in summary.iterrows()
-            ),
-            f"- The code {'finds' if finds else 'does not find'} an effect that we plant.",
-            *[f"- The ensemble beats the target's documents alone on {escape('; '.join(helped))}."]
-            * bool(helped),
-            *[
-                f"- Under conditions nearer the second paper's, its domain models win in "
-                f"{len(wins)} of {len(large)} cases."
-            ]
-            * bool(tasks),
-        ]
-    )
+    f"**In short.** Of {tried} readings of the ensemble's claims, {reached} reach half of the "
+    f"paper's gain. {on_control}. The ensemble clearly beats the target's documents alone on "
+    f"{escape('; '.join(helped)) or 'none of our corpora'}."
 )
+if dialogues:
+    say(f"On short dialogues, one pooled model stands {points(plain.difference)} points from it.")
 
 # %% [markdown]
 # ## Exercises

@@ -10,8 +10,8 @@
 # # The record of this run
 #
 # What the results were computed from, and how long they took. With the same checksums, parameters,
-# versions and kind of processor, a run should give the same tables.
-# [Another processor may move them a little](../book/departures.md#limits).
+# versions and kind of processor, a run should give the same tables. [Another processor may move
+# them a little](../book/departures.md#limits).
 
 # %% tags=["parameters", "remove-cell"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.

@@ -9,272 +9,176 @@
 # %% [markdown]
 # # What should one label?
 #
-# Labelling is the expensive part of adapting. Is it better to mark the chains of a few documents,
-# or only the mentions of more? Does it matter which documents? And can one tell beforehand whether
-# it will pay at all?
+# Labelling is the expensive part of adapting. Is it better to mark the chains of a little text, or
+# only the mentions of more? And does it matter which text?
 #
 # You will learn:
 #
 # - how to compare two kinds of annotation at equal effort;
-# - how to choose documents without their labels, and how to test that against chance;
-# - what two labelled documents can tell you.
+# - how to choose text without its labels, and how to test that against chance.
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
-seeds = []  # Each draws the target's documents. Empty means the profile's first three.
+seeds = []  # Each draws the labelled text. Empty means one draw in quick, and five in full.
 results_dir = "_build/results"  # Where result tables are written.
-target_documents = 5  # How many documents of the target are labelled.
+labelled_words = 5000  # How many words of each target have their chains marked.
+target_documents = None  # If given, mentions and chains are compared on so many documents instead.
 metric = "conll"  # The metric of the figures and comparisons.
 mention_cost = 0.5  # The time to mark a document's mentions, as a share of that for its chains.
 target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in full, craft.
-test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and 12,000 in full.
+test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and all in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
 methods = []  # Your own to compare: each module:Class, or a folder of predictions.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-
-import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import cut_tree, ward
 
-from corefadapt.lab import (
-    AdaptedDetector,
-    comparisons,
-    contrast,
-    escape,
-    evaluate,
-    holm,
-    indicators,
-    measure,
-    metrics,
-    own_split,
-    resolvers_of,
-    results,
-    say,
-    shifts_of,
-    show,
-    start,
-    table,
-)
+from corefadapt.lab import comparisons, contrast, escape, headline, holm, results, say, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="what_to_label")
-run.use(target_documents=target_documents, metric=metric, test_words=test_words, network=network)
+run.use(labelled_words=labelled_words, target_documents=target_documents, metric=metric)
+run.use(test_words=test_words, network=network, mention_cost=mention_cost, methods=methods)
 named_targets = run.use(target_corpora=target_corpora)["target_corpora"]
-label = metrics.METRIC_LABELS[metric]
-run.use(mention_cost=mention_cost, methods=methods)
-quick, resolvers = run.profile == "quick", resolvers_of(run, network)
-more = round(target_documents / mention_cost)
-others = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
-shifts = shifts_of(
-    run,
-    named_targets or [run.companion(name) for name in others],
-    least_labelled=target_documents if quick else max(more, 10),
-    test_words=test_words or (3_000 if quick else 12_000),
-    labelled_words=8_000 if quick else 40_000,
-    draws=3,
-)
-say(f"{run.notice} {shifts.notice}")
-if "network" not in resolvers:
-    say("**The network is left out of this run.** `-p network english` includes it.")
-
-
-def report(runs, methods, baseline, caption):
-    """Plot each method against the baseline, and return the contrasts over all targets."""
-    gaps = {
-        f"{method}: {name}, {target}": contrast(rows, method, baseline, metric)
-        for method in methods
-        for (name, target), rows in runs.groupby(["resolver", "domain"], sort=False)
-    }
-    axis = f"{label} points above {baseline}, with 95% interval"
-    show(comparisons.contrast_plot(gaps, axis), alt=f"{caption}, for each resolver and target.")
-    overall = {
-        f"{method}: {name}": contrast(rows, method, baseline, metric)
-        for method in methods
-        for name, rows in runs.groupby("resolver", sort=False)
-    }
-    table(comparisons.contrast_table(overall), f"{caption} ({label} F1, mean over targets)")
-    return overall
-
+say(run.notice)
 
 # %% [markdown]
 # ## Mentions, or chains?
 #
 # {cite:t}`gandhi2023` timed their annotators, and found marking mentions nearly twice as fast as
-# marking chains. We take that as the cost, so the same afternoon buys the chains of five documents
-# or the mentions of ten. The source and the targets are those of {doc}`what_adapts`.
+# marking chains. We take that as the cost, so the same afternoon buys the chains of some text or
+# the mentions of twice as much. The source, the targets and their test sets are those of
+# {doc}`what_adapts`, from {py:obj}`~corefadapt.lab.shifts_of`.
+#
+# Chains show whether a corpus marks singletons, and spans alone do not. So
+# {py:obj}`~corefadapt.lab.Continued` tells that convention to the model that gets only mentions.
+# Both arms then have it, and the network gets pseudo-singletons in both. Without chains, the ranker
+# adapts only its detector.
 
 # %%
-parts = []
+from dataclasses import replace
+
+from corefadapt.lab import AdaptedDetector, evaluate, resolvers_of, shifts_of
+
+resolvers = resolvers_of(run, network)
+best = list(resolvers)[-1]
+shifts = shifts_of(run, named_targets, test_words=test_words)
+
+
+def bought(cost, draws):
+    if target_documents:
+        return shifts.labelling(round(target_documents / cost), draws=draws)
+    return shifts.spending(round(labelled_words / cost), draws=draws)
+
+
+arms = []
 for name, own in resolvers.items():
-    spans_only = replace(own, mentions_only=True)
-    parts += [
-        evaluate({"chains": own}, shifts.labelling(target_documents), resolver=name),
-        evaluate({"mentions": spans_only}, shifts.labelling(more), resolver=name),
-    ]
+    draws, spans_only = 5 if name == "network" else 3, replace(own, mentions_only=True)
+    arms.append(evaluate({"chains": own}, bought(1, draws), resolver=name))
+    arms.append(evaluate({"mentions": spans_only}, bought(mention_cost, draws), resolver=name))
 # A method of your own is given the chains. If it only links, it gets the adapted ranker's mentions.
-tasks = shifts.labelling(target_documents)
-effort = run.with_yours(pd.concat(parts), tasks, AdaptedDetector(), resolver="ranker")
-effort = effort.assign(experiment="effort")
+effort = run.with_yours(pd.concat(arms), bought(1, 3), AdaptedDetector(), resolver="ranker")
 
 # %% tags=["hide-input"]
-overall = report(effort, ["mentions"], "chains", "Mentions against chains")
-verdicts = {
-    1: "mentions are the better buy",
-    -1: "chains are the better buy",
-    0: "neither is ahead",
+say(shifts.notice)
+if small := [
+    t.target for t in bought(1, 1) if t.labelled in [m.labelled for m in bought(mention_cost, 1)]
+]:
+    say(f"**Both arms got the same text on {escape(', '.join(small))},** so effort is not equal.")
+gaps = {
+    f"{name}: {target}": contrast(rows, "mentions", "chains", metric)
+    for (name, target), rows in effort.groupby(["resolver", "domain"])
 }
-on_effort = " ".join(
-    f"For the {name.partition(': ')[2]}, {verdicts[comparisons.direction(gap)]}."
-    for name, gap in overall.items()
-)
-say(on_effort)
+comparisons.show_contrasts(gaps, "Mentions alone, less chains", metric)
+say(headline.setting(effort))
 beside_ranker = results.select(effort, {"resolver": "ranker"})
 comparisons.show_beside(beside_ranker, run.yours, "chains", "the ranker with chains", metric)
-short = effort.query("method == 'mentions' and target_documents < @more")["domain"].unique()
-if len(short):
-    say(f"This run had fewer than {more} documents to offer from {escape(', '.join(short))}.")
 
 # %% [markdown]
 # The comparison flatters mentions on a target without singletons. There a phrase is marked only if
 # it is in a chain, which an annotator cannot know without following the chains.
 #
-# ## Which documents?
+# ## Which text?
 #
-# Each rule picks from the same pool of up to 30 documents, and sees only their text. `uncertain`
-# takes those whose links the source model is least sure of. `diverse` clusters the pool by the
-# [indicators](corpus_stats.ipynb) of the mentions that the model finds, and takes the most central
-# of each cluster. `random` is the draw used so far. To save time, only the ranker is adapted.
-
+# Each rule spends the same number of words, with {py:obj}`~corefadapt.lab.first_words`. `random` is
+# the draw used so far. `uncertain` reads six times the budget, and takes the documents whose links
+# the source model is least sure of. `openings` spreads the budget, and takes at most 500 words of
+# each document.
 
 # %%
+from collections import defaultdict
+from functools import partial
+
+from scipy.stats import entropy
+
+from corefadapt.lab import first_words
+
+
 def doubt(model, document):
-    """The mean entropy of the model's links, in nats for each mention that has any."""
-    likely = pd.DataFrame(model.links(document, "detect"), columns=["anaphor", "probability"])
-    entropy = -(likely["probability"] * np.log(likely["probability"].astype(float))).sum()
-    return entropy / max(likely["anaphor"].map(tuple).nunique(), 1)
+    """The mean entropy of a mention's antecedent, or of its having none, in nats."""
+    chances = defaultdict(list)
+    for link in model.links(document, "detect", any_language=True):
+        chances[tuple(link["anaphor"])].append(link["probability"])
+    entropies = [entropy([*own, max(0, 1 - sum(own))]) for own in chances.values()]
+    return sum(entropies) / max(len(entropies), 1)
 
 
-def spread_out(model, pool, count):
-    found = [model.resolve(document, "detect") for document in pool]
-    vectors = np.array([indicators.observable_indicators(d.text, d.mentions) for d in found])
-    clusters = cut_tree(ward(vectors), count).ravel() if len(pool) > 1 else np.zeros(1)
-    for cluster in np.unique(clusters):
-        inside = np.flatnonzero(clusters == cluster)
-        away = np.linalg.norm(vectors[inside] - vectors[inside].mean(axis=0), axis=1)
-        yield pool[inside[away.argmin()]]
+def choices(task, resolver, words, looked_at):
+    source, candidates = resolver.fit(task.sources), first_words(task, looked_at).labelled
+    by_doubt = sorted(candidates, key=lambda document: -doubt(source, document))
+    for rule, chosen in (
+        ("uncertain", first_words(replace(task, labelled=by_doubt), words)),
+        ("openings", first_words(task, words, each=500)),
+    ):
+        yield {"method": rule, **chosen.conditions}, resolver.fit(task.sources, chosen.labelled)
 
 
-def choices(task, resolver):
-    source, pool = resolver.fit(task.sources), task.labelled
-    count = min(target_documents, len(pool))
-    chosen = {
-        "random": pool[:count],
-        "uncertain": sorted(pool, key=lambda document: -doubt(source, document))[:count],
-        "diverse": list(spread_out(source, pool, count)),
-    }
-    for rule, documents in chosen.items():
-        in_order = [document for document in pool if document in documents]
-        about = {
-            "target_documents": count,
-            "target_words": sum(len(d.text.words) for d in in_order),
-        }
-        yield {"method": rule, **about}, resolver.fit(task.sources, in_order)
-
-
-pools = shifts.labelling(8 if quick else 30)
-rules = {"rules": partial(choices, resolver=resolvers["ranker"])}
-picked = evaluate(rules, pools, resolver="ranker", experiment="choice")
+sizes = {
+    "words": labelled_words,
+    "looked_at": (2 if run.profile == "quick" else 6) * labelled_words,
+}
+rules = {"rules": partial(choices, resolver=resolvers[best], **sizes)}
+pools = shifts.spending(25 * labelled_words, draws=3)
+by_chance = evaluate({"random": resolvers[best]}, shifts.spending(labelled_words, draws=3))
+picked = pd.concat([by_chance, evaluate(rules, pools)]).assign(resolver=best, experiment="choice")
+run.save("what_to_label", pd.concat([effort.assign(experiment="effort"), picked]))
 
 # %% tags=["hide-input"]
-overall = report(picked, ["uncertain", "diverse"], "random", "Chosen against random documents")
-corrected = holm([gap.p_value for gap in overall.values()])
-winners = [
-    n
-    for (n, gap), p in zip(overall.items(), corrected, strict=True)
-    if p < 0.05 and gap.difference > 0
-]
-on_choice = (
-    f"Chance is beaten by {'; '.join(winners)}, though a rule may merely pick longer documents."
-    if winners
-    else "No rule for picking documents beats chance, so choose at random."
-)
-say(f"**{on_choice}** That allows for the number of tests. A random draw is also a fair test set.")
-words = picked.groupby(["domain", "method", "resolver", "seed"])["target_words"].first()
-table(words.groupby(["domain", "method"]).mean().unstack(), "Words to label", digits=0)
+by_rule = {
+    f"{rule}: {target}": contrast(rows, rule, "random", metric)
+    for rule in ("uncertain", "openings")
+    for target, rows in picked.groupby("domain")
+}
+comparisons.show_contrasts(by_rule, "Chosen less random text", metric)
+say(headline.setting(picked))
 
 # %% [markdown]
-# {cite:t}`yuan2022` choose single spans and not whole documents, and weigh what a label teaches
-# against the cost of reading. Our rules are much coarser than theirs.
-#
-# ## Can one tell in advance?
-#
-# We try three signs. Two need no labels: the share of the target's words that the source lacks, and
-# the source model's doubt. The third needs two labelled documents: how far the source model's score
-# on them falls below its score at home. The gain to be foretold is the ranker's.
-
-
-# %%
-def unlabelled_signs(task):
-    source, known = (
-        ranker.fit(task.sources),
-        {w.lower() for d in task.sources for w in d.text.words},
-    )
-    new_words = [word.lower() not in known for d in task.labelled for word in d.text.words]
-    doubts = [doubt(source, document) for document in task.labelled[:2]]
-    yield {"target": task.target, "new words": np.mean(new_words), "doubt": np.mean(doubts)}
-
-
-def ranker_scores(tasks):
-    """The ranker's score on each task."""
-    numbered = [replace(task, conditions={"task": n}) for n, task in enumerate(tasks)]
-    rows = evaluate({"ranker": ranker}, numbered).assign(domain="")
-    return results.mean_scores(rows, metric, ["task"])
-
-
-ranker, home = resolvers["ranker"], own_split(run).from_words()
-before = ranker_scores(replace(task, labelled=[]) for task in tasks)
-on_two = ranker_scores(replace(task, labelled=[], test=task.labelled[:2]) for task in tasks)
-at_home = ranker_scores(replace(home, drop_singletons=task.drop_singletons) for task in tasks)
-signs = measure(unlabelled_signs, tasks).set_index("task")
-signs["fall on two documents"] = at_home - on_two
-signs["gain"] = ranker_scores(tasks) - before
-
-# %% tags=["hide-input"]
-run.save("what_to_label", pd.concat([effort, picked], ignore_index=True))
-means = signs.groupby("target").mean()
-table(means, "Each sign and the gain, times 100, mean over draws", percent=True)
-if len(means) < 3:
-    say("With fewer than three targets, no sign can be judged.")
-else:
-    agreement = means.corr("spearman")["gain"].drop("gain")
-    in_order = ", ".join(f"*{sign}*" for sign in agreement.index[agreement > 0.999])
-    say(
-        "Over the targets, Spearman's ρ with the gain is "
-        + ", ".join(f"{rho:+.1f} for *{sign}*" for sign, rho in agreement.items())
-        + (f". The order of the gains is matched by {in_order}." if in_order else ".")
-        + f" Chance alone matches the order of {len(means)} targets once in "
-        f"{np.prod(range(1, len(means) + 1))} tries, so **this cannot establish any of the signs.**"
-    )
-
-# %% [markdown]
-# Once you have labelled the documents there is no need to guess: `corefadapt adapt --estimate`
-# cross-validates on them.
+# Dialogues are shorter than 500 words, so on MuDoCo `openings` is the random draw. In the quick
+# profile `uncertain` reads twice the budget. {cite:t}`yuan2022` choose single spans and not whole
+# documents, and weigh what a label teaches against the cost of reading. Our rules are much coarser
+# than theirs.
 #
 # ## What this cannot show
 #
 # - The cost of mentions is another study's, measured on other annotators and texts. Correcting a
 #   model's output may cost less than either kind of annotation.
-# - A handful of targets cannot show how a sign behaves on the next one.
+# - The comparisons are many and the draws few, so trust the corrected p-values over one interval
+#   that just clears zero.
+# - A few targets cannot show whether anything foretells the gain on a fifth. Once you have labelled
+#   some text, `corefadapt adapt --estimate` cross-validates on it.
 
 # %% tags=["answer", "hide-input"]
+own = {name.partition(": ")[2]: gap for name, gap in gaps.items() if name.startswith(best)}
+ahead = {side: [t for t in own if comparisons.direction(own[t]) == side] for side in (-1, 1)}
+chains, spans = (escape(", ".join(targets)) or "no target" for targets in ahead.values())
+buy = f"For the {best}, chains are clearly the better buy on {chains}, and mentions on {spans}."
+corrected = holm([gap.p_value for gap in by_rule.values()])
+wins = sum(gap.low > 0 and p < 0.05 for gap, p in zip(by_rule.values(), corrected, strict=True))
 say(
-    f"**In short.** We set marking whole chains against marking only mentions, in more documents. "
-    f"{on_effort} {on_choice} Our targets are too few to show that any sign foretells the gain."
+    f"**In short.** {'This run cannot compare the two at equal effort.' if small else buy} "
+    f"Choosing the text clearly beats a random draw in {wins} of {len(by_rule)} tries."
 )
 
 # %% [markdown]
@@ -282,27 +186,25 @@ say(
 #
 # ### Exercise 1: if mentions were no cheaper
 #
-# Suppose that `mention_cost = 1`: the same documents, with and without their chains. What are
-# the chains themselves worth to the ranker?
+# Suppose that `mention_cost = 1`: the same text, with and without its chains. What are the chains
+# themselves worth to the ranker, in the first draw?
 
 # %% tags=["solution"]
+ranker = resolvers["ranker"]
 both = {"chains": ranker, "mentions": replace(ranker, mentions_only=True)}
-worth = contrast(evaluate(both, tasks), "chains", "mentions", metric)
+worth = contrast(evaluate(both, bought(1, 1)), "chains", "mentions", metric)
 say(
-    f"The chains add {comparisons.points(worth.difference)} points ({comparisons.span(worth)}). "
-    "That is what the extra documents have to make up before mentions alone can pay."
+    f"The chains change its score by {comparisons.change(worth)}. Any gain is what the extra text "
+    "has to make up. A loss suggests that its linker fits a little text too closely."
 )
 
 # %% [markdown]
-# ### Exercise 2: a rule that cannot lose
+# ### Exercise 2: why count words?
 #
-# A rule that always picks the longest documents would look good here. Why is that no evidence for
-# it, and how would you make the comparison fair?
+# Had every rule been given five documents, one that picks the longest would look good. How many
+# documents does each rule take for the same words?
 
 # %% tags=["solution"]
-lengths = sorted(len(document.text.words) for document in pools[0].labelled)
-say(
-    f"In the first pool the longest document has {lengths[-1]:,} words and the shortest "
-    f"{lengths[0]:,}. The rule would buy more annotation at the same price in documents. A fair "
-    "comparison gives every rule the same number of words, or of an annotator's minutes."
-)
+taken = picked.pivot_table("target_documents", "domain", "method")
+table(taken, "Documents labelled, as a mean over the draws")
+say("A document is no unit of effort. Words are nearer, and an annotator's minutes nearer still.")

@@ -41,49 +41,16 @@ methods = []  # Your own to compare: each module:Class, or a folder of predictio
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-from functools import partial
-
 import pandas as pd
 
-from corefadapt import Corpus, load_corpus
-from corefadapt.lab import (
-    AdaptiveEnsemble,
-    HeadMatch,
-    Singletons,
-    Training,
-    TunedMentionPair,
-    comparisons,
-    contrast,
-    cross_validation,
-    ensemble_controls,
-    evaluate,
-    fixed_split,
-    interactive,
-    measure,
-    metrics,
-    nearest_metric,
-    objective_name,
-    papers,
-    plots,
-    results,
-    say,
-    show,
-    shuffled,
-    start,
-    table,
-    yang_claims,
-)
+from corefadapt.lab import comparisons, metrics, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="within_domain")
 goals, sizes, yours = run.use(objectives=objectives, k=k, methods=methods).values()
 choosing = run.use(vector=vector, aggregate=aggregate, members=members)
 run.use(protocol=protocol, fold_count=fold_count, mentions=mentions)
-training = Training(
-    **run.use(classifier=classifier, centroid_counts=centroid_counts, features=features),
-    **run.use(costs=costs, thresholds=thresholds),
-)
-column, names = yang_claims.column, [objective_name(goal) for goal in goals]
+learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
+learning |= run.use(costs=costs, thresholds=thresholds)
 say(run.notice)
 
 # %% [markdown]
@@ -102,9 +69,14 @@ say(run.notice)
 # Ties go to the nearer neighbour, then the smallest $C$, the smallest $t$, and closest-first.
 # ```
 #
-# Here it is for one story from the bundled sample, with the others as training documents.
+# {py:obj}`~corefadapt.lab.AdaptiveEnsemble` does all three, and
+# {py:obj}`~corefadapt.ensemble.selection.best_on` is eq. 9. Here are the steps for one story
+# from the bundled sample, with the others as training documents.
 
 # %%
+from corefadapt import load_corpus
+from corefadapt.lab import AdaptiveEnsemble, Training
+
 *known, new = load_corpus("sample").by_domain()["news"]
 small = AdaptiveEnsemble(training=Training(centroid_counts=[10])).fit(known)
 competence = small.pool.competence([*known, new], "b3")  # Step 1.
@@ -114,18 +86,13 @@ nearest = ((vectors[:-1] - vectors[-1]) ** 2).sum(axis=1).argsort()[:3]  # Step 
 favourites = competence[nearest].argmax(axis=1)  # Step 3.
 
 # %% tags=["hide-input"]
-table(
-    pd.DataFrame(
-        {
-            "Neighbour": [known[i].name for i in nearest],
-            "Its best member": [str(small.pool.members[member].setting) for member in favourites],
-            "B³ there": competence[nearest, favourites],
-            "B³ on the new story": competence[-1, favourites],
-        }
-    ),
-    f"The three nearest neighbours of {new.name}",
-    percent=True,
-)
+advice = {
+    "Neighbour": [known[i].name for i in nearest],
+    "Its best member": [str(small.pool.members[member].setting) for member in favourites],
+    "B³ there": competence[nearest, favourites],
+    "B³ on the new story": competence[-1, favourites],
+}
+table(pd.DataFrame(advice), f"The three nearest neighbours of {new.name}", percent=True)
 
 # %% [markdown]
 # With $k = 1$ the first row decides. With $k = 3$ the row with the highest score *there* decides,
@@ -145,10 +112,19 @@ table(
 # | Ec | `cluster-vote` | Clusters merge if over half the members join two of their mentions |
 # | Adaptive | `adaptive` | The member that the neighbours choose |
 #
-# The paper only cites its two voting schemes, so these are our readings of them.
-
+# The paper only cites its two voting schemes, so these are our readings of them. The baselines are
+# {py:obj}`~corefadapt.lab.TunedMentionPair`, the folds come from
+# {py:obj}`~corefadapt.lab.cross_validation`, and {py:obj}`~corefadapt.lab.evaluate` puts each
+# method to each task.
 
 # %%
+from dataclasses import replace
+
+from corefadapt.lab import cross_validation, fixed_split
+
+training = Training(**learning)
+
+
 def tasks_of(documents):
     if protocol == "paper":
         made = fixed_split(documents, run.seeds)
@@ -160,6 +136,13 @@ def tasks_of(documents):
 tasks = tasks_of(run.corpus)
 if protocol == "paper" and len(tasks[0].sources) == len(tasks[0].test):
     training = replace(training, validation_share=0.5)  # The paper validates as it tests.
+
+# %%
+from functools import partial
+
+from corefadapt.lab import TunedMentionPair, ensemble_controls, objective_name, yang_claims
+
+column, names = yang_claims.column, [objective_name(goal) for goal in goals]
 
 
 def votes(task):
@@ -186,6 +169,9 @@ def controls(task, goal):
         yield column(name, goal), control
 
 
+# %%
+from corefadapt.lab import HeadMatch, Singletons, evaluate
+
 # Each objective and k is a method of its own, so a new one is computed without the rest.
 compared = {"votes": votes}
 for name, goal in zip(names, goals, strict=True):
@@ -204,28 +190,36 @@ def compare_on(tasks):
 
 runs = compare_on(tasks)
 
+# %% [markdown]
+# The paper also has one single-domain task, MUC-6. Beside the default corpus, LitBank takes its
+# place.
 
-# %% tags=["hide-input"]
-# The paper also has one single-domain task, MUC-6. LitBank takes its place.
+# %%
+from corefadapt import Corpus
+from corefadapt.lab import shuffled
+
+
 def as_one_domain(litbank):
-    excerpts = shuffled(litbank, 0)[: 10 if profile == "quick" else None]
+    excerpts = shuffled(litbank, 0)[: max(6, fold_count) if profile == "quick" else None]
     return Corpus("litbank", tuple(replace(document, domain="litbank") for document in excerpts))
 
 
-novels = None
-if litbank := run.companion("litbank", as_one_domain):
-    novels = compare_on(tasks_of(litbank))
-    say(f"LitBank joins as a single-domain task, with {len(litbank)} excerpts from novels.")
-else:
-    say("LitBank, which stands in for the paper's MUC-6 task, is left out of this run.")
+litbank = run.companion("litbank", as_one_domain)
+novels = compare_on(tasks_of(litbank)) if litbank else None
 run.save("within_domain", pd.concat([runs, novels]))
+
+# %% [markdown]
+# ## Against the tuned model
+#
+# Each method is set against the better of Sc and Sb with {py:obj}`~corefadapt.lab.contrast`, which
+# pairs them document by document.
+
+# %%
+from corefadapt.lab import contrast, nearest_metric
 
 chosen_goal = "b3" if "b3" in goals else goals[0]
 goal, metric = objective_name(chosen_goal), nearest_metric(chosen_goal)
-label = metrics.METRIC_LABELS[metric]
-adaptive = column("adaptive", goal, sizes[0])
 
-# %%
 baseline = yang_claims.better_baseline(runs, goal, metric)
 rivals = {f"adaptive, k = {size}": column("adaptive", goal, size) for size in sizes}
 rivals |= {name: name for name in (*yours, "mention-vote", "cluster-vote", "head-match")}
@@ -234,12 +228,8 @@ for name in ("cluster-vote-tuned", "random-neighbour", "best-member", "oracle"):
 gaps = {name: contrast(runs, rival, baseline, metric) for name, rival in rivals.items()}
 
 # %% tags=["hide-input"]
-show(
-    comparisons.contrast_plot(
-        gaps, f"{label} points above tuned {baseline['method']}, with 95% interval"
-    ),
-    alt="Each method's difference from the better tuned baseline, with its interval.",
-)
+t_tests = [results.t_test(runs, rival, baseline, metric) for rival in rivals.values()]
+comparisons.show_contrasts(gaps, f"Above tuned {baseline['method']}", metric, t_tests)
 
 # %% [markdown]
 # The figure includes controls that the paper lacks. `random-neighbour` is the adaptive ensemble
@@ -247,20 +237,6 @@ show(
 # whole training set. `oracle` picks each test document's best member with its answers, so no
 # selector can beat it. `head-match` links mentions with the same head word, and
 # `cluster-vote-tuned` is Ec with its share chosen on the validation documents.
-
-# %% tags=["hide-input"]
-alone = results.interval(runs, column("singletons"), metric)[0]
-table(
-    comparisons.contrast_table(gaps).assign(
-        **{
-            "t-test p (Holm)": comparisons.corrected(
-                [results.t_test(runs, rival, baseline, metric) for rival in rivals.values()]
-            )
-        }
-    ),
-    f"{label} F1 against tuned {baseline['method']}. Leaving every mention alone scores "
-    f"{100 * alone:.1f}.",
-)
 
 # %% [markdown]
 # Intervals come from a paired bootstrap over each domain's documents. The last column is the
@@ -279,7 +255,7 @@ table(
 for number, shown in ((2, "b3"), (3, "ceafm")):
     theirs = papers.their_table("yang_within", shown)
     ours = papers.side_by_side(papers.our_table(runs, shown, names, yours), theirs)
-    if novels is not None:
+    if litbank:
         ours.loc["LitBank"] = papers.our_table(novels, shown, names, yours).iloc[0]
     caption = f"Table {number} on {run.corpus.name}: {metrics.METRIC_LABELS[shown]} F1"
     table(ours, caption, percent=True)
@@ -288,11 +264,8 @@ for number, shown in ((2, "b3"), (3, "ceafm")):
 # The paper's own tables are below, in the same order of columns.
 
 # %% tags=["hide-cell"]
-for number, shown in ((2, "b3"), (3, "ceafm")):
-    caption = (
-        f"Table {number} of Yang et al. (2012), their figures: {metrics.METRIC_LABELS[shown]} F1"
-    )
-    table(papers.their_table("yang_within", shown), caption, percent=True)
+table(papers.their_table("yang_within", "b3"), "Their Table 2: B³ F1", percent=True)
+table(papers.their_table("yang_within", "ceafm"), "Their Table 3: CEAF F1", percent=True)
 
 # %% [markdown]
 # ## The paper's claims
@@ -303,35 +276,24 @@ for number, shown in ((2, "b3"), (3, "ceafm")):
 tested = yang_claims.within_domain_claims(runs, papers.paper_table("yang_within"))
 run.save_claims("within_domain", tested)
 if tested:
-    say(comparisons.in_a_sentence(tested))
     table(comparisons.claims_table(tested), "F1 points, mean over domains and over the metrics run")
 else:
-    say("The claims are about the objectives `b3` and `ceafm`, and this run used neither.")
+    say("The claims need the objective `b3` or `ceafm`, and most need k = 1.")
 
-main = contrast(runs, adaptive, baseline, metric)
-chance = contrast(runs, adaptive, column("random-neighbour", goal), metric)
-voting = contrast(runs, adaptive, column("cluster-vote-tuned", goal), metric)
-rivalled = {"The tuned model": main, "A random neighbour": chance, "The tuned cluster vote": voting}
-if novels is not None:
+# %% [markdown]
+# The verdict on voting by cluster is about the plain majority. Here is the ensemble against two
+# harder rivals, and on LitBank if this run has it.
+
+# %%
+adaptive = column("adaptive", goal, sizes[0])
+rivalled = {
+    name: contrast(runs, adaptive, column(name, goal), metric)
+    for name in ("random-neighbour", "cluster-vote-tuned")
+}
+if litbank:
     tuned = yang_claims.better_baseline(novels, goal, metric)
-    rivalled["The tuned model, on LitBank"] = contrast(novels, adaptive, tuned, metric)
-table(
-    comparisons.contrast_table(rivalled),
-    f"{label} F1 of the adaptive ensemble with k = {sizes[0]}, against each rival",
-)
-on_neighbours = comparisons.meaning(
-    chance,
-    "Asking the nearest document does better than asking a random one.",
-    "We cannot show that the nearest document gives better advice than a random one.",
-    "The nearest document gives worse advice than a random one.",
-)
-on_voting = comparisons.meaning(
-    voting,
-    "Voting loses to choosing even when its share of votes is tuned.",
-    "Once its share of votes is tuned, we cannot show that voting does worse than choosing.",
-    "Voting beats choosing, once its share of votes is tuned as the other baselines are.",
-)
-say(f"{on_neighbours} {on_voting} The verdict on voting by cluster is about the plain majority.")
+    rivalled["the tuned model, on LitBank"] = contrast(novels, adaptive, tuned, metric)
+table(comparisons.contrast_table(rivalled), f"The ensemble with k = {sizes[0]}, against each rival")
 
 # %% [markdown]
 # ## Does a neighbour's favourite travel?
@@ -343,6 +305,9 @@ say(f"{on_neighbours} {on_voting} The verdict on voting by cluster is about the 
 
 
 # %%
+from corefadapt.lab import measure
+
+
 def leads(task, method):
     ensemble = task.fit(method)
     seen, unseen = (
@@ -368,13 +333,11 @@ show(
     plots.scatter_plot(*100 * gains.to_numpy().T, *axes, equal="If gains carried over"),
     alt="The chosen member's gain on the neighbour, plotted against its gain on the test document.",
 )
-say(
-    f"On the neighbours the chosen members gain {comparisons.points(gains['promised'].mean())} "
-    f"points on average. On the test documents they gain "
-    f"{comparisons.points(gains['delivered'].mean())}. The oracle stands "
-    f"{comparisons.points(gaps['oracle'].difference)} from the tuned model, which is all the room "
-    "there is."
+promised, delivered = map(comparisons.points, gains.mean())
+on_travel = (
+    f"The chosen members gain {promised} points on the neighbours, and {delivered} on the test."
 )
+say(on_travel)
 
 # %% [markdown]
 # The first gain is the best of 208 scores on a document that the members were trained on, so it
@@ -386,10 +349,11 @@ say(
 # [the manual](../book/manual/own-corpus.md) shows how to run the paper's protocol on it.
 
 # %% tags=["answer", "hide-input"]
-lead = comparisons.meaning(main, "Yes.", "Not that we can show.", "No.")
+main = contrast(runs, adaptive, baseline, metric)
+lead = comparisons.meaning(main, "Yes", "Not that we can show", "No")
 say(
-    f"**In short. {lead}** Choosing changes {label} by {comparisons.change(main)}. "
-    f"{on_neighbours} {on_voting}"
+    f"**In short. {lead}.** With k = {sizes[0]}, choosing changes the score by "
+    f"{comparisons.change(main)}. {on_travel}"
 )
 
 # %% [markdown]
@@ -428,6 +392,8 @@ say(
 )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
+from corefadapt.lab import interactive
+
 nothing = results.select(runs, "singletons")
 free = {name: results.mean_scores(nothing, m).item() for m, name in metrics.METRIC_LABELS.items()}
 interactive.check(globals(), kindest=max(free, key=free.get))

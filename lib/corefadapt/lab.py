@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     from corefadapt.study.controls import ensemble_controls
     from corefadapt.study.entity_types import only_types
     from corefadapt.study.evaluation import Oracle, evaluate, measure, with_found_mentions
-    from corefadapt.study.models import Continued, combined
+    from corefadapt.study.models import Continued, combined, with_lower_threshold
     from corefadapt.study.results import contrast
     from corefadapt.study.store import compare_results, read_results
     from corefadapt.study.tasks import (
@@ -96,7 +96,8 @@ __all__ = [
     "sample_vectors", "say", "shifts_of", "show", "shuffled", "soon_pairs", "spread", "start",
     "statistics", "syntax_origins", "table", "theme", "train_ensemble", "training_set", "transfer",
     "two_by_two",
-    "uryupina_claims", "with_found_mentions", "without_singletons", "yang_claims",
+    "uryupina_claims", "with_found_mentions", "with_lower_threshold",
+    "without_singletons", "yang_claims",
 ]  # fmt: skip
 
 

@@ -94,6 +94,40 @@ def test_a_page_is_sound(book, page, name):
     assert page.locator("article :is(.stderr, .traceback)").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert page.evaluate(STICKING_OUT) == []
+    # A figure has 180 dots an inch, and text of 9 points or more.
+    scales = page.eval_on_selector_all(
+        "img.figure-output:visible", "all => all.map((i) => [i.width / i.naturalWidth, i.alt])"
+    )
+    assert [alt for scale, alt in scales if scale * 180 * 9 / 72 < 9] == []
+    assert page.locator("article code.xref.py:not(a code)").all_inner_texts() == []
+    if page.locator("#exercises").count():
+        assert page.locator("article a[href*='/reference/'][href*='#corefadapt']").count()
+
+
+def test_every_claim_leads_to_a_section_that_has_a_table_or_a_figure(book, page):
+    page.goto((book / "notebooks" / "findings.html").as_uri())
+    claims = page.locator("article table tbody tr")
+    addresses = [
+        claim.locator("a:not(.glossary-link)").evaluate("a => a.href") for claim in claims.all()
+    ]
+    assert len(addresses) >= 15
+    for address in set(addresses):
+        page.goto(address)
+        assert page.locator(":target :is(img.figure-output, .result-table)").count()
+
+
+def test_every_slide_fits_and_prints_on_a_page_of_its_own(book, page):
+    (deck,) = book.glob("_downloads/*/slides.html")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(deck.as_uri())
+    slides = page.locator(".slides section").count()
+    for number in range(slides):
+        playwright.expect(page.locator(".slide-number-a")).to_have_text(str(number + 1))
+        assert page.locator(".present .slide").evaluate("s => s.scrollHeight <= s.clientHeight + 1")
+        page.keyboard.press("ArrowRight")
+    page.goto(f"{deck.as_uri()}?print-pdf")
+    playwright.expect(page.locator(".pdf-page")).to_have_count(slides)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == slides
 
 
 def test_the_root_leads_to_the_front_page_and_the_phone_menu_opens(book, page):

@@ -2,11 +2,11 @@
 
 import re
 
-from corefadapt.lab import contrast, headline, read_results, results, yang_claims
+from corefadapt.lab import contrast, headline, label_curves, read_results, results, two_by_two
 from corefadapt.runtime.resources import ROOT
 
 PUBLISHED = ROOT / "data" / "results"
-TARGETS = "litbank", "mudoco", "craft", "ontogum"
+TARGETS = "mudoco", "ontogum", "craft"
 
 
 def published(stage):
@@ -19,25 +19,28 @@ def test_every_figure_of_the_findings_is_a_published_one():
 
     adapts, ranker = published("what_adapts"), published("beyond_ranker")
     ways = results.select(adapts, {"experiment": "ways", "resolver": "network"})
-    genres = results.select(published("beyond_transfer"), {"experiment": "end-to-end"})
+    crossed = two_by_two.gains(published("beyond_transfer"))
     ensembles = published("beyond_ensemble")
     trees = {"corpus": "gum", "experiment": "main", "features": "selected"}
     trees = results.select(published("domain_vs_union"), trees)
-    dialogues = {"experiment": "corpora", "corpus": "mudoco"}
-    dialogues = results.select(published("robustness"), dialogues)
-    alone = yang_claims.better_baseline(dialogues, "b3", "b3")
+    dialogues = results.select(published("robustness"), {"experiment": "dialogues"})
+    tuned = results.select(dialogues, {"method": ["closest-first", "best-first"]})
+    alone = results.mean_scores(tuned, "b3").idxmax()
     words_alone = {"experiment": "from-words", "mentions": "detect", "trees": "automatic"}
     expected = [
         *(
+            score(ways, {"domain": "litbank", "method": method})
+            for method in ("source-only", "stated", "stated+continued")
+        ),
+        *(
             score(ways, {"domain": target, "method": method})
             for target in TARGETS
-            for method in ("source-only", "continued")
+            for method in ("stated", "stated+continued")
         ),
-        contrast(genres, "recommended", "source-only").difference,
+        crossed["Other guidelines"].difference,
         *(score(ensembles, headline.rung(m)) for m in ("adaptive", "best-first", "pooled")),
         *(score(ranker, headline.rung(m)) for m in ("source-only", "recommended+encoder")),
-        contrast(dialogues, "adaptive", alone, "b3").difference,
-        contrast(dialogues, "grand-ensemble", "adaptive", "b3").difference,
+        *(contrast(dialogues, m, alone, "b3").difference for m in ("adaptive", "pooled")),
         contrast(trees, "union", "domain", "muc").difference,
         *(score(ranker, words_alone | {"method": name}) for name in ("ranker", "network")),
     ]
@@ -45,3 +48,6 @@ def test_every_figure_of_the_findings_is_a_published_one():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     findings = readme.partition("## Findings")[2].partition("\n## ")[0]
     assert re.findall(r"\d+\.\d+", findings) == [f"{100 * value:.1f}" for value in expected]
+    assert crossed["New genres"].low < 0 < crossed["New genres"].high
+    words = label_curves.worth(label_curves.curves(adapts)["litbank"])
+    assert f"about {round(words, -3):,.0f} labelled words" in findings

@@ -134,8 +134,9 @@ def shifts_of(
 ) -> Shifts:
     """The tasks from `own_split`'s source to each target, to be resolved from words alone.
 
-    A target is a name, a path or a corpus. With none, they are the named corpora besides GUM. About
-    `test_words` of each test set are used; 0 means all, or a little in the quick profile.
+    A target is a name, a path or a corpus. With none, they are the named corpora besides GUM. One
+    without a test split keeps `least_labelled` documents to label. About `test_words` of each test
+    set are used; 0 means all, or a little in the quick profile.
     """
     quick, sources = run.profile == "quick", own_split(run).sources
     texts, taught = ({document.name for document in part} for part in (run.corpus, sources))

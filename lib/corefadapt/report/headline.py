@@ -61,13 +61,21 @@ def setting(runs: pd.DataFrame, corpus: Corpus | None = None) -> str:
         origins = sorted({d.text.syntax.origin for d in corpus if d.text.syntax})
         parts["Trees"] = " and ".join(_TREES.get(origin, origin) for origin in origins)
         parts["Singletons"] = parts["Singletons"] if marks_singletons(corpus) else "not marked"
-    if "target_words" in runs and len(labelled := runs[runs["target_words"] > 0]):
-        draws = labelled.groupby(["domain", "method", "target_words"])["seed"].nunique()
-        parts |= {"Labelled words": _range(labelled["target_words"]), "Draws": _range(draws)}
+    if "target_words" in runs and runs["target_words"].notna().all():
+        taught = runs[runs["target_words"] > 0]
+        results_of = [c for c in ("domain", "resolver", "method", "target_words") if c in runs]
+        draws = taught.groupby(results_of)["seed"].nunique()
+        parts["Labelled words"] = _range(taught["target_words"]) or "none"
+        parts["Draws"] = _range(draws)
         parts["Test documents"] = ", ".join(f"{n:,} {escape(name)}" for name, n in tested.items())
     else:
         parts |= {"Seeds": str(runs["seed"].nunique()), "Test documents": f"{tested.sum():,}"}
     return f"*{' '.join(f'{name}: {value}.' for name, value in parts.items() if value)}*"
+
+
+def labelled(runs: pd.DataFrame) -> str:
+    """How much text was labelled in those of these rows that had any."""
+    return f"{_range(runs['target_words'][runs['target_words'] > 0])} labelled words"
 
 
 def _by_domain(runs: pd.DataFrame, column: str) -> str:
@@ -81,7 +89,8 @@ def _by_domain(runs: pd.DataFrame, column: str) -> str:
 
 
 def _range(values: pd.Series) -> str:
-    return " to ".join(f"{value:,.0f}" for value in sorted({values.min(), values.max()}))
+    ends = sorted({values.min(), values.max()}) if len(values) else ()
+    return " to ".join(f"{value:,.0f}" for value in ends)
 
 
 def describe_ladder(rungs: pd.DataFrame) -> str:

@@ -19,8 +19,8 @@ Curves = Mapping[str, pd.DataFrame]
 
 _TITLES = {
     "litbank": "Novels (LitBank)",
-    "craft": "Biomedical articles (CRAFT)",
     "mudoco": "Short dialogues (MuDoCo)",
+    "craft": "Biomedical articles (CRAFT)",
     "ontogum": "GUM's genres, other rules (OntoGUM)",
 }
 _LINES = {"source-only": "continued", "stated": "stated+continued"}
@@ -70,8 +70,10 @@ def _figure(curves: Curves, metric: str, columns: int) -> Figure:
     figure, panels = theme.subplots(rows, columns, size, squeeze=False)
     # Every panel spans as many points, so that slopes can be compared.
     span = 130 * max(own["high"].max() - own["low"].min() for own in curves.values()) + 1
+    most = max(12_000, *(1.6 * own.index.unique(1).max() for own in curves.values()))
     for axes, (target, own) in zip(panels.flat, curves.items(), strict=False):
         _draw(axes, 100 * own)
+        axes.set_xlim(-300, most)
         middle = 50 * (own["high"].max() + own["low"].min())
         axes.set(title=_TITLES.get(target, theme.texts([target])[0]), xlabel="Labelled words")
         axes.set(ylabel=f"{METRIC_LABELS[metric]} F1", ylim=(middle - span / 2, middle + span / 2))
@@ -99,8 +101,8 @@ def _draw(axes: Axes, curve: pd.DataFrame) -> None:
         axes.plot(words, score, "*", color=theme.INK, ms=11, label="all other documents")
         axes.annotate(f"{score:.1f}", (words, score), (-8, 4), "data", "offset points", ha="right")
     axes.set_xscale("symlog", linthresh=1000, linscale=0.6)
+    axes.set_xticks([0, 1_000, 10_000, 100_000, 1_000_000])
     axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
-    axes.set_xlim(-300, 1.6 * max(curve.index.unique(1)))
 
 
 def _print(axes: Axes, words: float, score: float, offset: int) -> None:

@@ -94,6 +94,13 @@ class _Adapt:
         return model.adapt(target, mentions_only=self.mentions_only)
 
 
+def with_lower_threshold(model: Model) -> Model:
+    """A network that has learnt nothing new, but finds mentions as one without singletons does."""
+    network: Any = copy(model._resolver)
+    network.keeps_singletons = False
+    return replace(model, _resolver=network)
+
+
 def combined(finder: Model, linker: Any) -> Model:
     """One model's mentions, linked by another model or by any fitted resolver."""
     linking = linker if isinstance(linker, Model) else Model("combined", linker)

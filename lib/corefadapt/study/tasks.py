@@ -197,7 +197,8 @@ def first_words(task: Task, words: int, each: int = 0) -> Task:
         if left <= min(length, each or length):
             break
         left -= end
-    about = {"target_documents": len(kept), "target_words": min(words, count_words(task.labelled))}
+    offered = sum(min(len(d.text.words), each or words) for d in task.labelled)
+    about = {"target_documents": len(kept), "target_words": min(words, offered)}
     return replace(task, labelled=kept, conditions={**task.conditions, **about})
 
 

@@ -16,7 +16,7 @@ from corefadapt.report import theme
 
 # Hopeless members score so low that they would flatten the colours of all the others.
 _COLOUR_RANGE = 25
-_BAR = {"location": "bottom", "aspect": 30, "pad": 0.03}
+_BAR: dict[str, Any] = {"location": "bottom", "aspect": 30, "pad": 0.03}
 # About so many digits fit across a table.
 _DIGITS = 36
 

@@ -29,7 +29,7 @@ def row_plot(rows: Sequence[Row], xlabel: str, title: str = "", from_zero: bool 
     heights = [_BAND + _LINE * len(label.splitlines()) for label in labels]
     hollow = [from_zero and not (row.low > 0 or row.high < 0) for row in rows]
     xlabel = theme.wrapped(xlabel) + "\n○ the interval includes zero" * any(hollow)
-    title = theme.wrapped(*theme.texts([title]))
+    title = theme.wrapped(theme.texts([title])[0])
     around = 0.3 + 0.18 * len(xlabel.splitlines() + title.splitlines())
     figure, axes = theme.subplots(height=around + sum(heights))
     text = {"transform": axes.get_yaxis_transform(), "va": "top", "size": 9.5}
