@@ -67,7 +67,7 @@ chain_view(story)
 # {py:obj}`~corefadapt.lab.pairs_of` computes them.
 
 # %%
-from corefadapt.lab import RAHMAN_NG, pairs_of, soon_pairs
+from corefadapt.lab import RAHMAN_NG, column_names, pairs_of, soon_pairs
 
 antecedents, anaphors, coreferent = soon_pairs(story.labels)
 first, second = antecedents[coreferent][0], anaphors[coreferent][0]
@@ -272,8 +272,6 @@ say(
 # ensemble. `column_names` names the columns. Put the name of the first in `strongest`.
 
 # %% tags=["solution"]
-from corefadapt.lab import column_names
-
 names = column_names(RAHMAN_NG)
 weights = pd.Series(
     ensemble.weights[ensemble.training.costs.index(0.1), : len(names)], names, name="Weight"
@@ -286,10 +284,8 @@ say(
 )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
-from corefadapt import lab
-
 at_tenth = ensemble.weights[ensemble.training.costs.index(0.1), : nominal.shape[1]]
-interactive.check(globals(), strongest=lab.column_names(RAHMAN_NG)[at_tenth.argmax()])
+interactive.check(globals(), strongest=column_names(RAHMAN_NG)[at_tenth.argmax()])
 
 # %% [markdown]
 # ### Exercise 2: How new are the RBF features?

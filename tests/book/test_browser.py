@@ -58,7 +58,8 @@ def page(browser):
         tab = context.new_page()
         tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
         tab.on("pageerror", lambda error: problems.append(str(error)))
-        tab.on("requestfailed", lambda request: problems.append(request.url))
+        # Leaving a page aborts what it was still loading.
+        tab.on("requestfailed", lambda r: "ABORTED" in r.failure or problems.append(r.url))
         yield tab
     assert problems == []
 

@@ -115,6 +115,8 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     elif name == "target_corpora":
         for each in value:
             load_corpus(str(each))
+    elif name == "stated_types" and (odd := [t for t in value if not isinstance(t, str)]):
+        raise CorefAdaptError(f"stated_types has {odd[0]!r}; give names, such as person,place")
     elif name == "network" and value not in ("", "none", "train"):
         if _library("model:load_model")(str(value)).method != "neural":
             raise CorefAdaptError(f"{value}: not a neural model; train one with --method neural")

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import display
@@ -56,7 +56,8 @@ def _as_png(figure: "Figure") -> tuple[str, int]:
     from PIL import Image
 
     drawn, packed = io.BytesIO(), io.BytesIO()
-    figure.savefig(drawn, format="png", dpi=_DOTS_PER_INCH, facecolor="white", bbox_inches="tight")
+    cropped: dict[str, Any] = {"bbox_inches": "tight", "pad_inches": 0.04}
+    figure.savefig(drawn, format="png", dpi=_DOTS_PER_INCH, facecolor="white", **cropped)
     # A palette takes a third of the space, and published notebooks store their figures.
     image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     image.save(packed, format="png")

@@ -59,14 +59,13 @@ def worth(curve: pd.DataFrame) -> float:
 
 def show_curves(curves: Curves, metric: str = "conll") -> None:
     """Show a panel for each target: two abreast, or on a phone one above another."""
-    wide = len(curves) > 1
-    phone = _figure(curves, metric, 1) if wide else None
-    show(_figure(curves, metric, 1 + wide), _described(curves), phone)
+    show(_figure(curves, metric, True), _described(curves), _figure(curves, metric, False))
 
 
-def _figure(curves: Curves, metric: str, columns: int) -> Figure:
-    rows = ceil(len(curves) / columns)
-    size = (theme.WIDTH if columns == 1 else 7.2, 0.9 + 2.4 * rows)
+def _figure(curves: Curves, metric: str, wide: bool) -> Figure:
+    columns = min(len(curves), 2) if wide else 1
+    rows, legend_beside = ceil(len(curves) / columns), wide and columns == 1
+    size = (7.2 if wide else theme.WIDTH, (0.4 if legend_beside else 0.9) + 2.4 * rows)
     figure, panels = theme.subplots(rows, columns, size, squeeze=False)
     # Every panel spans as many points, so that slopes can be compared.
     span = 130 * max(own["high"].max() - own["low"].min() for own in curves.values()) + 1
@@ -80,7 +79,8 @@ def _figure(curves: Curves, metric: str, columns: int) -> Figure:
     for axes in panels.flat[len(curves) :]:
         axes.remove()
     entries = panels[0, 0].get_legend_handles_labels()
-    figure.legend(*entries, loc="outside upper center", ncols=3 if columns > 1 else 1)
+    place = "outside center right" if legend_beside else "outside upper center"
+    figure.legend(*entries, loc=place, ncols=3 if columns > 1 else 1)
     return figure
 
 
