@@ -52,14 +52,14 @@ if runs is not None:
     shown = [
         contrast(own, "stated+continued", "stated").difference for _, own in rows.groupby("domain")
     ]
+    ends = " to ".join(dict.fromkeys(f"{100 * gain:z.0f}" for gain in (min(shown), max(shown))))
     target = max(told, key=lambda name: told[name].difference)
     answer += [
         f"**Tell it** which kinds of thing to mark: on {escape(target)} that adds "
         f"{100 * told[target].difference:.0f} points, with no labels."
         if told[target].low > 0
         else "**Telling it** adds nothing in this run: that takes the network, and rules on types.",
-        f"**Show it** the rest: {headline.labelled(rows)} then add "
-        f"{100 * min(shown):z.0f} to {100 * max(shown):z.0f} points.",
+        f"**Show it** the rest: {headline.labelled(rows)} then add {ends} points.",
     ]
 if crossed is not None:
     extra = {name: 100 * gain.difference for name, gain in two_by_two.effects(crossed).items()}

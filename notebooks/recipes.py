@@ -225,7 +225,7 @@ show(
     plots.curve_plot({"": scores}, "Labelled news documents", "B³ F1, with 95% interval"),
     alt="B³ of two methods on the sample's news, against the number of labelled documents.",
 )
-table(scores, "The sweep, on sample", percent=True)
+table(scores.loc[["best-first", "adaptive"]].reset_index(), "The sweep, on sample", percent=True)
 say(
     f"Each point rests on {len(common)} short, model-labelled documents and one seed. "
     "The plot shows how to run a sweep, and is not a finding."

@@ -369,10 +369,11 @@ run.save("what_adapts", pd.concat(own.assign(experiment=name) for name, own in p
 
 # %% tags=["answer", "hide-input"]
 shown = [gains[f"stated+continued: {t}"].first - gains[f"stated: {t}"].first for t in curves]
+ends = " to ".join(dict.fromkeys(map(comparisons.points, (min(shown), max(shown)))))
 say(
     f"**In short.** {on_stating} After stating what we can, "
     f"{headline.labelled(main)} change the {best}'s score by "
-    f"{comparisons.points(min(shown))} to {comparisons.points(max(shown))} points. {shifts.notice}"
+    f"{ends} points. {shifts.notice}"
 )
 
 # %% [markdown]
