@@ -199,7 +199,10 @@ def _recompute(job: Job, cpu_seconds: float, deadline: float) -> Entry:
     texts = (d.text for d in (*job.task.sources, *job.task.labelled, *job.task.test))
     if any(isinstance(text, Unparsed) for text in texts) and installed_model() != PARSER:
         raise Lacking(f"needs spaCy's {PARSER}")
-    return _worker().submit(_within, cpu_seconds, job).result(max(deadline - time.monotonic(), 0))
+    # A worker that is stopped just as it is given a job prints a traceback.
+    if (left := deadline - time.monotonic()) < 1:
+        raise TimeoutError
+    return _worker().submit(_within, cpu_seconds, job).result(left)
 
 
 def _within(cpu_seconds: float, job: Job) -> Entry:

@@ -79,8 +79,10 @@ def _figure(curves: Curves, metric: str, wide: bool) -> Figure:
     for axes in panels.flat[len(curves) :]:
         axes.remove()
     entries = panels[0, 0].get_legend_handles_labels()
-    place = "outside center right" if legend_beside else "outside upper center"
-    figure.legend(*entries, loc=place, ncols=3 if columns > 1 else 1)
+    if legend_beside:
+        figure.legend(*entries, loc="outside right center")
+    else:
+        figure.legend(*entries, loc="outside upper center", ncols=3 if wide else 1)
     return figure
 
 
