@@ -114,11 +114,11 @@ class Text:
         return self.offsets[mention.start][0], self.offsets[mention.end - 1][1]
 
     def excerpt(self, start: int, end: int) -> "Text":
-        """These words, which are whole sentences, as a text of their own."""
+        """These words, from the start of a sentence, as a text of their own."""
         part, tree = slice(start, end), self.syntax
         if tree:
             tags = tree.lemmas[part], tree.upos[part], tree.xpos[part], tree.feats[part]
-            heads = tuple(max(-1, head - start) for head in tree.heads[part])
+            heads = tuple(head - start if start <= head < end else -1 for head in tree.heads[part])
             tree = Syntax(*tags, heads, tree.relations[part], tree.origin)
         starts = tuple(first - start for first in self.sentence_starts if start <= first < end)
         words, speakers, entity_tags = self.words[part], self.speakers[part], self.entity_tags[part]
@@ -237,7 +237,7 @@ class Document:
         return self.keeping(sizes[label] > 1 for label in self.labels)
 
     def excerpt(self, start: int, end: int) -> "Document":
-        """These words, which are whole sentences, with the chains and types of their mentions."""
+        """These words, from the start of a sentence, with their mentions' chains and types."""
         inside = self.keeping(start <= m.start and m.end <= end for m in self.mentions)
         mentions = tuple(
             Mention(

@@ -98,3 +98,12 @@ def test_cutting_a_document_parses_nothing(run, sample, monkeypatch):
     monkeypatch.setattr("corefadapt.annotate.deferred.ensure_syntax", pytest.fail)
     (task,) = shifts_of(run, [Corpus("other", tuple(bare))]).spending(150, draws=1)
     assert task.labelled[-1].text.words not in {document.text.words for document in bare}
+
+
+def test_a_text_without_sentence_breaks_still_spends_the_budget(sample):
+    unbroken = replace(sample[0], text=replace(sample[0].text, sentence_starts=(0,)))
+    (passage,) = first_words(Task([], [unbroken], []), 40).labelled
+    assert passage.text.words == unbroken.text.words[:40]
+    assert passage.mentions == tuple(m for m in unbroken.mentions if m.end <= 40) != ()
+    assert max(passage.text.syntax.heads) < 40
+    assert not first_words(Task([], [unbroken], []), 0).labelled

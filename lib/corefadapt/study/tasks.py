@@ -181,14 +181,18 @@ def learning_curve(tasks: Iterable[Task], sizes: Iterable[int]) -> list[Task]:
 def first_words(task: Task, words: int, each: int = 0) -> Task:
     """The task with only the first `words` of its labelled text, and at most `each` of a document.
 
-    A document is cut between sentences. Where singletons are not marked, a mention whose chain goes
-    on only after the cut is left out, as an annotator of that passage would leave it.
+    A document is cut between sentences, unless no budget could hold even its first. Where
+    singletons are not marked, a mention whose chain goes on only after the cut is left out, as an
+    annotator of that passage would leave it.
     """
     kept, left = [], words
     for document in task.labelled:
         length = len(document.text.words)
         ends = (*document.text.sentence_starts, length)
-        end = max((end for end in ends if end <= min(left, each or left)), default=0)
+        room = min(left, each or left)
+        end = max((end for end in ends if end <= room), default=0)
+        if not end and min(filter(None, ends), default=0) > (each or words):
+            end = room
         if end == length:
             kept.append(document)
         elif end:
