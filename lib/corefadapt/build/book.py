@@ -6,14 +6,15 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nbformat import NotebookNode
 
-from corefadapt.build import folder, notebooks, pages
+from corefadapt.build import folder, forking, notebooks, pages
 from corefadapt.build.downloads import stored_files
 from corefadapt.build.ledger import Ledger
 from corefadapt.build.render import Pages, render, rendering_early
@@ -100,10 +101,18 @@ def build_book(
     request: Request, out: Path, root: Path = ROOT, stages: Sequence[Stage] = STAGES
 ) -> Path:
     """Execute the stages and render the book. Return the front page."""
+    # It loads while this process checks the request.
+    with forking.server(len(select(stages, request.only))) as server:
+        return _build(request, out.absolute(), root, stages, server)
+
+
+def _build(
+    request: Request, out: Path, root: Path, stages: Sequence[Stage], server: Connection | None
+) -> Path:
     from corefadapt.build.checks import check_request
     from corefadapt.chapter.settings import FALLBACK_NOTICE
 
-    out, chosen = out.absolute(), select(stages, request.only)
+    chosen = select(stages, request.only)
     names = [stage.name for stage in chosen]
     checked = check_request(request.parameters, root, names, request.scheduler)
     repository()  # A bad address is refused now, and not after the last stage.
@@ -121,7 +130,7 @@ def build_book(
             rendering_early(root, draft, banner, staging) if spare else nullcontext(lambda: None)
         )
         with early as finished:
-            for stage in execute(request, checked, chosen, book, root, staging, out):
+            for stage in execute(request, checked, chosen, book, root, staging, out, server):
                 notebooks.write(book[stage][0], staging / "executed" / f"{stage}.ipynb")
             tell("Rendering the pages")
             in_order = {stage.name: book[stage.name] for stage in stages}
@@ -140,6 +149,7 @@ def execute(
     root: Path,
     staging: Path,
     out: Path,
+    server: Connection | None,
 ) -> Iterator[str]:
     """Run the stages in `staging`. As each finishes, put its page in `book` and yield its name."""
     from corefadapt.build.execute import Execution
@@ -157,6 +167,7 @@ def execute(
         environment = {
             STAGE_VARIABLE: stage,
             FALLBACK_VARIABLE: checked.fallback,
+            forking.CORPUS_VARIABLE: checked.download,
             STORE_VARIABLE: str(root / "data" / "results"),
             PUBLISH_VARIABLE: request.publishing,
             "COREFADAPT_JOBS": str(request.jobs),
@@ -164,12 +175,13 @@ def execute(
         }
         source = notebooks.read_source(root, stage)
         parameters = checked.values[stage] | {"results_dir": str(results)}
-        return Execution(stage, source, parameters, environment, staging / "work", out)
+        return Execution(stage, source, parameters, environment, staging / "work", out, server)
 
-    for stage, notebook in run_stages(chosen, prepare, request.jobs):
-        notebook.metadata[notebooks.RECORD].update(made_with)
-        book[stage] = notebook, ""
-        yield stage
+    with closing(run_stages(chosen, prepare, request.jobs)) as finished:
+        for stage, notebook in finished:
+            notebook.metadata[notebooks.RECORD].update(made_with)
+            book[stage] = notebook, ""
+            yield stage
     _write_record(results, book, request, time.monotonic() - started)
 
 

@@ -10,6 +10,7 @@ from corefadapt.chapter.parameters import declared, distribute
 from corefadapt.chapter.rules import apply_rule, as_domains, as_list
 from corefadapt.chapter.settings import FALLBACK_NOTICE, check_settings
 from corefadapt.datasets import NAMED_CORPORA
+from corefadapt.datasets.registry import SOURCES
 from corefadapt.document import Corpus
 from corefadapt.runtime import cluster
 from corefadapt.runtime.terminal import tell
@@ -21,10 +22,11 @@ _PATHS = ("corpus", "encoder", "network")
 
 
 class Checked(NamedTuple):
-    """Each stage's parameter values, and why sample stands in for GUM if it does."""
+    """Each stage's values, why sample stands in for GUM if it does, and a corpus's `download`."""
 
     values: dict[str, Values]
     fallback: str
+    download: str
 
 
 def _absolute(given: str) -> str:
@@ -76,4 +78,5 @@ def check_request(
         cluster.connect(scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.
     ensure_syntax(settings.corpus)
-    return Checked(values, settings.fallback)
+    name = corpus or settings.corpus.name
+    return Checked(values, settings.fallback, name if name in SOURCES else "")

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,9 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from corefadapt.build import notebooks
+from corefadapt.build.environment import kernel_environment
 from corefadapt.build.folder import keep_failure
+from corefadapt.build.forking import Forked
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import scratch_folder
 from corefadapt.runtime.resources import ROOT, cache_dir
@@ -28,7 +31,6 @@ from corefadapt.runtime.resources import ROOT, cache_dir
 # Failures are reported with their stage and cell, so papermill and the kernel need not log them.
 logging.getLogger("papermill").addHandler(logging.NullHandler())
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _KERNEL_OPTIONS = (
     "--IPKernelApp.log_level=CRITICAL",
     "--IPKernelApp.ignore_cwd=True",
@@ -37,17 +39,9 @@ _KERNEL_OPTIONS = (
 )
 
 
-def _import_path() -> dict[str, str]:
-    """Variables that put the user's folder last on the path, where it can shadow no package."""
-    given = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
-    own = [entry for entry in sys.path if Path(entry).absolute() != Path.cwd()]
-    folders = dict.fromkeys(str(Path(entry).absolute()) for entry in (*given, *own, "."))
-    return {"PYTHONPATH": os.pathsep.join(folders), "PYTHONSAFEPATH": "1"}
-
-
 @dataclass
 class Execution:
-    """One run of a stage's notebook, which another thread may stop."""
+    """One run of a stage's notebook, which another thread may stop. A `server` forks its kernel."""
 
     stage: str
     source: NotebookNode
@@ -55,6 +49,7 @@ class Execution:
     environment: dict[str, str]
     folder: Path
     out: Path
+    server: Connection | None = None
     _kernels: list[AsyncKernelManager] = field(default_factory=list)
     _begun: list[NotebookNode] = field(default_factory=list)
     _stopped: bool = False
@@ -104,7 +99,10 @@ class Execution:
                 if os.name == "posix":
                     # Unlike a port, a socket in a private folder is closed to other users.
                     self.transport, self.ip = "ipc", str(sockets / "kernel")
-                environment = os.environ | _ONE_THREAD | _import_path() | execution.environment
+                if execution.server:
+                    self.provisioner = forked = Forked(parent=self, kernel_spec=self.kernel_spec)
+                    forked.line = execution.server
+                environment = kernel_environment() | execution.environment
                 await super().start_kernel(**options, env=environment)
                 execution._kernels.append(self)
                 if execution._stopped:

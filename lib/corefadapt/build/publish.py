@@ -14,7 +14,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from corefadapt.annotate.model import installed_model
-from corefadapt.build import notebooks
+from corefadapt.build import forking, notebooks
 from corefadapt.build.book import Request, execute, stand_in
 from corefadapt.build.checks import check_request
 from corefadapt.build.folder import result_files
@@ -44,9 +44,10 @@ def publish(
     )
     checked = check_request(request.parameters, root, names, request.scheduler)
     book = {s.name: stand_in(root, s.name, None) for s in stages if s.name not in names}
-    with scratch_folder() as staging:
+    with forking.server(len(chosen)) as server, scratch_folder() as staging:
         (staging / "results").mkdir()
-        for stage in execute(request, checked, chosen, book, root, staging, root / "_build"):
+        out = root / "_build"
+        for stage in execute(request, checked, chosen, book, root, staging, out, server):
             _store(stage, book[stage][0], staging / "results", root)
     if later := [s.name for s in stages if s.name not in names and {*names} & {*s.after}]:
         tell(f"If its results have changed, also publish what follows it: {', '.join(later)}")

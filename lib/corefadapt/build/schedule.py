@@ -1,7 +1,7 @@
 """Running stages two at a time, so that cores stay busy while one loads, draws or waits."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def _share_jobs(executions: Sequence[Execution], jobs: int) -> None:
 
 def run_stages(
     stages: Sequence[Stage], prepare: Callable[[str], Execution], jobs: int
-) -> Iterator[tuple[str, NotebookNode]]:
+) -> Generator[tuple[str, NotebookNode], None, None]:
     """Yield each stage as it finishes, using `jobs` cores in all. A failure stops the rest."""
     lanes = min(jobs, _MOST_AT_ONCE)
     waiting = sorted(stages, key=lambda stage: -longest_chain(stage, stages) if lanes > 1 else 0)

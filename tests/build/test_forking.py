@@ -1,0 +1,67 @@
+import json
+import sys
+
+import psutil
+import pytest
+
+from corefadapt.build import forking, notebooks
+from corefadapt.build.execute import Execution
+from corefadapt.errors import CorefAdaptError
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked only on Linux")
+
+
+@pytest.fixture(scope="module")
+def server():
+    with forking.server(stages=5) as line:
+        yield line
+
+
+def execution(folder, line, code, **environment):
+    (folder / "notebooks").mkdir(exist_ok=True)
+    (folder / "notebooks" / "stage.py").write_text(f"# %%\n{code}\n")
+    source = notebooks.read_source(folder, "stage")
+    return Execution("stage", source, {}, environment, folder / "work", folder / "out", line)
+
+
+def printed(*arguments, **environment):
+    return json.loads(next(notebooks.outputs(execution(*arguments, **environment).run())).text)
+
+
+def test_a_stage_starts_loaded_and_sees_nothing_of_the_one_before(server, tmp_path):
+    code = """\
+import json, os, sys
+loaded = sys.modules["corefadapt.study.results"]
+print(json.dumps([hasattr(loaded, "mark"), os.environ.get("OWN"), os.environ.get("LEFT")]))
+loaded.mark = os.environ["LEFT"] = "1"
+"""
+    assert printed(tmp_path, server, code, OWN="first") == [False, "first", None]
+    assert printed(tmp_path, server, code) == [False, None, None]
+
+
+def test_a_readers_own_pyplot_figure_is_on_the_page(server, tmp_path):
+    page = execution(tmp_path, server, "import matplotlib.pyplot as plt; plt.plot([1, 2]);").run()
+    assert ["image/png" in output.data for output in notebooks.outputs(page)] == [True]
+
+
+def test_a_dead_kernel_is_reported_and_the_next_one_starts(server, tmp_path):
+    with pytest.raises(CorefAdaptError, match=r"code cell 1 .*kernel died"):
+        execution(tmp_path, server, "import os; os._exit(1)").run()
+    assert printed(tmp_path, server, "print(2)") == 2
+
+
+def test_nothing_outlives_the_server(tmp_path):
+    code = "import os; print([os.getppid(), os.getpid()])"
+    with forking.server(stages=5) as line:
+        processes = printed(tmp_path, line, code)
+        assert all(map(psutil.pid_exists, processes))
+    assert not any(map(psutil.pid_exists, processes))
+
+
+def test_a_server_that_died_is_reported(tmp_path):
+    before = set(psutil.Process().children())
+    with forking.server(stages=5) as line:
+        (process,) = set(psutil.Process().children()) - before
+        process.kill()
+        with pytest.raises(CorefAdaptError, match="kernels died"):
+            execution(tmp_path, line, "pass").run()
