@@ -1,12 +1,13 @@
 """Paired tests and intervals. The document is the unit: its seeds are not further documents."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from corefadapt.arrays import FloatArray
+from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.metrics import f1
 
 RESAMPLES = 2000
@@ -63,21 +64,27 @@ def paired_bootstrap(
     within a domain; F1 is averaged over seeds and then domains. With `over_seeds`, those are
     resampled too. Returns resamples × systems.
     """
-    random = np.random.default_rng(seed)
-
-    def times_drawn(size: int) -> FloatArray:
-        # Drawing one fewer than there are undoes the bootstrap's narrowness in small strata.
-        return random.multinomial(max(size - 1, 1), np.full(size, 1 / size), resamples) * 1.0
-
-    scores = []
+    sizes: list[int] = []
     for counts in domains:
-        totals = np.tensordot(times_drawn(len(counts)), counts, 1)
+        sizes += [len(counts), counts.shape[2]] if over_seeds else [len(counts)]
+    draws, scores = iter(_times_drawn(tuple(sizes), resamples, seed)), []
+    for counts in domains:
+        totals = np.tensordot(next(draws).astype(float), counts, 1)
         weights = totals.any(axis=-1) * 1.0
         if over_seeds:
-            drawn = weights * times_drawn(counts.shape[2])[:, None]
+            drawn = weights * next(draws)[:, None]
             weights = np.where(drawn.any(axis=-1, keepdims=True), drawn, weights)
         scores.append((f1(totals, metric) * weights).sum(-1) / np.maximum(weights.sum(-1), 1))
     return np.mean(scores, axis=0)
+
+
+@lru_cache(maxsize=8)
+def _times_drawn(sizes: tuple[int, ...], resamples: int, seed: int) -> list[IntArray]:
+    """How often each resample takes each item of each set. Most comparisons have the same sets."""
+    random = np.random.default_rng(seed)
+    # Drawing one fewer than there are undoes the bootstrap's narrowness in small strata.
+    draws = (random.multinomial(max(n - 1, 1), np.full(n, 1 / n), resamples) for n in sizes)
+    return [own.astype(np.uint8) for own in draws]
 
 
 def bootstrap_p_value(differences: FloatArray) -> float:
