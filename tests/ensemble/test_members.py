@@ -74,6 +74,16 @@ def test_a_users_function_can_be_the_objective(examples, ensemble):
     assert own == approx(table.competence(examples, "lea"), abs=1e-6)
 
 
+def test_remembered_scores_belong_to_their_metric_members_and_key(examples, ensemble):
+    other = train_ensemble(examples[:2], ensemble.centroids)
+    relabelled = examples[0].with_labels([0] * len(examples[0].mentions))
+    Pool.of({"news": ensemble}).competence(examples[:2], "b3")
+    pool, documents = Pool.of({"other": other, "news": ensemble}), [relabelled, *examples[:3]]
+    for metric in "b3", "muc":
+        counts = [[count(d.labels, labels) for labels in pool.partitions(d)] for d in documents]
+        assert pool.competence(documents, metric) == approx(f1(counts, metric), abs=1e-6)
+
+
 def test_an_objective_is_imported_by_name_or_refused_with_the_choices():
     assert find_objective("sklearn.metrics:rand_score")([0, 0], [1, 1]) == 1
     with pytest.raises(CorefAdaptError, match="muc, b3, ceafm"):

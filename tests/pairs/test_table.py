@@ -56,6 +56,13 @@ def test_the_product_equals_multiplying_the_one_hot_rows(sample, features):
     assert (module.one_hot_product(rows, features, matrix) == vectors @ matrix).all()
 
 
+def test_one_classifier_alone_gets_the_very_sums_that_it_gets_among_others(sample):
+    rows = pair_table(sample[0].text, sample[0].mentions, RAHMAN_NG).rows
+    matrix = np.random.default_rng(0).normal(size=(one_hot(rows, RAHMAN_NG).shape[1], 3))
+    together, alone = (module.one_hot_product(rows, RAHMAN_NG, m) for m in (matrix, matrix[:, 1:2]))
+    assert (alone == together[:, 1:2]).all()
+
+
 def test_rows_too_wide_for_one_integer_are_still_told_apart():
     rows = np.full((3, 40), 255, np.uint8)
     rows[1, 0] = 0

@@ -69,8 +69,8 @@ def test_a_network_comes_back_from_the_cache_as_it_went_in(parts, tmp_path, monk
     expected = load_model(path).adapt(target[:1]).links(test, "gold")
     continued = Continued("neural", str(path))
     computed = continued.fit(sources, target[:1])
-    monkeypatch.setattr(sharing, "_small", sharing._Recent())
-    monkeypatch.setattr(sharing, "_stateless", sharing._Recent())
+    monkeypatch.setattr(sharing, "_small", sharing.Recent(10**8))
+    monkeypatch.setattr(sharing, "_stateless", sharing.Recent(10**8))
     monkeypatch.setattr(Neural, "adapt", lambda *_, **__: pytest.fail("it was adapted again"))
     restored = continued.fit(sources, target[:1])
     assert computed.links(test, "gold") == restored.links(test, "gold") == expected != []

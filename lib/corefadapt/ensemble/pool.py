@@ -15,8 +15,12 @@ from corefadapt.errors import CorefAdaptError
 from corefadapt.fitting import as_labels, fit_shared
 from corefadapt.metrics import f1
 from corefadapt.metrics.counts import count_partitions
+from corefadapt.runtime.cache import MISSING
 from corefadapt.runtime.keys import digest
-from corefadapt.runtime.sharing import shared_all
+from corefadapt.runtime.sharing import Recent, shared_all
+
+# The tasks of one seed have most of their families and documents in common.
+_latest_scores, _KEY_BYTES = Recent(30_000_000), 500
 
 
 class Member(NamedTuple):
@@ -68,10 +72,6 @@ class ScoreTable:
 
     distinct: FloatArray
     index: IntArray
-
-    def scores(self, metric: str) -> FloatArray:
-        """Documents × members."""
-        return f1(self.distinct, metric).astype(np.float32)[self.index]
 
     def totals(self) -> FloatArray:
         """Each member's counts, summed over the documents."""
@@ -130,11 +130,8 @@ class Pool:
         key = tuple(document.fingerprint for document in documents)
         if key not in self._tables:
             calls = [(family, document) for document in documents for _, family in self.families]
-            keys = [family.fingerprint + document.fingerprint for family, document in calls]
-            counts, indices = zip(*shared_all(sweep, calls, keys), strict=True)
-            starts = np.cumsum([0, *map(len, counts[:-1])], dtype=np.int32)
-            index = np.concatenate(indices) + np.repeat(starts, list(map(len, indices)))
-            self._tables[key] = ScoreTable(np.concatenate(counts), index.reshape(len(key), -1))
+            counts, indices = _sweeps(calls)
+            self._tables[key] = ScoreTable(counts, np.concatenate(indices).reshape(len(key), -1))
         return self._tables[key]
 
     def competence(self, documents: Sequence[Document], objective: Objective) -> FloatArray:
@@ -142,12 +139,12 @@ class Pool:
         key = digest(objective), tuple(document.fingerprint for document in documents)
         if key in self._tables:
             return self._tables[key]
+        calls = [(family, document) for document in documents for _, family in self.families]
         if isinstance(objective, str):
-            values = self.table(documents).scores(objective)
+            rows = _scores(calls, objective)
         else:
-            calls = [(f, d, objective) for d in documents for _, f in self.families]
-            values = np.concatenate(shared_all(_judge, calls)).reshape(len(documents), -1)
-        return self._tables.setdefault(key, values)
+            rows = shared_all(_judge, [(*call, objective) for call in calls])
+        return self._tables.setdefault(key, np.concatenate(rows).reshape(len(documents), -1))
 
     def overall(self, documents: Sequence[Document], objective: Objective) -> FloatArray:
         """Each member's Λ on all the documents: from summed counts, or a function's mean."""
@@ -160,6 +157,27 @@ def sweep(family: Family, document: Document) -> tuple[FloatArray, IntArray]:
     """Decode with every member, and count each distinct partition once."""
     partitions, index = distinct_partitions(family.partitions(document))
     return count_partitions(document.labels, partitions).astype(np.float32), index
+
+
+def _sweeps(calls: Sequence[tuple[Family, Document]]) -> tuple[FloatArray, list[IntArray]]:
+    """The counts of several sweeps as one table, and for each sweep its members' rows there."""
+    keys = [family.fingerprint + document.fingerprint for family, document in calls]
+    counts, indices = zip(*shared_all(sweep, calls, keys), strict=True)
+    starts = np.cumsum([0, *map(len, counts[:-1])], dtype=np.int32)
+    return np.concatenate(counts), list(map(np.add, indices, starts))
+
+
+def _scores(calls: Sequence[tuple[Family, Document]], metric: str) -> list[FloatArray]:
+    """The scores of each family's members on each document."""
+    keys = [(metric, family.fingerprint, document.fingerprint) for family, document in calls]
+    rows: list[Any] = list(map(_latest_scores.get, keys))
+    if missing := [place for place, row in enumerate(rows) if row is MISSING]:
+        counts, indices = _sweeps([calls[place] for place in missing])
+        scores = f1(counts, metric).astype(np.float32)
+        for place, index in zip(missing, indices, strict=True):
+            rows[place] = scores[index]
+            _latest_scores.put(keys[place], rows[place], rows[place].nbytes + _KEY_BYTES)
+    return rows
 
 
 def _judge(family: Family, document: Document, objective: Any) -> FloatArray:

@@ -154,7 +154,22 @@ def one_hot_product(rows: IntArray, features: FeatureSet, matrix: FloatArray) ->
     if len(matrix) != sizes.sum() or rows.shape[1] != len(sizes):
         raise CorefAdaptError("these weights belong to other features; train the model again")
     matrix = np.ascontiguousarray(matrix, np.float32)
-    return _sum_rows(np.ascontiguousarray(rows), sizes.cumsum() - sizes, matrix)
+    rows, offsets = np.ascontiguousarray(rows), sizes.cumsum() - sizes
+    if matrix.shape[1] == 1:
+        return _sum_weights(rows, offsets, matrix[:, 0])[:, None]
+    return _sum_rows(rows, offsets, matrix)
+
+
+@njit(cache=True)
+def _sum_weights(rows: IntArray, offsets: IntArray, weights: FloatArray) -> FloatArray:
+    """`_sum_rows` for one classifier, without an inner loop that would be most of the time."""
+    sums = np.empty(len(rows), np.float32)
+    for row in range(len(rows)):
+        total = np.float32(0)
+        for feature in range(len(offsets)):
+            total += weights[np.uint64(offsets[feature] + rows[row, feature])]
+        sums[row] = total
+    return sums
 
 
 @njit(cache=True)

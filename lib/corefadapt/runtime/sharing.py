@@ -19,12 +19,12 @@ _LARGEST_REMEMBERED, _ROOM = 2_000_000, 160_000_000
 _WITHOUT_STATE = _ROOM // 20
 
 
-class _Recent:
-    """The values that were used last, as far as there is room."""
+class Recent:
+    """The values that were used last, as far as there is `room` in bytes."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
         self._values: OrderedDict[object, tuple[Any, int]] = OrderedDict()
-        self._size, self._lock = 0, Lock()
+        self._room, self._size, self._lock = room, 0, Lock()
 
     def get(self, key: object) -> Any:
         with suppress(KeyError):
@@ -36,11 +36,11 @@ class _Recent:
         with self._lock:
             self._size += size - self._values.get(key, (None, 0))[1]
             self._values[key] = value, size
-            while self._size > _ROOM:
+            while self._size > self._room:
                 self._size -= self._values.popitem(last=False)[1][1]
 
 
-_small, _stateless = _Recent(), _Recent()
+_small, _stateless = Recent(_ROOM), Recent(_ROOM)
 
 
 def shared(function: Callable[..., T], *arguments: Any) -> T:
