@@ -68,21 +68,24 @@ def screen_pass(
     """
     width, anaphors = table.shape[1], len(offsets) - 1
     # Each mention's vector is summed once per role, however many pairs it is in.
-    slot_of = {np.int64(first): 0}
-    slot = np.empty(len(antecedent), np.int64)
-    for pair in range(len(antecedent)):
-        slot[pair] = slot_of.setdefault(np.int64(antecedent[pair]), len(slot_of))
-    base = 2 * anaphors
-    owner, role = np.empty(base + len(slot_of), np.int64), np.empty(base + len(slot_of), np.int64)
+    base, features = 2 * anaphors, mention_rows.shape[1]
+    owner = np.empty(base + first + anaphors, np.int64)
+    role = np.empty(base + first + anaphors, np.int64)
     for anaphor in range(anaphors):
         owner[2 * anaphor], role[2 * anaphor] = first + anaphor, _ANAPHOR
         owner[2 * anaphor + 1], role[2 * anaphor + 1] = first + anaphor, _NEW
-    for mention, place in slot_of.items():
-        owner[base + place], role[base + place] = mention, _ANTECEDENT
-    shifts = np.arange(ROLES).repeat(mention_rows.shape[1]).reshape(ROLES, -1)
-    listed = np.empty(len(copies) * (mention_rows.shape[1] + pairs.shape[1]), np.uint64)
-    vectors = np.zeros((len(owner), width), np.float32)
-    for vector in range(len(owner)):
+    slot, used = np.zeros(first + anaphors, np.int64), base + 1
+    slot[first], owner[base], role[base] = base, first, _ANTECEDENT
+    for mention in antecedent:
+        if not slot[mention]:
+            slot[mention], owner[used], role[used] = used, mention, _ANTECEDENT
+            used += 1
+    shifts = np.empty((ROLES, features), np.int64)
+    for own in range(ROLES):
+        shifts[own] = own
+    listed = np.empty(len(copies) * (features + pairs.shape[1]), np.uint64)
+    vectors = np.zeros((used, width), np.float32)
+    for vector in range(used):
         count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
         _gather(vectors, vector, table, listed, count)
         for copy in copies:
@@ -94,14 +97,14 @@ def screen_pass(
     for anaphor in range(anaphors):
         new = _output(vectors, 2 * anaphor + 1, table, 1)
         for pair in range(offsets[anaphor], offsets[anaphor + 1]):
-            _combine(hidden, pair, vectors, 2 * anaphor, base + slot[pair])
+            _combine(hidden, pair, vectors, 2 * anaphor, slot[antecedent[pair]])
             _gather(hidden, pair, table, listed, _list_rows(listed, pairs, pair, pair_rows, copies))
             scores[pair] = _output(hidden, pair, table, 0) - new
     if weight <= 0:
         return scores
 
     errors = softmax_gradient(scores, offsets, correct)[1]
-    back, reached = np.zeros_like(vectors), np.zeros(len(owner), np.bool_)
+    back, reached = np.zeros((used, width), np.float32), np.zeros(used, np.bool_)
     touched[0] = touched[1] = True
     for anaphor in range(anaphors):
         new_error = 0.0
@@ -110,14 +113,14 @@ def screen_pass(
                 continue
             new_error -= errors[pair]
             _pass_back(hidden, pair, table, gradient, 0, weight * errors[pair])
-            _uncombine(back, hidden, pair, vectors, 2 * anaphor, base + slot[pair])
-            reached[2 * anaphor] = reached[base + slot[pair]] = True
+            _uncombine(back, hidden, pair, vectors, 2 * anaphor, slot[antecedent[pair]])
+            reached[2 * anaphor] = reached[slot[antecedent[pair]]] = True
             count = _list_rows(listed, pairs, pair, pair_rows, copies)
             _scatter(gradient, touched, listed, count, hidden, pair)
         _pass_back(vectors, 2 * anaphor + 1, table, gradient, 1, weight * new_error)
         _add(back, 2 * anaphor + 1, vectors, 2 * anaphor + 1)
         reached[2 * anaphor + 1] = new_error != 0
-    for vector in range(len(owner)):
+    for vector in range(used):
         if reached[vector]:
             count = _list_rows(listed, mention_rows, owner[vector], shifts[role[vector]], copies)
             _scatter(gradient, touched, listed, count, back, vector)

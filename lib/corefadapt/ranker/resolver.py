@@ -22,7 +22,7 @@ ROUNDS = 250
 _FEWEST_TO_REPORT = 100
 # A study puts the same few documents to one ranker after another. Long ones are too large to keep,
 # and an encoding goes when its text does.
-_MOST_REMEMBERED, _MOST_REMEMBERED_MENTIONS = 24, 800
+_MENTIONS_REMEMBERED, _MOST_IN_ONE = 12_000, 800
 _REMEMBERED: WeakKeyDictionary[Text, dict[tuple[Mention, ...], Encoding]] = WeakKeyDictionary()
 _REMEMBERING = Lock()
 
@@ -41,15 +41,19 @@ def examples_of(documents: Iterable[Document], encoder: Encoder | None = None) -
 
 def _encode(document: Document, encoder: Encoder | None) -> Encoding:
     text, mentions = document.text, document.mentions
-    if encoder or len(mentions) > _MOST_REMEMBERED_MENTIONS:
+    if encoder or len(mentions) > _MOST_IN_ONE:
         return encode(text, mentions, encoder, job_count() if encoder else 1)
     with _REMEMBERING:
         known = _REMEMBERED[text] = _REMEMBERED.pop(text, {})
         if mentions not in known:
             known[mentions] = encode(text, mentions)
-        while sum(map(len, _REMEMBERED.values())) > _MOST_REMEMBERED:
+        while _mentions_remembered() > _MENTIONS_REMEMBERED:
             _REMEMBERED.pop(next(iter(_REMEMBERED), text), None)
         return known[mentions]
+
+
+def _mentions_remembered() -> int:
+    return sum(len(mentions) for known in _REMEMBERED.values() for mentions in known)
 
 
 class Ranker:
