@@ -57,7 +57,7 @@ def _as_png(figure: "Figure") -> tuple[str, int]:
 
     drawn, packed = io.BytesIO(), io.BytesIO()
     cropped: dict[str, Any] = {"bbox_inches": "tight", "pad_inches": 0.04}
-    figure.savefig(drawn, format="png", dpi=_DOTS_PER_INCH, facecolor="white", **cropped)
+    figure.savefig(drawn, format="tiff", dpi=_DOTS_PER_INCH, facecolor="white", **cropped)
     # A palette takes a third of the space, and published notebooks store their figures.
     image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     image.save(packed, format="png")

@@ -36,7 +36,8 @@ class Task:
     def __post_init__(self) -> None:
         for part in ("sources", "labelled", "test"):
             object.__setattr__(self, part, tuple(getattr(self, part)))
-        seen = {(d.name, d.text.words) for d in (*self.sources, *self.labelled)}
+        names = {document.name for document in self.test}
+        seen = [(d.name, d.text.words) for d in (*self.sources, *self.labelled) if d.name in names]
         if both := [d.name for d in self.test if (d.name, d.text.words) in seen]:
             raise CorefAdaptError(f"{both[0]} is both learnt from and tested; keep the two apart")
 
