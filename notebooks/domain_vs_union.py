@@ -423,8 +423,10 @@ comparisons.show_contrasts(proposals, "Each proposal against its rivals", metric
 # ## What this cannot show
 
 # %% tags=["hide-input"]
+from corefadapt.lab import count_words
+
 their_words = papers.paper_table("uryupina_table1").query("domain != 'whole'")["tokens"].median()
-our_words = sum(len(d.text.words) for d in tasks[run.corpus.name][0].sources)
+our_words = count_words(tasks[run.corpus.name][0].sources)
 say(
     f"A domain model here trains on about {our_words / len(run.corpus.domains):,.0f} words, and "
     f"the paper's median domain has {their_words:,.0f}. Read our verdicts as being about domains "

@@ -3,7 +3,8 @@ from pytest import approx
 
 from corefadapt.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
-from corefadapt.metrics import compare, compare_corpora, score
+from corefadapt.metrics import compare, score
+from support.scoring import compare_corpora
 
 
 def document(spans, labels, name="d", words=12, **fields):

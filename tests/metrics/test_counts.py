@@ -10,8 +10,9 @@ from scipy.optimize import linear_sum_assignment
 
 from corefadapt import formats
 from corefadapt.errors import CorefAdaptError
-from corefadapt.metrics import METRICS, compare_corpora, count, f1, score
+from corefadapt.metrics import METRICS, count, f1, score
 from corefadapt.metrics.counts import count_partitions
+from support.scoring import compare_corpora
 
 
 def labellings(lowest=-1):

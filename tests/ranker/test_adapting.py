@@ -10,6 +10,7 @@ from corefadapt.ranker.model import RankingModel
 from corefadapt.ranker.recommended import Recommended, should_pool
 from corefadapt.ranker.resolver import examples_of
 from corefadapt.ranker.shared import SharedRanker, light_screen
+from support.scoring import compare_corpora
 
 
 def without_pronoun_links(document):
@@ -25,7 +26,7 @@ def conll(model, documents):
     responses = [
         d.with_labels(model.links(examples_of([d])[0].encoding).labels()) for d in documents
     ]
-    return metrics.f1(metrics.compare_corpora(documents, responses), "conll")
+    return metrics.f1(compare_corpora(documents, responses), "conll")
 
 
 def test_continued_training_learns_other_guidelines(sample):

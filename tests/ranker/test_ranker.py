@@ -13,6 +13,7 @@ from corefadapt.ranker.decode import Links
 from corefadapt.ranker.kernels import softmax_gradient
 from corefadapt.ranker.resolver import Ranker, examples_of
 from corefadapt.ranker.screen import new_screen
+from support.scoring import compare_corpora
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +78,7 @@ def test_eagerness_decides_a_doubtful_link():
 def test_the_ranker_beats_string_matching_on_unseen_documents(ranker, sample):
     def conll(resolve):
         responses = [document.with_labels(resolve(document)) for document in sample[1::2]]
-        return metrics.f1(metrics.compare_corpora(sample[1::2], responses), "conll")
+        return metrics.f1(compare_corpora(sample[1::2], responses), "conll")
 
     strings = conll(lambda document: [document.text.quote(m).lower() for m in document.mentions])
     assert len(ranker.model.forests) == 1

@@ -1,6 +1,6 @@
 """Coreference metrics as counts that add up across documents."""
 
-from corefadapt.metrics.alignment import compare, compare_corpora
+from corefadapt.metrics.alignment import compare
 from corefadapt.metrics.counts import COUNT_NAMES, count
 from corefadapt.metrics.matching import MATCHES
 from corefadapt.metrics.scores import METRIC_LABELS, METRICS, Score, f1, score
@@ -12,7 +12,6 @@ __all__ = [
     "METRIC_LABELS",
     "Score",
     "compare",
-    "compare_corpora",
     "count",
     "f1",
     "score",

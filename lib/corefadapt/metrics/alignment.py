@@ -1,7 +1,6 @@
 """Score documents whose key and response may have different mentions."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from corefadapt.document import Document, Mention, renumber
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.metrics.counts import COUNT_NAMES, count
 from corefadapt.metrics.matching import MATCHES, match_mentions
-from corefadapt.metrics.pairing import pair_documents
 
 
 def compare(
@@ -42,17 +40,6 @@ def compare(
         given.pop(partners[mention]) if mention in partners else -1 for mention in wanted
     ]
     return count(key_labels + [-1] * len(given), response_labels + list(given.values()))
-
-
-def compare_corpora(
-    key: Iterable[Document],
-    response: Iterable[Document],
-    match: str = "exact",
-    drop_singletons: bool = False,
-) -> FloatArray:
-    """Pair the documents, and sum their counts."""
-    counts = compare_pairs(pair_documents(key, response), match, drop_singletons)
-    return counts.sum(axis=0)
 
 
 def compare_pairs(

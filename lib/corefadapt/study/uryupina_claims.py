@@ -6,6 +6,7 @@ from corefadapt.document import Corpus
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast, Where
+from corefadapt.study.tasks import count_words
 
 PAPER = "Uryupina and Poesio (2012)"
 # The number of claims in this file, for which every interval is corrected.
@@ -27,10 +28,7 @@ def method_contrast(
 
 def small_domains(corpus: Corpus) -> list[str]:
     """The half of the domains with the fewest words."""
-    words = {
-        domain: sum(len(document.text.words) for document in documents)
-        for domain, documents in corpus.by_domain().items()
-    }
+    words = {domain: count_words(own) for domain, own in corpus.by_domain().items()}
     return sorted(sorted(words, key=words.__getitem__)[: (len(words) + 1) // 2])
 
 
