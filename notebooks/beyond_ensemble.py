@@ -24,7 +24,7 @@ profile = "quick"  # quick: six domains, one seed. full: all, five seeds. publis
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
-targets = []  # The domains that take a turn as the target. Empty means all.
+targets = []  # The target domains. Empty means all, or half in quick on the default corpus.
 target_documents = 5  # How many of the target's documents are labelled.
 metric = "conll"  # The metric to report, which is also the objective Λ.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
@@ -109,6 +109,7 @@ versions = {
     "improved+diagonal-metric": improved | {"distance": "diagonal"},
     "improved+full-metric": improved | {"distance": "full"},
 }
+target_names = target_names or (run.corpus.domains[::2] if run.is_tour else ())
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names)
 # The domains that each target's ranker learns from, as in the chapter on the ranker.
 groups = shared_rankers or (2 if run.profile == "quick" else 0)

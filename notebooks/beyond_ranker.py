@@ -108,7 +108,8 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 # The splits are those of {doc}`adaptation`. Each domain is the target in turn. A seed draws its
 # labelled documents, and the rest are tested with gold mentions and singletons kept. The sources
 # are all documents of the other domains. To save time the quick profile trains just two source
-# rankers, each on half the domains and for the other half, so its scores are lower.
+# rankers, each on half the domains and for the other half, so its scores are lower. Unless you
+# name a corpus, it stops after the first of them.
 #
 # `source-only` never sees the target, and `screens-only` is `source-only` without its trees. Both
 # are trained once for all seeds: {py:obj}`~corefadapt.lab.SharedRanker` is the same ranker, with
@@ -127,7 +128,8 @@ def rankers(encoder=None, suffix=""):
 
 
 groups = shared_rankers or (2 if quick else 0)
-tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, source_groups=groups)
+targets = run.corpus.domains[::2] if run.is_tour else ()
+tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, targets, source_groups=groups)
 main = run.with_yours(evaluate(rankers(), tasks, experiment="main"), tasks, experiment="main")
 
 # %% [markdown]
@@ -205,6 +207,7 @@ def chains_found(task, resolver):
 
 
 resolvers, split = resolvers_of(run, network), own_split(run)
+split = replace(split, test=split.test[::2]) if run.is_tour else split
 if "network" in resolvers:
     words_alone = replace(key, text=replace(key.text, syntax=None)).with_mentions([])
     story = [Task([d for d in split.sources if d != key], [], [words_alone])]
@@ -225,8 +228,8 @@ if not quick:
 # %% [markdown]
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
 # resolvers learn from the corpus's train split, or from three quarters of it if it names none, and
-# are tested on the documents kept for that. The quick profile trains on only a few documents. On
-# GUM the network is [the stored `english`](../book/manual/neural.md), which learnt from that split.
+# are tested on the documents kept for that. The quick profile uses only a few documents. On GUM
+# the network is [the stored `english`](../book/manual/neural.md), which learnt from that split.
 
 # %%
 from corefadapt.lab import AdaptedDetector, syntax_origins
@@ -267,7 +270,7 @@ table(scores.rename(index={"detect": "found"}), caption, percent=True)
 # Most of these train from scratch for every target. To afford that, **all seven use a light
 # learner**, {py:obj}`~corefadapt.lab.LightRanker`: one narrow screen without trees, a draw of the
 # source documents, and the first seed. Compare them with one another, and not with the scores
-# above. The quick profile takes two targets.
+# above. The quick profile takes one target, or two of a corpus that you name.
 
 # %%
 from corefadapt.lab import LightRanker, shuffled
@@ -279,7 +282,7 @@ if has_sources:
     light_tasks = [
         replace(task, sources=shuffled(task.sources, task.seed)[:drawn])
         for task in leave_one_domain_out(run.corpus, target_documents, run.seeds[:1])
-    ][: 2 if quick else None]
+    ][: 1 if run.is_tour else 2 if quick else None]
     ways = [
         "target-only",
         "union",

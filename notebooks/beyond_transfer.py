@@ -31,7 +31,7 @@ target_documents = 5  # How many documents are labelled when a single genre is t
 metric = "conll"  # The metric of the figures and comparisons.
 shared_rankers = 0  # Source rankers for the domains to share. 0: two in quick, one each in full.
 detector_documents = 0  # Source documents for a genre's detector. 0: 60, and in quick no detector.
-target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in full, craft.
+target_corpora = []  # Names or paths. Empty: litbank, mudoco and, in full, ontogum and craft.
 test_words = 0  # Words examined in each target corpus. 0 means 3,000 in quick and 12,000 in full.
 # With none the two-by-two trains rankers, and otherwise networks. Empty means none in quick.
 network = ""

@@ -98,9 +98,10 @@ from corefadapt.lab import cross_validation, leave_one_domain_out
 
 used_seeds = run.seeds if run.seeds_given else run.seeds[:3]
 adapting = leave_one_domain_out(run.corpus, target_documents, used_seeds)
-across = read_every_way(adapting[:2] if quick else adapting, ["svm", "logistic"], "across")
+classifiers = ["svm"] if run.is_tour else ["svm", "logistic"]
+across = read_every_way(adapting[:2] if quick else adapting, classifiers, "across")
 folds = cross_validation(run.corpus, 5, used_seeds[:1])
-tried = ["svm"] if quick else ["svm", "logistic"]
+tried = ["svm"] if quick else classifiers
 within = read_every_way(folds[::5] if quick else folds, tried, "within")
 
 # %% [markdown]
@@ -165,6 +166,7 @@ table(summary, "B³ points under every reading", percent=True)
 
 # %% [markdown]
 # The quick profile adapts to two targets only, and within a domain tries the SVM on one fold.
+# Unless you name a corpus, it leaves out logistic regression.
 #
 # Do not pick the best reading from such a curve. It was found on the test documents, and the best
 # of many noisy estimates is too high.

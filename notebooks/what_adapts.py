@@ -28,7 +28,7 @@ labelled_words = 5000  # How many words of each target are labelled in the main 
 target_documents = None  # If given, so many whole documents are labelled there instead.
 metric = "conll"  # The metric of the figures and comparisons.
 curve_words = [1000, 2000, 20000]  # The curves' other points. The quick profile takes the first.
-target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in full, craft.
+target_corpora = []  # Names or paths. Empty: litbank, mudoco and, in full, ontogum and craft.
 stated_types = []  # The types of entity that your own target_corpora mark. Empty means all.
 test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and all in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
@@ -68,7 +68,7 @@ say(run.notice)
 # profile's: the quick one has one draw, a few test documents and no star.
 
 # %%
-from corefadapt.lab import resolvers_of, shifts_of
+from corefadapt.lab import count_words, resolvers_of, shifts_of
 
 resolvers = resolvers_of(run, network)
 best = list(resolvers)[-1]
@@ -88,13 +88,7 @@ say(shifts.notice)
 if best != "network":
     say("**The network is left out,** and the ranker knows no types: `-p network english` adds it.")
 sizes = pd.DataFrame(
-    (
-        t.target,
-        part,
-        len(own),
-        sum(len(d.text.words) for d in own),
-        sum(len(d.mentions) for d in own),
-    )
+    (t.target, part, len(own), count_words(own), sum(len(d.mentions) for d in own))
     for t in ten
     for part, own in (("one draw", t.labelled), ("the test", t.test))
 ).set_axis(["Target", "Part", "Documents", "Words", "Mentions"], axis=1)

@@ -27,7 +27,7 @@ labelled_words = 5000  # How many words of each target have their chains marked.
 target_documents = None  # If given, mentions and chains are compared on so many documents instead.
 metric = "conll"  # The metric of the figures and comparisons.
 mention_cost = 0.5  # The time to mark a document's mentions, as a share of that for its chains.
-target_corpora = []  # Names or paths. Empty: litbank, mudoco, ontogum and, in full, craft.
+target_corpora = []  # Names or paths. Empty: litbank and, in full, mudoco, ontogum and craft.
 test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and all in full.
 # english, a model file, train or none. Empty: none in quick, and in full english for GUM.
 network = ""
@@ -64,6 +64,7 @@ from corefadapt.lab import AdaptedDetector, evaluate, resolvers_of, shifts_of
 
 resolvers = resolvers_of(run, network)
 best = list(resolvers)[-1]
+named_targets = named_targets or ([run.companion("litbank")] if run.is_tour else ())
 shifts = shifts_of(run, named_targets, test_words=test_words)
 
 

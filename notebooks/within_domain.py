@@ -103,7 +103,8 @@ table(pd.DataFrame(advice), f"The three nearest neighbours of {new.name}", perce
 # The paper tests on a fifth of each domain. A small domain would then have two or three test
 # documents, so by default we cross-validate, and every document is tested once for each seed.
 # Within each training set a further fifth is held out, to choose the number of centroids and to
-# tune the baselines. By default mentions are gold, and singletons count.
+# tune the baselines. By default mentions are gold, and singletons count. Unless you name a corpus,
+# the quick profile tests on only two of the folds.
 #
 # | Method | In the results | What it does |
 # |---|---|---|
@@ -130,6 +131,7 @@ def tasks_of(documents):
         made = fixed_split(documents, run.seeds)
     else:
         made = cross_validation(documents, fold_count, run.seeds)
+        made = [task for n, task in enumerate(made) if n % fold_count < 2 or not run.is_tour]
     return [task.detecting() for task in made] if mentions == "detect" else made
 
 

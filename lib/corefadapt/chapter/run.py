@@ -88,6 +88,14 @@ class Run:
             sentences.append("**Surface rules stand in for a parser**; install spaCy to use one.")
         return " ".join(filter(None, sentences))
 
+    @property
+    def is_tour(self) -> bool:
+        """Whether this is the quick profile on a corpus that the user did not choose.
+
+        The published profile has all of that corpus's scores, so a chapter may take short cuts.
+        """
+        return self.profile == "quick" and not self.named
+
     @cached_property
     def stamp(self) -> dict[str, Any]:
         """What two stages must share for one to use the other's results."""

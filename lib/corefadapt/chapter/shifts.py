@@ -140,7 +140,7 @@ def shifts_of(
     """
     quick, sources = run.profile == "quick", own_split(run).sources
     texts, taught = ({document.name for document in part} for part in (run.corpus, sources))
-    names = ["litbank", "mudoco", "ontogum"] + ([] if quick else ["craft"])
+    names = ["litbank", "mudoco"] + ([] if quick else ["ontogum", "craft"])
     chosen = [t for t in target_corpora or map(run.companion, names) if t]
     targets = [t if isinstance(t, Corpus) else corpus_for_stages(t) for t in chosen]
     others = (without_singletons(d) for d in run.corpus if d.split != "train")
