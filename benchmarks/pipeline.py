@@ -5,11 +5,12 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.commands import COMMAND, Cost, cost_of
+from benchmarks.commands import COMMAND, Cost, cost_of, seconds_in_turns
 from benchmarks.timing import summary
 from corefadapt.runtime.cache import cache_dir
 from corefadapt.runtime.resources import ROOT
@@ -50,14 +51,26 @@ def cold_book(repeats: int, profile: str, stages: Sequence[str] = ()) -> dict[st
 
 
 def against_release(repeats: int, release: Path | None) -> dict[str, Any]:
-    """The quick book, and that of another checkout in turn with it. The ratio is theirs to ours."""
+    """The quick book in turns with another checkout's, and with the published book.
+
+    The ratio is their quick book's time to ours.
+    """
     if release is None:
         return cold_book(repeats, "quick")
     theirs = {"PYTHONPATH": str(release.absolute() / "lib")}
-    costs = [[_build("quick", (), 2, given=own)[0] for own in (theirs, {})] for _ in range(repeats)]
-    before, now = (median(cost.cpu_seconds for cost in side) for side in zip(*costs, strict=True))
-    times = summary([(old.seconds, new.seconds) for old, new in costs])
-    return times | {"baseline_cpu_seconds": before, "cpu_seconds": now}
+    # Each turn is as long as its book is expected to be, so that all end together.
+    books, times = [("quick", theirs, 5.0), ("quick", {}, 3.0), ("published", {}, 3.0)], []
+    for _ in range(repeats):
+        with ExitStack() as stack:
+            runs = []
+            for profile, given, turn in books:
+                scratch = stack.enter_context(tempfile.TemporaryDirectory())
+                runs.append(
+                    (_command(profile, (), 2, Path(scratch, "out")), _cold(scratch) | given, turn)
+                )
+            times.append(seconds_in_turns(runs))
+    quick = summary([(before, now) for before, now, _ in times])
+    return quick | {"published_seconds": median(published for *_, published in times)}
 
 
 def published_book(repeats: int) -> dict[str, Any]:
@@ -139,11 +152,18 @@ def _build(
     """Build a book from an empty cache, with no kernel compiled yet."""
     with tempfile.TemporaryDirectory() as scratch:
         out = out or Path(scratch, "out")
-        command = [COMMAND, "book", "--profile", profile, "--jobs", str(jobs), "--out", str(out)]
-        command += [word for stage in stages for word in ("--only", stage)]
-        variables = _cache_in(scratch) | {"NUMBA_CACHE_DIR": f"{scratch}/kernels"} | (given or {})
-        cost = cost_of([*command, *options], variables)
+        command = [*_command(profile, stages, jobs, out), *options]
+        cost = cost_of(command, _cold(scratch) | (given or {}))
         return cost, _tables(out / "results")
+
+
+def _command(profile: str, stages: Sequence[str], jobs: int, out: Path) -> list[str]:
+    command = [COMMAND, "book", "--profile", profile, "--jobs", str(jobs), "--out", str(out)]
+    return command + [word for stage in stages for word in ("--only", stage)]
+
+
+def _cold(scratch: str) -> dict[str, str]:
+    return _cache_in(scratch) | {"NUMBA_CACHE_DIR": f"{scratch}/kernels"}
 
 
 def _cache_in(scratch: str) -> dict[str, str]:
