@@ -39,6 +39,20 @@ loaded.mark = os.environ["LEFT"] = "1"
     assert printed(tmp_path, server, code) == [False, None, None]
 
 
+def test_stages_do_not_share_a_random_state(server, tmp_path):
+    code = "import numpy; print(numpy.random.random())"
+    assert printed(tmp_path, server, code) != printed(tmp_path, server, code)
+
+
+def test_what_a_readers_module_wrote_is_flushed_when_its_kernel_ends(server, tmp_path):
+    (tmp_path / "idea.py").write_text(
+        f"log = open({str(tmp_path / 'log')!r}, 'w')\ndef fit(): pass"
+    )
+    code = f"import sys; sys.path.append({str(tmp_path)!r}); import idea; idea.log.write('kept')"
+    execution(tmp_path, server, code).run()
+    assert (tmp_path / "log").read_text() == "kept"
+
+
 def test_a_readers_own_pyplot_figure_is_on_the_page(server, tmp_path):
     page = execution(tmp_path, server, "import matplotlib.pyplot as plt; plt.plot([1, 2]);").run()
     assert ["image/png" in output.data for output in notebooks.outputs(page)] == [True]

@@ -156,6 +156,7 @@ def execute(
     from corefadapt.build.schedule import run_stages
     from corefadapt.chapter.account import PUBLISH_VARIABLE, STORE_VARIABLE
     from corefadapt.chapter.settings import FALLBACK_VARIABLE
+    from corefadapt.runtime.cache import source_version
     from corefadapt.runtime.progress import STAGE_VARIABLE
 
     started, results = time.monotonic(), staging / "results"
@@ -175,7 +176,9 @@ def execute(
         }
         source = notebooks.read_source(root, stage)
         parameters = checked.values[stage] | {"results_dir": str(results)}
-        return Execution(stage, source, parameters, environment, staging / "work", out, server)
+        # Once the library is edited, the server has other code than a kernel's workers would load.
+        line = server if source_version.__wrapped__() == source_version() else None
+        return Execution(stage, source, parameters, environment, staging / "work", out, line)
 
     with closing(run_stages(chosen, prepare, request.jobs)) as finished:
         for stage, notebook in finished:

@@ -12,11 +12,13 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
 from threading import Lock
 from typing import Any
 
+import numpy as np
 import psutil
 from jupyter_client.provisioning import LocalProvisioner
 
@@ -110,13 +112,17 @@ class Forked(LocalProvisioner):
 
 
 def _load() -> None:
+    import pandas as pd
+
     from corefadapt.metrics import count
 
+    pd.options.display.max_columns = 20  # As when it is imported in a kernel.
     for name in _LOADED:
         import_module(name)
     count([0], [0])  # This sets up the compiler, and every stage counts.
 
 
+@cache
 def _load_corpus(name: str) -> None:
     from corefadapt.chapter.settings import corpus_for_stages
 
@@ -133,14 +139,14 @@ def _serve(line: Connection) -> Sequence[str]:
             if corpus := environment.get(CORPUS_VARIABLE):
                 _load_corpus(corpus)
             memory.settle()
-            if kernel := os.fork():
-                kernels.append(kernel)
-                continue
-            os.setsid()
-            exit_with(parent)
-            os.environ.update(environment)
-            line.send(os.getpid())
-            return arguments
+            if not (kernel := os.fork()):
+                exit_with(parent)
+                os.environ.update(environment)
+                np.random.seed()  # A reader's method may draw from it.
+                return arguments
+            kernels.append(kernel)
+            os.setpgid(kernel, kernel)
+            line.send(kernel)
     # None is collected before now, so that no other process can have been given its number.
     for kernel in kernels:
         with suppress(ProcessLookupError):

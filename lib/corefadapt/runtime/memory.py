@@ -1,6 +1,5 @@
 """Handing freed memory back to the system, and sparing the garbage collector needless work."""
 
-import atexit
 import ctypes
 import gc
 from collections.abc import Iterator
@@ -31,4 +30,3 @@ def settle() -> None:
     """What is loaded now stays until the process ends, so the collector need not visit it."""
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    atexit.register(gc.freeze)  # Nor need it visit anything as the process ends.
