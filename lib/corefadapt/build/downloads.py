@@ -1,11 +1,14 @@
 """The section that ends each chapter: its notebook, its results, and how to run it."""
 
+import io
 import zipfile
+from functools import lru_cache
 from pathlib import Path
 
 from corefadapt.build import notebooks
 from corefadapt.build.folder import result_files
 from corefadapt.build.students import binder_link, for_jupyter, repository
+from corefadapt.runtime.files import sha256
 
 _KINDS = {
     ".csv": "scores as CSV",
@@ -20,14 +23,24 @@ def stored_files(results: Path, stage: str) -> list[str]:
     return sorted(result_files(results, [stage]) + packed)
 
 
-def _contents(results: Path, stage: str, names: list[str]) -> dict[str, bytes]:
-    """The files, with the table of F1. The published results leave out most, as they are large."""
-    contents = {name: (results / name).read_bytes() for name in names}
-    if f"{stage}.csv" not in names and any("_documents.csv" in name for name in names):
+@lru_cache(maxsize=32)
+def _archive(results: Path, stage: str, checksums: tuple[tuple[str, str | None], ...]) -> bytes:
+    """These files, with the table of F1. The published results leave out most, as they are large.
+
+    A draft of the book has the same ones, so an archive is kept for as long as its files are alike.
+    """
+    contents = {name: (results / name).read_bytes() for name, _ in checksums}
+    if f"{stage}.csv" not in contents and any("_documents.csv" in name for name in contents):
         from corefadapt.study.store import read_results, scores_as_csv
 
         contents[f"{stage}.csv"] = scores_as_csv(read_results(results, stage))
-    return contents
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in contents.items():
+            # An entry with no date, so that the same results give the same archive.
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return packed.getvalue()
 
 
 def write_downloads(root: Path, stage: str, results: Path | None, source: Path) -> str:
@@ -38,12 +51,8 @@ def write_downloads(root: Path, stage: str, results: Path | None, source: Path) 
     names = stored_files(results, stage) if results else []
     kinds = [kind for suffix, kind in _KINDS.items() if any(suffix in name for name in names)]
     if results and kinds:
-        with zipfile.ZipFile(folder / f"{stage}-results.zip", "w") as archive:
-            for name, content in _contents(results, stage, names).items():
-                # An entry with no date, so that the same results give the same archive.
-                entry = zipfile.ZipInfo(name)
-                entry.external_attr = 0o644 << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+        checksums = tuple((name, sha256(results / name)) for name in names)
+        (folder / f"{stage}-results.zip").write_bytes(_archive(results, stage, checksums))
         link = f"{{download}}`This page's results </downloads/{stage}-results.zip>`"
         offers.append(f"{link}: {', '.join(kinds)}")
     if address := repository():

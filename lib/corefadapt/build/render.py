@@ -8,7 +8,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import yaml
@@ -72,14 +73,18 @@ def rendering_early(
 ) -> Iterator[Callable[[], Path | None]]:
     """Render a draft while stages run. Yield a function that waits for it, and gives its folder."""
     draft = staging / "draft"
-    _write_source(root, book, staging / "results", banner, draft)
+
+    def begin() -> "subprocess.Popen[str]":
+        _write_source(root, book, staging / "results", banner, draft)
+        return running.enter_context(_jupyter_book(draft))
 
     def finished() -> Path | None:
-        process.communicate()
+        (process := begun.result()).communicate()
         # Sphinx would not repeat a warning, so after one everything is rendered afresh.
         return None if process.returncode else draft
 
-    with _jupyter_book(draft) as process:
+    with ExitStack() as running, ThreadPoolExecutor(1) as thread:
+        begun = thread.submit(begin)
         yield finished
 
 
