@@ -22,7 +22,7 @@ ROUNDS = 250
 _FEWEST_TO_REPORT = 100
 # A study puts the same few documents to one ranker after another. Long ones are too large to keep,
 # and an encoding goes when its text does.
-_MENTIONS_REMEMBERED, _MOST_IN_ONE = 12_000, 800
+_TEXTS_REMEMBERED, _MENTIONS_REMEMBERED, _MOST_IN_ONE = 300, 12_000, 800
 _REMEMBERED: WeakKeyDictionary[Text, dict[tuple[Mention, ...], Encoding]] = WeakKeyDictionary()
 _REMEMBERING = Lock()
 
@@ -47,7 +47,7 @@ def _encode(document: Document, encoder: Encoder | None) -> Encoding:
         known = _REMEMBERED[text] = _REMEMBERED.pop(text, {})
         if mentions not in known:
             known[mentions] = encode(text, mentions)
-        while _mentions_remembered() > _MENTIONS_REMEMBERED:
+        while len(_REMEMBERED) > _TEXTS_REMEMBERED or _mentions_remembered() > _MENTIONS_REMEMBERED:
             _REMEMBERED.pop(next(iter(_REMEMBERED), text), None)
         return known[mentions]
 
