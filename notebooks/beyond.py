@@ -52,8 +52,8 @@ def has(where):
 # %% [markdown]
 # ## All the methods, on the same documents
 #
-# Here each genre is the target of the others, under one set of guidelines. The oracle looks at the
-# answers, so it is a bound and not a method.
+# Here one genre at a time is the target of the others, under one set of guidelines. The oracle
+# looks at the answers, so it is a bound and not a method.
 
 # %% tags=["hide-input"]
 if has(rung("recommended")) or has(rung("adaptive")):

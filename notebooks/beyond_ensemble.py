@@ -84,7 +84,8 @@ table(picked, "Each rule's member, and its CoNLL F1 on the five neighbours", per
 # We call one combination **improved**: mean vectors, the mean rule, `k` by leave-one-out and no
 # learnt distance, which is {py:obj}`~corefadapt.lab.IMPROVED`. It was the best of 36 on GUM's dev
 # documents, and was fixed before any other document was scored. The splits and members are those of
-# [the adaptation chapter](adaptation.ipynb).
+# [the adaptation chapter](adaptation.ipynb). Unless you name a corpus or `targets`, the quick
+# profile takes half of its targets.
 
 # %%
 from dataclasses import asdict

@@ -26,6 +26,7 @@ profile = "quick"  # quick: six domains, one seed. full: all, five seeds. publis
 domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
+targets = []  # The main experiment's. Empty means all, or half in quick on the default corpus.
 target_documents = 5  # How many documents of the target domain are labelled.
 metric = "conll"  # The metric of the figures and comparisons.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
@@ -44,7 +45,7 @@ from corefadapt.lab import comparisons, metrics, plots, results, say, show, star
 run = start(corpus, profile, domains, seeds, results_dir, stage="beyond_ranker")
 run.use(target_documents=target_documents, metric=metric, shared_rankers=shared_rankers)
 run.use(source_documents=source_documents, encoder=encoder, network=network, methods=methods)
-curve_sizes = run.use(curve_sizes=curve_sizes)["curve_sizes"]
+curve_sizes, targets = run.use(curve_sizes=curve_sizes, targets=targets).values()
 quick, label = run.profile == "quick", metrics.METRIC_LABELS[metric]
 say(run.notice)
 if not (has_sources := len(run.corpus.domains) > 1):
@@ -109,7 +110,7 @@ chain_view(key, key.with_labels(links.labels().tolist()))
 # labelled documents, and the rest are tested with gold mentions and singletons kept. The sources
 # are all documents of the other domains. To save time the quick profile trains just two source
 # rankers, each on half the domains and for the other half, so its scores are lower. Unless you
-# name a corpus, it stops after the first of them.
+# name a corpus or `targets`, only half of the domains take their turn.
 #
 # `source-only` never sees the target, and `screens-only` is `source-only` without its trees. Both
 # are trained once for all seeds: {py:obj}`~corefadapt.lab.SharedRanker` is the same ranker, with
@@ -128,7 +129,7 @@ def rankers(encoder=None, suffix=""):
 
 
 groups = shared_rankers or (2 if quick else 0)
-targets = run.corpus.domains[::2] if run.is_tour else ()
+targets = targets or (run.corpus.domains[::2] if run.is_tour else ())
 tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, targets, source_groups=groups)
 main = run.with_yours(evaluate(rankers(), tasks, experiment="main"), tasks, experiment="main")
 

@@ -50,7 +50,8 @@ say(run.notice)
 # {cite:t}`gandhi2023` timed their annotators, and found marking mentions nearly twice as fast as
 # marking chains. We take that as the cost, so the same afternoon buys the chains of some text or
 # the mentions of twice as much. The source, the targets and their test sets are those of
-# {doc}`what_adapts`, from {py:obj}`~corefadapt.lab.shifts_of`.
+# {doc}`what_adapts`, from {py:obj}`~corefadapt.lab.shifts_of`. The quick profile takes LitBank
+# alone, unless you name others.
 #
 # Chains show whether a corpus marks singletons, and spans alone do not. So
 # {py:obj}`~corefadapt.lab.Continued` tells that convention to the model that gets only mentions.

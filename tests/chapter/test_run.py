@@ -64,6 +64,7 @@ def test_the_sample_stands_in_only_when_no_corpus_was_asked_for(capsys):
 def test_only_the_quick_profile_on_no_chosen_corpus_takes_short_cuts():
     runs = start(), start(profile="full"), start("sample")
     assert [run.is_tour for run in runs] == [True, False, False]
+    assert runs[0].stamp != runs[2].stamp
 
 
 def test_a_chosen_corpus_has_no_companions(mirror):

@@ -104,7 +104,7 @@ class Run:
             "checksum": keys.describe([(d, d.split) for d in self.corpus])[0],
             "profile": self.profile,
             "seeds": list(self.seeds),
-        }
+        } | ({"tour": True} if self.is_tour else {})
 
     def parsed(self, documents: Iterable[Document]) -> list[Document]:
         """The documents, where those without syntax get it if a method comes to read it."""
