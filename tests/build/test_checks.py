@@ -23,4 +23,4 @@ def test_a_stages_defaults_may_be_typed(stage):
     del defaults["results_dir"]
     defaults["corpus"] = "sample"
     typed = {name: str(value) for name, value in defaults.items()}
-    assert check_request(typed, ROOT, [stage]) == ({stage: defaults}, "")
+    assert check_request(typed, ROOT, [stage]) == ({stage: defaults}, "", "")
