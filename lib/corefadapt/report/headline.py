@@ -61,7 +61,7 @@ def setting(runs: pd.DataFrame, corpus: Corpus | None = None) -> str:
         origins = sorted({d.text.syntax.origin for d in corpus if d.text.syntax})
         parts["Trees"] = " and ".join(_TREES.get(origin, origin) for origin in origins)
         parts["Singletons"] = parts["Singletons"] if marks_singletons(corpus) else "not marked"
-    if results.are_draws(runs):
+    if results.are_draws(runs, {}):
         taught = runs[runs["target_words"] > 0]
         results_of = [c for c in ("domain", "resolver", "method", "target_words") if c in runs]
         draws = taught.groupby(results_of)["seed"].nunique()

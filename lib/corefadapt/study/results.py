@@ -94,7 +94,7 @@ def with_row(frame: pd.DataFrame, label: str, values: pd.Series) -> pd.DataFrame
 def interval(runs: pd.DataFrame, where: Where, metric: str = "conll") -> tuple[float, float, float]:
     """One condition's score, with the ends of its 95% bootstrap interval."""
     domains = _paired_counts(runs, [where])
-    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(select(runs, where)))
+    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(runs, where))
     low, high = np.quantile(resampled, [0.025, 0.975])
     return float(_observed(domains, metric)[0]), float(low), float(high)
 
@@ -128,7 +128,7 @@ def joint_contrasts(
     if not freedom:
         return (Contrast(one, other, gap, np.nan, np.nan, np.nan),) * 2
     # One seed gives every metric the same resamples.
-    draws = are_draws(select(runs, next(iter(sides.values()))[0]))
+    draws = are_draws(runs, next(iter(sides.values()))[0])
     resampled = np.mean(
         [paired_bootstrap(each, m, over_seeds=draws) for m, each in paired.items()], axis=0
     )
@@ -150,7 +150,7 @@ def contrast_of_gains(
     """One gain less another. Each is given as two conditions, the one after and the one before."""
     domains = _paired_counts(runs, [*first, *second])
     after, before, other_after, other_before = map(float, _observed(domains, metric))
-    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(select(runs, first[0])))
+    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(runs, first[0]))
     differences = resampled @ [1, -1, -1, 1]
     low, high = map(float, np.quantile(differences, [0.025, 0.975]))
     one, other = after - before, other_after - other_before
@@ -165,9 +165,9 @@ def t_test(runs: pd.DataFrame, first: Where, second: Where, metric: str) -> floa
     return paired_t_test(*np.concatenate(scores).T)
 
 
-def are_draws(runs: pd.DataFrame) -> bool:
-    """Whether each seed of these rows is a draw of labelled text."""
-    return "target_words" in runs and bool(runs["target_words"].notna().all())
+def are_draws(runs: pd.DataFrame, where: Where) -> bool:
+    """Whether each seed of a condition's rows is a draw of labelled text."""
+    return "target_words" in runs and bool(select(runs, where)["target_words"].notna().all())
 
 
 def _mean_over_seeds(counts: FloatArray, metric: str) -> FloatArray:
