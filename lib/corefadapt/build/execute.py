@@ -34,7 +34,8 @@ logging.getLogger("papermill").addHandler(logging.NullHandler())
 _KERNEL_OPTIONS = (
     "--IPKernelApp.log_level=CRITICAL",
     "--IPKernelApp.ignore_cwd=True",
-    "--IPKernelApp.exec_lines=__import__('corefadapt.runtime.memory').runtime.memory.settle()",
+    "--IPKernelApp.extra_extensions=corefadapt.build.extension",
+    "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--HistoryManager.enabled=False",
 )
 
