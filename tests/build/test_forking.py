@@ -53,6 +53,22 @@ def test_what_a_readers_module_wrote_is_flushed_when_its_kernel_ends(server, tmp
     assert (tmp_path / "log").read_text() == "kept"
 
 
+@pytest.mark.parametrize("forked", [True, False])
+def test_a_kernel_that_is_slow_to_answer_its_shutdown_can_still_flush(server, tmp_path, forked):
+    code = f"""\
+import pathlib, time
+kernel = get_ipython().kernel
+answer = kernel.control_handlers["shutdown_request"]
+async def late(*request):
+    await answer(*request)
+    time.sleep(0.5)
+    pathlib.Path({str(tmp_path / "open")!r}).write_text(str(kernel.iopub_thread.thread.is_alive()))
+kernel.control_handlers["shutdown_request"] = late
+"""
+    execution(tmp_path, server if forked else None, code).run()
+    assert (tmp_path / "open").read_text() == "True"
+
+
 def test_a_readers_own_pyplot_figure_is_on_the_page(server, tmp_path):
     page = execution(tmp_path, server, "import matplotlib.pyplot as plt; plt.plot([1, 2]);").run()
     assert ["image/png" in output.data for output in notebooks.outputs(page)] == [True]

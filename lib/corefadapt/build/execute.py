@@ -38,6 +38,8 @@ _KERNEL_OPTIONS = (
     "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--HistoryManager.enabled=False",
 )
+# A kernel is terminated after half of this. On a busy machine it needs more than Jupyter allows.
+_SECONDS_TO_END = 20.0
 
 
 @dataclass
@@ -97,6 +99,7 @@ class Execution:
 
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
                 self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+                self.shutdown_wait_time = _SECONDS_TO_END
                 if os.name == "posix":
                     # Unlike a port, a socket in a private folder is closed to other users.
                     self.transport, self.ip = "ipc", str(sockets / "kernel")
