@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.parallel import SHARE_VARIABLE
+from corefadapt.runtime.parallel import SHARE_VARIABLE, as_finished
 from support import tasks
 from support.tasks import run_tasks
 
@@ -15,8 +15,20 @@ from support.tasks import run_tasks
 def test_each_task_runs_once_and_comes_back_with_its_position(jobs, tmp_path, monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", jobs)
     log = tmp_path / "log"
-    assert run_tasks(tasks.logged_square, [(n, str(log)) for n in (3, 1, 2)]) == [9, 1, 4]
-    assert sorted(log.read_text().split()) == ["1", "2", "3"]
+    numbers = [3, 1, 2, 7, 5, 6, 4]
+    squares = run_tasks(tasks.logged_square, [(n, str(log)) for n in numbers])
+    assert squares == [n * n for n in numbers]
+    assert sorted(map(int, log.read_text().split())) == sorted(numbers)
+
+
+def test_one_worker_takes_over_the_stretch_of_another_that_is_held_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
+    (hold := tmp_path / "log.hold").touch()
+    calls = [(n, str(tmp_path / "log")) for n in range(3, 9)]
+    finished = as_finished(tasks.square_unless_held, calls)
+    assert [next(finished)[0] for _ in range(5)] == [3, 4, 5, 2, 1]
+    hold.unlink()
+    assert list(finished) == [(0, 9)]
 
 
 def test_two_jobs_are_two_processes_of_one_thread_each(tmp_path, monkeypatch):

@@ -143,8 +143,8 @@ def radial(pairs: PairTable, centroids: FloatArray, features: FeatureSet) -> Flo
     return _radial(pairs, features, centroids.tobytes())
 
 
-# A document is put to many ensembles with the same centroids, and then to many of their members.
-@lru_cache(maxsize=2)
+# A document is put to many members in turn, and a task's methods have a few sets of centroids.
+@lru_cache(maxsize=4)
 def _radial(pairs: PairTable, features: FeatureSet, centroids: bytes) -> FloatArray:
     width = sum(len(feature.values) for feature in features)
     points = np.frombuffer(centroids, np.float32).reshape(-1, width)

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ T = TypeVar("T")
 
 # The build runs stages side by side, and keeps each one's share of the jobs in a file.
 SHARE_VARIABLE = "COREFADAPT_JOBS_FILE"
+# For each folder of calls, the positions that this worker has yet to try.
+_untried: dict[Path, Iterator[int]] = {}
 
 
 def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
@@ -84,11 +87,12 @@ def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
     with joblib.parallel_config(
         "loky", inner_max_num_threads=1, initializer=start_worker, initargs=(os.getpid(),)
     ):
-        pool = joblib.Parallel(job_count(), return_as="generator_unordered", batch_size=1)
+        pool = joblib.Parallel(workers := job_count(), return_as="generator_unordered", batch_size=1)
     # Tasks have most of their documents in common, so a worker reads them all, once.
     with scratch_folder() as folder:
         (folder / "calls").write_bytes(cloudpickle.dumps(waiting))
-        yield from pool(joblib.delayed(_run_from)(folder / "calls", n) for n in range(len(waiting)))
+        starts = [n % workers * len(waiting) // workers for n in range(len(waiting))]
+        yield from pool(joblib.delayed(_run_next)(folder, start) for start in starts)
 
 
 def start_worker(parent: int) -> None:
@@ -96,11 +100,26 @@ def start_worker(parent: int) -> None:
     memory.settle()
 
 
-def _run_from(path: Path, position: int) -> tuple[int, Any]:
-    return run_one(*_read_calls(path)[position])
+def _run_next(folder: Path, start: int) -> tuple[int, Any]:
+    """Run a call that no worker has claimed.
+
+    Neighbouring tasks read the same models and scores, so a worker keeps to the stretch that
+    begins at its first `start`. Then it takes from the end of the stretch before.
+    """
+    calls = _read_calls(folder)
+    order = chain(range(start, len(calls)), reversed(range(start)))
+    position = next(n for n in _untried.setdefault(folder, order) if _claim(folder / str(n)))
+    return run_one(*calls[position])
+
+
+def _claim(path: Path) -> bool:
+    with suppress(FileExistsError):
+        path.touch(exist_ok=False)
+        return True
+    return False
 
 
 @lru_cache(maxsize=1)
-def _read_calls(path: Path) -> Sequence[tuple[Any, ...]]:
+def _read_calls(folder: Path) -> Sequence[tuple[Any, ...]]:
     with memory.collector_paused():
-        return pickle.loads(path.read_bytes())
+        return pickle.loads((folder / "calls").read_bytes())
