@@ -26,6 +26,15 @@ def rewritten(folder, change):
     return folder / "changed"
 
 
+@pytest.mark.parametrize(("name", "place"), [("~/a.model", "home/a.model"), ("~a.model",) * 2])
+def test_a_tilde_is_the_home_folder_or_else_part_of_a_name(name, place, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    load_model(MODEL).save(name)
+    assert list(tmp_path.rglob("*.model")) == [tmp_path / place]
+    assert load_model(name).method == "adaptive"
+
+
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_a_model_of_each_format_version_still_makes_its_stored_predictions(version, monkeypatch):
     folder = FIXTURES / f"model-v{version}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from corefadapt.errors import CorefAdaptError
 from corefadapt.formats.detection import detect, opening_text
 from corefadapt.formats.textfile import suffix
+from corefadapt.runtime.files import expanded
 
 MODEL, PAGE, EDITOR = "a model", "a page of chains", "a labelling page"
 LINKS, NEIGHBOURS = "a list of links", "a list of neighbours"
@@ -34,7 +35,7 @@ _OPENINGS = {
 
 def check_replaceable(path: str | os.PathLike[str], kind: str) -> None:
     """Refuse to write a file of this kind where there is one of another."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     is_stream = str(path).startswith(("/dev/std", "/dev/fd/"))
     if is_stream or not os.path.isfile(path) or not path.stat().st_size:  # noqa: PTH113
         return

@@ -19,6 +19,7 @@ from corefadapt.guidelines import Guidelines, marks_singletons, with_types
 from corefadapt.labels import has_chain, learnable
 from corefadapt.methods import METHODS, method_of, new_resolver, resolver_class
 from corefadapt.resolver import FindsMentions, GivesTypes, Resolver, Storable
+from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import DATA
 
 # The detector and the ranker load LightGBM, whose OpenMP runtime can clash with PyTorch's.
@@ -305,4 +306,4 @@ def _restore(state: dict[str, Any]) -> Model:
 def model_path(name: str | os.PathLike[str]) -> Path:
     """The file of a bundled model, unless there is a file of that name."""
     bundled = name in _BUNDLED and not Path(name).is_file()
-    return DATA / "models" / f"{name}.model" if bundled else Path(name)
+    return DATA / "models" / f"{name}.model" if bundled else expanded(name)

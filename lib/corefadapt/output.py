@@ -15,7 +15,7 @@ from corefadapt.formats.textfile import suffix
 from corefadapt.report.entities import entity_table
 from corefadapt.report.page import chain_page
 from corefadapt.report.rewriting import rewritten_texts
-from corefadapt.runtime.files import replacing
+from corefadapt.runtime.files import expanded, replacing
 
 # A document's own chains, if it is to be shown beside them, and the document.
 Pair = tuple[Document | None, Document]
@@ -32,7 +32,7 @@ def write(
     and replaces only a file of its own kind. Whatever the format cannot express gives a warning.
     """
     named = _numbered(checked(documents, f"documents for {path}"))
-    write_pairs(((None, document) for document in named), Path(path).expanduser(), format)
+    write_pairs(((None, document) for document in named), expanded(path), format)
 
 
 def write_pairs(pairs: Iterable[Pair], path: Path, format: str | None = None) -> None:

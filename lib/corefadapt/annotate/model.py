@@ -11,6 +11,7 @@ from typing import Any
 from corefadapt.annotate.tree import Tree
 from corefadapt.annotate.universal import to_universal
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import expanded
 
 _PACKAGE = "en_core_web_sm"
 _VARIABLE = "COREFADAPT_SPACY_MODEL"
@@ -26,7 +27,7 @@ def find_model() -> Path | None:
     if util.find_spec("spacy") is None:
         return None
     if named := os.environ.get(_VARIABLE):
-        folder = _with_config(Path(named).expanduser())
+        folder = _with_config(expanded(named))
         if folder is None:
             raise CorefAdaptError(
                 f"{_VARIABLE} is {named}, which holds no spaCy model; name the folder with "

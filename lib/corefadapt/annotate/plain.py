@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 from corefadapt.annotate import model
@@ -15,6 +14,7 @@ from corefadapt.errors import CorefAdaptError, note
 from corefadapt.formats.markup import find_markup
 from corefadapt.formats.prose import split_prose, split_text, text_of
 from corefadapt.formats.textfile import exact_text, stem
+from corefadapt.runtime.files import expanded
 
 # The name of a document that came as a string, and the domain of all plain text.
 PLAIN = "text"
@@ -33,7 +33,7 @@ def read_plain_text(
     It has syntax if spaCy is installed, unless `parse` is false. A model that needs syntax and
     finds none supplies its own.
     """
-    path = Path(path).expanduser()
+    path = expanded(path)
     document = Document(stem(path), PLAIN, _split(exact_text(path), speakers, path.name))
     if not document.text.words:
         raise EmptyText(f"{path}: the file is empty; give a file with some text in it")

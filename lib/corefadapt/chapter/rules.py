@@ -14,6 +14,7 @@ from corefadapt.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.methods import new_resolver
 from corefadapt.resolver import Resolver
+from corefadapt.runtime.files import expanded
 from corefadapt.runtime.imports import find_object
 from corefadapt.study.outside import Predictions
 
@@ -150,7 +151,7 @@ def _resolvers(given: Any, folders: bool) -> dict[str, Any]:
         if isinstance(each, str) and each in _OWN_METHODS:
             name, resolver = label or each, new_resolver(each)
         elif isinstance(each, str) and folders and (":" not in each or Path(each).is_dir()):
-            if not (folder := Path(each).expanduser().resolve()).is_dir():
+            if not (folder := expanded(each).resolve()).is_dir():
                 raise CorefAdaptError(
                     f"the method {each!r} is no folder of predictions; for a class, write "
                     "module:Class"

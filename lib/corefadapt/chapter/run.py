@@ -22,6 +22,7 @@ from corefadapt.document import Corpus, Document
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning, note
 from corefadapt.report.display import escape, export_to, say
 from corefadapt.runtime import memory
+from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import ROOT
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, published, store
@@ -273,8 +274,8 @@ def start(
         # The kernel is the build's own, and ends with this stage.
         memory.settle()
     if stage:
-        export_to(Path(results_dir), stage)
-    account = Account(stage, Path(results_dir)) if profile == "published" else None
+        export_to(expanded(results_dir), stage)
+    account = Account(stage, expanded(results_dir)) if profile == "published" else None
     published.current = account.store if account else None
     chosen = bool(corpus), bool(settings.fallback), bool(as_list(seeds))
-    return Run(prepared, profile, settings.seeds, Path(results_dir), *chosen, stage, account)
+    return Run(prepared, profile, settings.seeds, expanded(results_dir), *chosen, stage, account)

@@ -16,13 +16,14 @@ from corefadapt.formats.companions import forget_listings
 from corefadapt.formats.detection import detect, is_stray
 from corefadapt.formats.layout import files_under
 from corefadapt.formats.textfile import stem, suffix
+from corefadapt.runtime.files import expanded
 
 _TEXT_EXTENSIONS = (".txt", ".text", ".md", ".markdown")
 
 
 def plain_files(name: str) -> list[Path]:
     """The input's plain text files, or none if it is a corpus."""
-    path = Path(name).expanduser()
+    path = expanded(name)
     if not name or name in NAMED_CORPORA or not (path.is_dir() or path.is_file()):
         return []
     forget_listings()
@@ -44,7 +45,7 @@ def plain_files(name: str) -> list[Path]:
 
 def read_input(name: str, plain: list[Path], parse: bool, speakers: bool) -> Iterator[Document]:
     """The documents of the `plain` files, or else of the corpus, one at a time."""
-    root = Path(name).expanduser()
+    root = expanded(name)
 
     def read(file: Path) -> Document:
         return read_plain_text(file, parse=parse, speakers=speakers)

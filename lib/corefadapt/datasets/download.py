@@ -13,7 +13,7 @@ from urllib.parse import quote, urlsplit
 
 from corefadapt.datasets.registry import Source
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.runtime.files import replacing, sha256, unused
+from corefadapt.runtime.files import expanded, replacing, sha256, unused
 from corefadapt.runtime.resources import cache_dir
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def fetch(name: str, source: Source, sums: Mapping[str, str]) -> Path:
 
 def _local_path(mirror: str) -> Path:
     if not mirror.startswith("file:"):
-        return Path(mirror).expanduser()
+        return expanded(mirror)
     from urllib.request import url2pathname
 
     return Path(url2pathname(urlsplit(mirror).path))

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from importlib import util
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 from corefadapt.datasets.download import is_offline
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.cache import cached
+from corefadapt.runtime.files import expanded
 
 SUGGESTED = "FacebookAI/roberta-base"
 # The one that `english` reads with, so that one download serves every model.
@@ -39,7 +39,7 @@ def require_packages() -> None:
 def locate(name: str, revision: str = "") -> tuple[Path, str]:
     """The folder that holds the files, and the Hub's revision if they came from there."""
     require_packages()
-    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
+    folder = expanded(name)
     if name and folder.is_dir():
         revision = ""
     elif _HUB_NAME.fullmatch(name):

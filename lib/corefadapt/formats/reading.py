@@ -25,6 +25,7 @@ from corefadapt.formats.assemble import Located, Notes, report, such_as
 from corefadapt.formats.detection import describe, detect, opening_text, unread_notation
 from corefadapt.formats.layout import corpus_files, domain_of, split_of
 from corefadapt.formats.textfile import fault, stem, suffix
+from corefadapt.runtime.files import expanded
 
 _READERS: dict[str, Callable[[Path, Notes], Located]] = {
     "conllu": conllu.read,
@@ -41,7 +42,7 @@ _READERS: dict[str, Callable[[Path, Notes], Located]] = {
 
 def read(path: str | os.PathLike[str], domain: str | None = None) -> Corpus:
     """Read a file, or every corpus file under a folder. `domain` overrides their domains."""
-    root = Path(path).expanduser()
+    root = expanded(path)
     documents = tuple(iter_documents(root, domain))
     return Corpus(root.resolve().name if root.is_dir() else stem(root), documents)
 
@@ -58,7 +59,7 @@ def iter_documents(
     For scoring, `wordless` keeps the documents whose words are all underscores, and `as_key` reads
     the gold chains of a file that also holds predictions.
     """
-    root = Path(path).expanduser()
+    root = expanded(path)
     notes = Notes()
     companions.forget_listings()
     yield from read_files(_files(root, notes), root, domain, notes, wordless, as_key)

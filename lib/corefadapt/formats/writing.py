@@ -11,7 +11,7 @@ from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.formats import brat_writer, conll2012_writer, conllu_writer, jsonlines_writer
 from corefadapt.formats.assemble import Notes, report
 from corefadapt.formats.textfile import suffix
-from corefadapt.runtime.files import new_folder, replacing
+from corefadapt.runtime.files import expanded, new_folder, replacing
 
 _WRITERS: dict[str, Callable[[Iterable[Document], Notes], Iterator[str]]] = {
     ".conllu": conllu_writer.render,
@@ -29,7 +29,7 @@ def write(
     With `format="brat"`, `path` is a new or empty folder. The output appears whole or not at all.
     Whatever the format cannot express gives a warning.
     """
-    path = Path(path).expanduser()
+    path = expanded(path)
     if format is not None:
         check_choice("format", format, ("brat",))
         _write_brat(documents, path)
@@ -70,9 +70,9 @@ def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]
     Links and other spellings of a path are seen through. An input that is not a path, such as a
     corpus's name, is ignored.
     """
-    target = Path(os.path.realpath(Path(output).expanduser()))
+    target = Path(os.path.realpath(expanded(output)))
     for given in inputs:
-        source = Path(given).expanduser()
+        source = expanded(given)
         if _same(target, target) and any(_same(source, p) for p in (target, *target.parents)):
             raise CorefAdaptError(
                 f"{output}: writing here would overwrite the input {given}; choose another output"

@@ -19,13 +19,18 @@ from corefadapt.errors import CorefAdaptError
 WRITTEN = ".corefadapt-written"
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """A path as a user gives it: `~` is their home, and `~draft.txt` is a file."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown user)
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a scratch path whose content becomes that of `path` if the block succeeds.
 
     A file keeps its permissions, and a symbolic link, pipe or device is written through.
     """
-    path = Path(path)
+    path = expanded(path)
     with _explained(path):
         stream = str(path).startswith(("/dev/std", "/dev/fd/"))
         write = _pouring if stream or (path.exists() and not path.is_file()) else _renaming

@@ -87,7 +87,8 @@ def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
     with joblib.parallel_config(
         "loky", inner_max_num_threads=1, initializer=start_worker, initargs=(os.getpid(),)
     ):
-        pool = joblib.Parallel(workers := job_count(), return_as="generator_unordered", batch_size=1)
+        workers = job_count()
+        pool = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
     # Tasks have most of their documents in common, so a worker reads them all, once.
     with scratch_folder() as folder:
         (folder / "calls").write_bytes(cloudpickle.dumps(waiting))

@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import write_recorded
+from corefadapt.runtime.files import expanded, write_recorded
 from corefadapt.runtime.spreadsheet import text_cell
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
@@ -115,7 +115,7 @@ def read_results(folder: str | os.PathLike[str], stage: str = "") -> pd.DataFram
     `folder` is a results folder, the book or checkout that holds one, a chapter's download, or a
     STAGE_documents.csv.xz. The last two need no `stage`.
     """
-    path = Path(folder)
+    path = expanded(folder)
     places: list[Place] = [path, path / "results", path / "data" / "results"]
     if path.is_file():
         places = [zipfile.Path(path) if zipfile.is_zipfile(path) else path.parent]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from corefadapt.cli.options.shared import CORPUS, AddCommand, add_workers
+from corefadapt.runtime.files import expanded
 
 
 def _add_settings(command: ArgumentParser) -> None:
@@ -30,18 +31,18 @@ def add_commands(command: AddCommand) -> None:
     _add_settings(book)
     add("--only", action="append", default=[], metavar="STAGE", help="execute only this stage")
     add("--no-execute", action="store_true", help="render the published run; needs no corpus")
-    add("--out", type=Path, default=Path("_build"), metavar="DIR", help="(default: _build)")
+    add("--out", type=expanded, default=Path("_build"), metavar="DIR", help="(default: _build)")
     add_workers(book)
 
     add = command("notebooks", "book", "write the notebooks for students").add_argument
-    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write")
+    add("-o", "--output", type=expanded, required=True, metavar="DIR", help="the folder to write")
     add("--corpus", default="sample", metavar="NAME|PATH", help="their corpus (default: sample)")
     add("--solutions", action="store_true", help="keep the exercises' solutions")
 
     tasks = command("tasks", "book", "export a chapter's tasks, for a system that runs elsewhere")
     tasks.add_argument("stage", metavar="STAGE", help="a chapter that compares methods")
     tasks.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="a new folder"
+        "-o", "--output", type=expanded, required=True, metavar="DIR", help="a new folder"
     )
     _add_settings(tasks)
 

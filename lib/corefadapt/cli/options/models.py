@@ -1,9 +1,8 @@
 """The options of the commands that make a model."""
 
-from pathlib import Path
-
 from corefadapt.cli.options.shared import CORPUS, AddCommand, add_guidelines, add_workers
 from corefadapt.methods import METHODS
+from corefadapt.runtime.files import expanded
 
 
 def add_commands(command: AddCommand) -> None:
@@ -18,7 +17,7 @@ def add_commands(command: AddCommand) -> None:
     add("--encoder", metavar="NAME|PATH", help="a pretrained RoBERTa, such as "
         "FacebookAI/roberta-base (neural's default). It makes a ranker more accurate, but "
         "slower")  # fmt: skip
-    add("-o", "--output", type=Path, required=True, metavar="MODEL", help="the file to write")
+    add("-o", "--output", type=expanded, required=True, metavar="MODEL", help="the file to write")
     add_guidelines(train, types=False)
     add_workers(train)
 
@@ -28,7 +27,7 @@ def add_commands(command: AddCommand) -> None:
     add("labelled", metavar="LABELLED", nargs="?", help=f"annotated documents: {CORPUS}. Without "
         "them, the model is stored with --types and --singletons")  # fmt: skip
     add_guidelines(adapt)
-    add("-o", "--output", type=Path, required=True, metavar="NEW", help="the file to write")
+    add("-o", "--output", type=expanded, required=True, metavar="NEW", help="the file to write")
     add("--mentions-only", action="store_true",
         help="learn which spans to find, and do not read the chains")  # fmt: skip
     add("--estimate", action="store_true", help="also score the model with and without adapting, "

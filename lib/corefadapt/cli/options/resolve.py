@@ -1,8 +1,7 @@
 """The options of `resolve`."""
 
-from pathlib import Path
-
 from corefadapt.cli.options.shared import AddCommand, add_guidelines, add_output, add_reading
+from corefadapt.runtime.files import expanded
 
 
 def add_commands(command: AddCommand) -> None:
@@ -14,7 +13,7 @@ def add_commands(command: AddCommand) -> None:
     add_guidelines(resolve)
     add("--mentions", choices=("gold", "detect"), help="gold links the spans marked in the input, "
         "and detect finds them (default: detect, unless it has spans and no chains)")  # fmt: skip
-    add("--explain", type=Path, metavar="FILE", help="write each document's neighbours and "
+    add("--explain", type=expanded, metavar="FILE", help="write each document's neighbours and "
         "chosen member as JSON lines (adaptive and grand-ensemble)")  # fmt: skip
-    add("--links", type=Path, metavar="FILE", help="write each mention's likely antecedents and "
-        "their probabilities as JSON lines (recommended, ranker and neural)")  # fmt: skip
+    add("--links", type=expanded, metavar="FILE", help="write each mention's likely antecedents "
+        "and their probabilities as JSON lines (recommended, ranker and neural)")  # fmt: skip

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
-from pathlib import Path
+
+from corefadapt.runtime.files import expanded
 
 CORPUS = "a name (sample, gum, ontogum, litbank, mudoco, craft), a file or a folder"
 
@@ -17,7 +18,7 @@ def _positive(text: str) -> int:
 
 def add_output(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("-o", "--output", type=Path, required=True,
+    add("-o", "--output", type=expanded, required=True,
         help="the file to write: .conllu, .conll or .jsonl; .html to read; .csv for the "
         "entities; .txt for the text with names in place of pronouns")  # fmt: skip
     add("--format", choices=("brat",), help="make the output a new folder, to correct in brat")
