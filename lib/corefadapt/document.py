@@ -7,7 +7,7 @@ feature code takes only the former, so gold annotation cannot reach a feature.
 import hashlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import NamedTuple, overload
 
@@ -127,9 +127,7 @@ class Text:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the content, for cache keys."""
-        return _digest(
-            self.words, self.sentence_starts, self.speakers, self.syntax, self.entity_tags
-        )
+        return _digest(*(getattr(self, part.name) for part in fields(self)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -251,18 +249,8 @@ class Document:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the content, for cache keys."""
-        return _digest(
-            self.name,
-            self.domain,
-            self.text.fingerprint,
-            self.mentions,
-            self.labels,
-            self.minimal_spans,
-            self.optional,
-            self.split,
-            self.types,
-            self.done,
-        )
+        parts = (getattr(self, part.name) for part in fields(self) if part.name != "text")
+        return _digest(self.text.fingerprint, *parts)
 
 
 @dataclass(frozen=True, repr=False)

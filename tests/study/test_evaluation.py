@@ -1,5 +1,5 @@
 import importlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import pandas as pd
 import pytest
@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier
 
 from corefadapt import train
-from corefadapt.document import Corpus, Mention
+from corefadapt.document import Corpus, Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.lab import (
     AdaptiveEnsemble,
@@ -27,6 +27,7 @@ from corefadapt.lab import (
     results,
 )
 from corefadapt.metrics import COUNT_NAMES, compare
+from corefadapt.study.tasks import Found
 
 
 @pytest.fixture(autouse=True)
@@ -115,6 +116,30 @@ def test_a_workers_note_reaches_the_user_from_the_cache_too(task):
     for _ in range(2):
         with pytest.warns(CorefAdaptWarning, match="k is 99"):
             evaluate({"wide": AdaptiveEnsemble(99)}, [task])
+
+
+@pytest.mark.parametrize("part", [*fields(Document), *fields(Text)], ids=lambda part: part.name)
+def test_a_change_to_any_part_of_a_document_misses_the_cache(task, part):
+    document, other = task.test[0], task.sources[0]
+    values = {"text": other.text, "labels": document.labels[::-1]}
+    values["mentions"] = document.mentions[::-1]
+    change = {part.name: values.get(part.name, "changed")}
+    if part in fields(Text):
+        change = {"text": replace(document.text, **change)}
+    assert replace(document, **change).fingerprint != document.fingerprint
+    assert replace(document).fingerprint == document.fingerprint
+
+
+def test_corrected_heads_are_scored_again(task):
+    key = next(d for d in task.test if any(m.end - m.start > 1 for m in d.mentions))
+    lasts = {key.name: sorted({Mention(m.end - 1, m.end) for m in key.mentions})}
+
+    def matched(head):
+        marked = replace(key, heads={mention: head(mention) for mention in key.mentions})
+        own = replace(task, test=[marked], detector=Found(lasts), match="head")
+        return evaluate({"alone": Singletons()}, [own])["b3_recalled"].item()
+
+    assert matched(lambda mention: mention.end - 1) > matched(lambda mention: mention.start)
 
 
 def test_workers_run_a_class_as_it_now_stands(task, tmp_path, monkeypatch):
