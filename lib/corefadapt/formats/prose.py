@@ -59,7 +59,7 @@ _SAID = re.compile(
     r"(?!\s*[,:]\s*[\"'])"
 )
 # An abbreviation in emphasis that leaves out its stop, as in `_Mr_.`, is still one word.
-_MARK_BEFORE_STOP = re.compile(r"(?<=[^\W_])[_*~]{1,3}(?=\.$)")
+MARK_BEFORE_STOP = re.compile(r"(?<=[^\W_])[_*~]{1,3}(?=\.$)")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # After an abbreviation, only a word that is no name shows that a sentence has begun.
 _OPENERS = (
@@ -81,7 +81,7 @@ def _is_accent(character: str) -> bool:
 def standard_form(word: str) -> str:
     """One spelling for all the typographic variants of a word."""
     typed = unicodedata.normalize("NFC", "".join(map(_typed, word)))
-    typed = _MARK_BEFORE_STOP.sub("", typed)
+    typed = MARK_BEFORE_STOP.sub("", typed)
     return {"--": "—", "---": "—", "''": '"'}.get(typed, typed)
 
 

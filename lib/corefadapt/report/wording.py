@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from corefadapt import lexicons
 from corefadapt.annotate.tagging import tag_words
 from corefadapt.annotate.words import NAME_PARTICLES, TAGS
 from corefadapt.document import Mention, Text
-from corefadapt.formats.prose import standard_form
+from corefadapt.formats.prose import MARK_BEFORE_STOP, standard_form
 
 _NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
 _NO_SPACE_AFTER = frozenset("($“")
@@ -17,7 +18,7 @@ _SELF = frozenset({"i", "me", "my", "mine", "myself"})
 # A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
 _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
 _IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", "."}
-_MARKUP = re.compile(r"(?<!\w)[_*]+|[_*]+(?!\w)")
+_EMPHASIS = re.compile(r"[_*~]")
 
 
 def printed(text: Text) -> Text:
@@ -41,9 +42,14 @@ def printed(text: Text) -> Text:
 
 
 def wording(text: Text, mention: Mention) -> str:
-    """A mention of a `printed` text, on one line."""
-    pieces = (text.original[slice(*text.characters(Mention(*p)))] for p in mention.pieces())
-    return " ".join(_MARKUP.sub("", " ".join(pieces)).split()) or text.quote(mention)
+    """A mention of a `printed` text, on one line and without the marks of emphasis."""
+    parts = []
+    for start, end in mention.pieces():
+        spans = text.offsets[start:end]
+        gaps = [" ", *(text.original[one[1] : other[0]] for one, other in pairwise(spans))]
+        for gap, span in zip(gaps, spans, strict=True):
+            parts += _EMPHASIS.sub("", gap), MARK_BEFORE_STOP.sub("", text.original[slice(*span)])
+    return " ".join("".join(parts).split()) or text.quote(mention)
 
 
 def is_pronoun(text: Text, mention: Mention) -> bool:
