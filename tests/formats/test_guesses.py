@@ -112,6 +112,13 @@ def test_the_words_are_found_in_any_of_the_first_columns(load, layout, column):
     assert f"from column {column}" in said if column else not said
 
 
+def test_words_that_are_all_numbers_are_not_taken_for_row_numbers(load):
+    rows = [f"d 0 {n} {word} - -" for n, word in enumerate(["10", "20", "30"])]
+    (document,), said = load({"a.conll": conll(*rows)})
+    assert document.text.words == ("10", "20", "30")
+    assert "from column" not in said
+
+
 def test_documents_with_no_name_take_the_files(load):
     documents, _ = load({"tale.conll": conll("0\tJo\t(1)", header="# begin document ") * 2})
     assert [(d.name, d.stand_in_name) for d in documents] == [("tale",) * 2, ("tale-2",) * 2]

@@ -143,7 +143,8 @@ def word_column(rows: list[list[str]]) -> int:
         column = [row[index] for row in rows]
         repeats = sum(above == below for above, below in pairwise(column))
         if index >= WORD:
-            is_label = len(column) > 2 and "".join(column).isdecimal()
+            words_follow = any(row[index + 1] not in NOTHING for row in rows)
+            is_label = len(column) > 2 and "".join(column).isdecimal() and words_follow
         else:
             is_label = repeats >= len(column) // 2 or all(map(_DIGIT.search, set(column)))
         if not is_label:
