@@ -3,9 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
 
 from corefadapt.document import Document, Mention, reading_order
 from corefadapt.errors import CorefAdaptError
+
+T = TypeVar("T")
 
 
 def check_document(document: Document) -> None:
@@ -31,6 +35,15 @@ def checked(documents: Iterable[Document], role: str, unique: bool = False) -> I
             )
         names.add(document.name)
         yield document
+
+
+def at_least_one(items: Iterable[T], path: Path) -> Iterator[T]:
+    """What is to be written. With nothing, a file of the user's would be emptied."""
+    item = None
+    for item in items:
+        yield item
+    if item is None:
+        raise CorefAdaptError(f"{path}: there are no documents to write; give at least one")
 
 
 def check_order(document: Document) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corefadapt import formats, kinds
 from corefadapt.annotate.plain import PLAIN
-from corefadapt.checking import checked
+from corefadapt.checking import at_least_one, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError
 from corefadapt.formats.textfile import suffix
@@ -37,6 +37,7 @@ def write(
 
 def write_pairs(pairs: Iterable[Pair], path: Path, format: str | None = None) -> None:
     """Write the second of each pair. A web page also shows the first, as its gold chains."""
+    pairs = at_least_one(pairs, path)
     documents = (document for _, document in pairs)
     kind = None if format is not None else check_destination(path)
     if kind not in _ANSWERS:

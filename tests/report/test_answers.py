@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from corefadapt import Mention, entities, replace_pronouns, write
+from corefadapt import CorefAdaptError, Document, Mention, Text, entities, replace_pronouns, write
 from corefadapt.annotate.plain import as_document
 from corefadapt.formats.inline import parse
 
@@ -56,6 +56,9 @@ def marked(notation):
             "Ada rang Ada's son. Ada's son ran.",
         ),
         ("{Ada|a} left. _{She|a}_ ran.", "Ada left. _Ada_ ran."),
+        ("{The _old_ mill|m} shut. We saw {it|m}.", "The _old_ mill shut. We saw the old mill."),
+        ("_{Mr_. Roe|r} left. We saw {him|r}.", "_Mr_. Roe left. We saw Mr. Roe."),
+        ("{The A* rule|r} won. We use {it|r}.", "The A* rule won. We use the A* rule."),
         ("{Ada|a} hurt {herself|a}, and {I|i} saw.", "Ada hurt herself, and I saw."),
         ("{She|a} is {a doctor|a}. {He|b} met {his|b} aunt.", "She is a doctor. He met his aunt."),
         ("Prices {rose|e}. {It|e} hurt.", "Prices rose. It hurt."),
@@ -79,6 +82,20 @@ def test_entities_have_names_counts_and_places_and_the_most_mentioned_come_first
         ("a tram", "object", 1, ("a tram",), "line 1, column 8"),
     ]
     assert entities(replace(document, names=("Tram 28", *[""] * 4)))[1].name == "Tram 28"
+
+
+def test_underscores_that_a_corpus_has_in_a_word_stay_in_its_name():
+    document = Document("code", "code", Text(("__init__", "ran")), (Mention(0, 1),), (0,))
+    assert entities(document)[0].name == "__init__"
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "html", "jsonl"])
+def test_no_documents_do_not_empty_a_file(extension, tmp_path):
+    write([marked("{Ada|a} said {she|a} won.")], path := tmp_path / f"out.{extension}")
+    before = path.read_bytes()
+    with pytest.raises(CorefAdaptError, match="no documents to write"):
+        write([], path)
+    assert path.read_bytes() == before
 
 
 def test_a_speakers_chain_has_the_speakers_name():

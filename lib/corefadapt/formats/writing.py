@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from corefadapt.checking import checked
+from corefadapt.checking import at_least_one, checked
 from corefadapt.document import Document
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.formats import brat_writer, conll2012_writer, conllu_writer, jsonlines_writer
@@ -57,11 +57,7 @@ def _write_brat(documents: Iterable[Document], folder: Path) -> None:
 
 def _checked(documents: Iterable[Document], path: Path) -> Iterator[Document]:
     """Refuse what could not be read back."""
-    document = None
-    for document in checked(documents, f"documents for {path}", unique=True):
-        yield document
-    if document is None:
-        raise CorefAdaptError(f"{path}: there are no documents to write; give at least one")
+    return at_least_one(checked(documents, f"documents for {path}", unique=True), path)
 
 
 def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
