@@ -1,7 +1,6 @@
 """How a run was made: settings, seeds, checksums, run times, hardware and versions."""
 
 import json
-import os
 import platform
 import re
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from typing import Any
 
 import joblib
 import pandas as pd
+import psutil
 
 from corefadapt import __version__
 from corefadapt.annotate.deferred import syntax_origins
@@ -121,16 +121,14 @@ def describe_build(build: dict[str, Any]) -> str:
 
 def machine() -> pd.DataFrame:
     """The processor, cores, memory and system. Nothing here names the host or its user."""
-    processor, memory = platform.processor() or platform.machine(), None
+    processor = platform.processor() or platform.machine()
     with suppress(OSError):
         if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
             processor = named[1]
-    with suppress(AttributeError, ValueError, OSError):
-        memory = f"{os.sysconf('SC_PAGE_SIZE') * os.sysconf('SC_PHYS_PAGES') / 2**30:.0f} GiB"
     facts = {
         "Processor": processor,
         "Cores": joblib.cpu_count(),
-        "Memory": memory,
+        "Memory": f"{psutil.virtual_memory().total / 2**30:.0f} GiB",
         "System": f"{platform.system()} on {platform.machine()}",
     }
     return pd.Series(facts).to_frame("Value")

@@ -15,7 +15,7 @@ from corefadapt.datasets import load_corpus
 from corefadapt.document import Mention, Text
 from corefadapt.encoder import source
 from corefadapt.errors import CorefAdaptError
-from corefadapt.mentions.structure import head_word, syntax_of, word_indices
+from corefadapt.mentions.structure import head_word, syntax_of
 from corefadapt.runtime import cache
 
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ def _pooled(
     heads = words[[head_word(mention, syntax) for mention in mentions]].astype(np.float32)
     spans = np.empty_like(heads)
     for row, mention in zip(spans, mentions, strict=True):
-        words[word_indices(mention)].mean(axis=0, dtype=np.float32, out=row)
+        words[mention.words()].mean(axis=0, dtype=np.float32, out=row)
     return heads, spans, words.mean(axis=0, dtype=np.float32)
 
 

@@ -103,25 +103,13 @@ def table_lines(path: Path, notes: Counter[str]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def blocks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """The text in blocks of whole lines, each line ending in a bare line feed."""
-    lines: list[str] = []
-    size = 0
-    for _, line in numbered_lines(path, encoding):
-        lines.append(line + "\n")
-        if (size := size + len(line) + 1) > 1 << 18:
-            yield "".join(lines)
-            lines, size = [], 0
-    yield "".join(lines)
-
-
 def whole_text(path: Path, encoding: str = "utf-8") -> str:
-    """The text of a file that holds one document."""
-    text = ""
-    for block in blocks(path, encoding):
-        text += block
-        check_size(path, 1, len(text))
-    return text
+    """The text of a file that holds one document, with bare line feeds."""
+    text = io.StringIO(newline="")
+    for _, line in numbered_lines(path, encoding):
+        text.write(line + "\n")
+        check_size(path, 1, text.tell())
+    return text.getvalue()
 
 
 def exact_text(path: Path) -> str:

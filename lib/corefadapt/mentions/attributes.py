@@ -82,7 +82,7 @@ def describe(text: Text, mentions: Sequence[Mention]) -> Attributes:
     """Work out the attributes of the mentions, in time linear in the text's length."""
     syntax = structure.syntax_of(text)
     children = structure.dependants(syntax)
-    spans = [structure.word_indices(mention) for mention in mentions]
+    spans = [mention.words() for mention in mentions]
     heads = [structure.head_word(mention, syntax) for mention in mentions]
     profiles = [profile(text, s, h, children[h]) for s, h in zip(spans, heads, strict=True)]
     words = [word.lower() for word in text.words]

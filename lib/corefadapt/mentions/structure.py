@@ -24,10 +24,6 @@ def syntax_of(text: Text) -> Syntax:
     return text.syntax
 
 
-def word_indices(mention: Mention) -> list[int]:
-    return [word for start, end in mention.pieces() for word in range(start, end)]
-
-
 def dependants(syntax: Syntax) -> list[list[int]]:
     """The words that each word governs, in order."""
     children: list[list[int]] = [[] for _ in syntax.heads]
@@ -43,7 +39,7 @@ def head_word(mention: Mention, syntax: Syntax) -> int:
     A span that is no subtree has several. The first noun among them wins, unless it only
     modifies the next.
     """
-    words = word_indices(mention)
+    words = mention.words()
     inside = set(words)
     tops = [word for word in words if syntax.heads[word] not in inside] or words
 

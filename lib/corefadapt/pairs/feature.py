@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,11 @@ class Feature(NamedTuple):
 
 
 FeatureSet = tuple[Feature, ...]
+
+
+def pairs_of_values(values: tuple[str, ...]) -> tuple[str, ...]:
+    """The values of a feature that joins the antecedent's with the anaphor's."""
+    return tuple(map(" → ".join, product(values, repeat=2)))
 
 
 def names_of(category: type[IntEnum]) -> tuple[str, ...]:

@@ -1,7 +1,5 @@
 """The 39 features that Yang et al. use, after Rahman and Ng (2011)."""
 
-from itertools import product
-
 import numpy as np
 
 from corefadapt.arrays import BoolArray, IntArray
@@ -26,6 +24,7 @@ from corefadapt.pairs.feature import (
     agree,
     agreement,
     names_of,
+    pairs_of_values,
 )
 
 HOW_MANY = ("neither", "one", "both")
@@ -183,10 +182,6 @@ def joined_pronoun_type(antecedent: Side, anaphor: Side) -> IntArray:
     return _joined(_PRONOUN_TYPE, antecedent, anaphor)
 
 
-def _both(feature: Feature) -> tuple[str, ...]:
-    return tuple(map(" → ".join, product(feature.values, repeat=2)))
-
-
 PRONOUN_FORMS = ("none", "I", "we", "you", "he", "she", "it", "they", "other")
 
 _NUMBER = Feature(anaphor_number, names_of(Number))
@@ -230,11 +225,11 @@ RAHMAN_NG: FeatureSet = (
     Feature(soon.class_agreement, AGREEMENT),
     Feature(soon.alias),
     Feature(soon.sentence_distance, soon.DISTANCES),
-    Feature(joined_number, _both(_NUMBER)),
-    Feature(joined_gender, _both(_GENDER)),
-    Feature(joined_pronoun, _both(_PRONOUN)),
-    Feature(joined_nested, _both(_NESTED)),
-    Feature(joined_class, _both(_CLASS)),
-    Feature(joined_animacy, _both(_ANIMACY)),
-    Feature(joined_pronoun_type, _both(_PRONOUN_TYPE)),
+    Feature(joined_number, pairs_of_values(_NUMBER.values)),
+    Feature(joined_gender, pairs_of_values(_GENDER.values)),
+    Feature(joined_pronoun, pairs_of_values(_PRONOUN.values)),
+    Feature(joined_nested, pairs_of_values(_NESTED.values)),
+    Feature(joined_class, pairs_of_values(_CLASS.values)),
+    Feature(joined_animacy, pairs_of_values(_ANIMACY.values)),
+    Feature(joined_pronoun_type, pairs_of_values(_PRONOUN_TYPE.values)),
 )

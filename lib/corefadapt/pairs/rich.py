@@ -3,8 +3,6 @@
 WordNet stands in for Wikipedia, and dependencies for constituents.
 """
 
-from itertools import product
-
 import numpy as np
 
 from corefadapt.arrays import BoolArray, IntArray
@@ -18,7 +16,15 @@ from corefadapt.mentions.categories import (
     SemanticClass,
 )
 from corefadapt.pairs import rahman_ng, soon
-from corefadapt.pairs.feature import AGREEMENT, Feature, FeatureSet, Side, agreement, names_of
+from corefadapt.pairs.feature import (
+    AGREEMENT,
+    Feature,
+    FeatureSet,
+    Side,
+    agreement,
+    names_of,
+    pairs_of_values,
+)
 
 _FINE_TYPES = (
     "name",
@@ -33,10 +39,6 @@ _DISTANCE_BIN = np.repeat(np.arange(5, dtype=np.uint8), (2, 1, 3, 10, 1))
 _SALIENCE = ("once", "2-3 times", "4+ times")
 _HYPERNYMY = ("no", "antecedent is wider", "anaphor is wider")
 _QUOTATION = ("neither", "one", "the same", "different")
-
-
-def _pairs_of(values: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(map(" → ".join, product(values, repeat=2)))
 
 
 def _fine_type(about: Attributes) -> IntArray:
@@ -199,10 +201,10 @@ def hypernymy(antecedent: Side, anaphor: Side) -> IntArray:
 
 RICH: FeatureSet = (
     # What each mention is.
-    Feature(coarse_types, _pairs_of(names_of(Kind))),
+    Feature(coarse_types, pairs_of_values(names_of(Kind))),
     Feature(antecedent_type, _FINE_TYPES),
     Feature(anaphor_type, _FINE_TYPES),
-    Feature(persons, _pairs_of(_PERSONS)),
+    Feature(persons, pairs_of_values(_PERSONS)),
     Feature(antecedent_pronoun_type, rahman_ng.PRONOUN_FORMS),
     Feature(rahman_ng.anaphor_pronoun_type, rahman_ng.PRONOUN_FORMS),
     Feature(antecedent_head_tag, _HEAD_TAGS),

@@ -43,7 +43,7 @@ def printed(text: Text) -> Text:
 
 def wording(text: Text, mention: Mention) -> str:
     """A mention of a `printed` text, on one line and without the marks of emphasis."""
-    parts = []
+    parts: list[str] = []
     for start, end in mention.pieces():
         spans = text.offsets[start:end]
         gaps = [" ", *(text.original[one[1] : other[0]] for one, other in pairwise(spans))]

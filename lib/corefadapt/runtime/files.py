@@ -88,12 +88,9 @@ def clear_abandoned(folder: Path) -> None:
 
 
 def _has_ended(process: int) -> bool:
-    try:
-        if os.name == "posix":
-            os.kill(process, 0)  # This sends no signal.
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False
+    import psutil  # Few folders have scratch files, and every command loads this module.
+
+    return not psutil.pid_exists(process)
 
 
 def write_recorded(folder: Path, name: str, content: bytes) -> None:

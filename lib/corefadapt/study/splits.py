@@ -54,13 +54,8 @@ def adaptation_split(documents: Sequence[Document], seed: int, target_documents:
     """Draw the labelled target documents, and test on the rest. Smaller draws nest in larger."""
     check_count("target_documents", target_documents, 0)
     require_size(documents, target_documents + 1, f"labelling {target_documents} and testing")
-    return draw(documents, seed, target_documents)
-
-
-def draw(documents: Sequence[Document], seed: int, count: int) -> Split:
-    """`adaptation_split` for a source domain, which may have nothing left to test."""
     order = shuffled(documents, seed)
-    return Split(order[:count], order[count:])
+    return Split(order[:target_documents], order[target_documents:])
 
 
 def require_size(documents: Sequence[Document], needed: int, protocol: str) -> None:

@@ -11,7 +11,6 @@ from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.document import Mention
 from corefadapt.encoder.vectors import MentionVectors
 from corefadapt.mentions.sets import IdSets
-from corefadapt.mentions.structure import word_indices
 from corefadapt.ranker.features.context import Context, number_values
 from corefadapt.ranker.features.mention import binned
 
@@ -37,7 +36,7 @@ class Wording:
 def wording_of(context: Context, mentions: Sequence[Mention]) -> Wording:
     about, lemma_ids = context.mentions, number_values(context.lemmas)
     ids = np.where(np.isin(context.syntax.upos, _CONTENT), lemma_ids, -1).tolist()
-    spans = [word_indices(mention) for mention in mentions]
+    spans = [mention.words() for mention in mentions]
     headed = list(zip(spans, about.head.tolist(), strict=True))
     numbers: dict[str, int] = {}
 
