@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.parallel import SHARE_VARIABLE, as_finished
+from corefadapt.runtime.parallel import SHARE_VARIABLE, as_finished, job_count
 from support import tasks
 from support.tasks import run_tasks
 
@@ -43,10 +43,18 @@ def test_two_jobs_are_two_processes_of_one_thread_each(tmp_path, monkeypatch):
 def test_work_moves_to_a_pool_when_the_build_frees_a_core(tmp_path, monkeypatch):
     share = tmp_path / "share"
     share.write_text("1")
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
     monkeypatch.setenv(SHARE_VARIABLE, str(share))
     first, *rest = run_tasks(tasks.widen_share, [(n, str(share)) for n in range(3)])
     assert first == os.getpid()
     assert first not in rest
+
+
+def test_a_notebook_may_ask_for_fewer_jobs_than_the_build_gives_it(tmp_path, monkeypatch):
+    (tmp_path / "share").write_text("4")
+    monkeypatch.setenv(SHARE_VARIABLE, str(tmp_path / "share"))
+    monkeypatch.setenv("COREFADAPT_JOBS", "1")
+    assert job_count() == 1
 
 
 def test_workers_end_when_their_parent_is_killed(tmp_path, monkeypatch):

@@ -41,8 +41,13 @@ def scheduler() -> str:
 
 def job_count() -> int:
     """How many local workers this process may use now."""
+    allowed = _allowed_jobs()
     with suppress(KeyError, OSError, ValueError):
-        return int(Path(os.environ[SHARE_VARIABLE]).read_text())
+        return min(allowed, int(Path(os.environ[SHARE_VARIABLE]).read_text()))
+    return allowed
+
+
+def _allowed_jobs() -> int:
     if not (jobs := os.environ.get("COREFADAPT_JOBS")):
         from joblib import cpu_count  # It knows a container's limits.
 
