@@ -186,12 +186,15 @@ say(comparisons.describe(contrast(tried, "safest", "eq. 9"), "this rule", "the p
 # %% [markdown]
 # ## A sweep
 #
-# From Python, run the notebook once for each budget, and read the counts that it saves.
+# From Python, run the notebook once for each budget, and read the counts that it saves. Runs this
+# small are quickest side by side, with one core each.
 
 # %%
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -200,17 +203,22 @@ import papermill
 from corefadapt.lab import read_results
 
 fixed = {"domains": ["fiction", "news"], "targets": "news", "objectives": "b3", "k": 1}
-quietly = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=ERROR"]}
-runs = {}
-with tempfile.TemporaryDirectory() as scratch:
+quietly = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=CRITICAL"]}
+os.environ["COREFADAPT_JOBS"] = "1"
+
+
+def counts_with(budget):
+    folder = lab / f"budget-{budget}"
+    parameters = fixed | {"target_documents": budget, "results_dir": str(folder)}
+    papermill.execute_notebook(lab / "adaptation.ipynb", None, parameters, **quietly)
+    return budget, read_results(folder, "adaptation")
+
+
+with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as threads:
     lab = Path(scratch)
     command = [sys.executable, "-m", "corefadapt", "notebooks", "-o", lab]
     subprocess.run(command, check=True, capture_output=True)
-    for budget in sorted(budget_sizes):
-        folder = lab / f"budget-{budget}"
-        parameters = fixed | {"target_documents": budget, "results_dir": str(folder)}
-        papermill.execute_notebook(lab / "adaptation.ipynb", None, parameters, **quietly)
-        runs[budget] = read_results(folder, "adaptation")
+    runs = dict(threads.map(counts_with, sorted(set(budget_sizes))))
 
 # %% [markdown]
 # A larger budget leaves fewer documents to test on. Compare the runs on those that they all tested.
