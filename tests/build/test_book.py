@@ -1,13 +1,15 @@
 import os
 import shutil
+import sys
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
 
-from corefadapt.build import pages
+from corefadapt.build import forking, pages
 from corefadapt.build.book import Request, build_book, read_book
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime import cache
 from support.tiny_book import STAGES, write_tiny_book
 
 
@@ -52,6 +54,35 @@ def test_pages_hold_no_standard_error_and_no_machine_path(original):
     first = page(original, "notebooks/first")
     assert first.select_one(".stream").text.strip() == "size is 2 in results"
     assert str(original) not in (original / "out" / "executed" / "first.ipynb").read_text()
+
+
+def test_a_note_is_a_paragraph_of_literal_text(root):
+    append(
+        root / "notebooks" / "first.py",
+        """
+# %%
+from corefadapt.chapter.kernel import prepare_kernel
+from corefadapt.errors import note
+prepare_kernel()
+note("<b>a_b_c</b> has $2 or $3")
+""",
+    )
+    build(root, ["first"])
+    paragraphs = page(root, "notebooks/first").select(".cell_output p")
+    assert "Note: <b>a_b_c</b> has $2 or $3" in [paragraph.text for paragraph in paragraphs]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked only on Linux")
+def test_kernels_start_afresh_once_the_library_has_been_edited(root, monkeypatch):
+    versions = iter([cache.source_version(), "edited"])
+    monkeypatch.setattr(cache.source_version, "__wrapped__", lambda: next(versions))
+    monkeypatch.setattr(forking, "_FEWEST_STAGES", 2)
+    for stage in "first", "second":
+        code = "\n# %%\nimport sys\nprint('forked', 'seaborn' in sys.modules)\n"
+        append(root / "notebooks" / f"{stage}.py", code)
+    build(root, ["first", "second"])
+    assert page(root, "notebooks/first").select(".stream")[-1].text.strip() == "forked True"
+    assert page(root, "notebooks/second").select(".stream")[-1].text.strip() == "forked False"
 
 
 def test_a_solution_is_a_closed_drop_down_that_ran(original):

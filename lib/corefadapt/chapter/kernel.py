@@ -30,6 +30,8 @@ def _route_warnings() -> None:
     """Put our warnings on the page as notes, once each, and all others on the terminal."""
     from IPython.display import display
 
+    from corefadapt.report.display import escape
+
     seen: set[str] = set()
 
     def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
@@ -38,7 +40,8 @@ def _route_warnings() -> None:
             return
         seen.add(text)
         if issubclass(category, CorefAdaptWarning):
-            display({"text/plain": f"Note: {text}"}, raw=True)
+            shown = {"text/markdown": f"Note: {escape(text)}", "text/plain": f"Note: {text}"}
+            display(shown, raw=True)
         else:
             tell(f"{category.__name__}: {message}")
 
