@@ -69,6 +69,18 @@ kernel.control_handlers["shutdown_request"] = late
     assert (tmp_path / "open").read_text() == "True"
 
 
+def test_outputs_that_come_late_after_a_cell_are_waited_for(server, tmp_path):
+    code = """\
+import time
+def held_up():
+    del get_ipython().kernel.post_handler_hook
+    time.sleep(4.5)
+    print(2)
+get_ipython().kernel.post_handler_hook = held_up
+"""
+    assert printed(tmp_path, server, code) == 2
+
+
 def test_a_readers_own_pyplot_figure_is_on_the_page(server, tmp_path):
     page = execution(tmp_path, server, "import matplotlib.pyplot as plt; plt.plot([1, 2]);").run()
     assert ["image/png" in output.data for output in notebooks.outputs(page)] == [True]

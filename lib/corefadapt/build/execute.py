@@ -40,6 +40,8 @@ _KERNEL_OPTIONS = (
 )
 # A kernel is terminated after half of this. On a busy machine it needs more than Jupyter allows.
 _SECONDS_TO_END = 20.0
+# papermill gives up after four, which a busy or suspended machine can take.
+_SECONDS_FOR_OUTPUTS = 300
 
 
 @dataclass
@@ -70,6 +72,7 @@ class Execution:
                     progress_bar=False,
                     request_save_on_cell_execute=False,
                     autosave_cell_every=0,
+                    iopub_timeout=_SECONDS_FOR_OUTPUTS,
                     on_cell_start=lambda cell, **_: self._begun.append(cell),
                     kernel_manager_class=self._kernel_manager(sockets),
                     extra_arguments=[*_KERNEL_OPTIONS],
