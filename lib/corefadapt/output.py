@@ -37,15 +37,15 @@ def write(
 
 def write_pairs(pairs: Iterable[Pair], path: Path, format: str | None = None) -> None:
     """Write the second of each pair. A web page also shows the first, as its gold chains."""
-    pairs = at_least_one(pairs, path)
-    documents = (document for _, document in pairs)
     kind = None if format is not None else check_destination(path)
     if kind not in _ANSWERS:
-        formats.write(documents, path, format=format)
+        formats.write((document for _, document in pairs), path, format=format)
         return
+    pairs = at_least_one(pairs, path)
     if kind == kinds.PAGE:
         parts = chain_page(pairs)
     else:
+        documents = (document for _, document in pairs)
         parts = entity_table(documents) if kind == kinds.TABLE else rewritten_texts(documents)
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.writelines(part.encode(errors="backslashreplace") for part in parts)

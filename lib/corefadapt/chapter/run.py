@@ -273,9 +273,10 @@ def start(
     else:
         # The kernel is the build's own, and ends with this stage.
         memory.settle()
+    folder = expanded(results_dir)
     if stage:
-        export_to(expanded(results_dir), stage)
-    account = Account(stage, expanded(results_dir)) if profile == "published" else None
+        export_to(folder, stage)
+    account = Account(stage, folder) if profile == "published" else None
     published.current = account.store if account else None
     chosen = bool(corpus), bool(settings.fallback), bool(as_list(seeds))
-    return Run(prepared, profile, settings.seeds, expanded(results_dir), *chosen, stage, account)
+    return Run(prepared, profile, settings.seeds, folder, *chosen, stage, account)

@@ -143,8 +143,9 @@ def word_column(rows: list[list[str]]) -> int:
         column = [row[index] for row in rows]
         repeats = sum(above == below for above, below in pairwise(column))
         if index >= WORD:
-            words_follow = any(row[index + 1] not in NOTHING for row in rows)
-            is_label = len(column) > 2 and "".join(column).isdecimal() and words_follow
+            is_numeric = len(column) > 2 and "".join(column).isdecimal()
+            # Numbers are the words themselves if only blanks follow them.
+            is_label = is_numeric and any(row[index + 1] not in NOTHING for row in rows)
         else:
             is_label = repeats >= len(column) // 2 or all(map(_DIGIT.search, set(column)))
         if not is_label:
