@@ -49,4 +49,4 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 publish: .venv/installed-dev
-	$(BIN)/python -m corefadapt.build.publish $(if $(REFRESH),--refresh) $(ONLY)
+	$(BIN)/python -m corefadapt.book.build.publish $(if $(REFRESH),--refresh) $(ONLY)

@@ -21,7 +21,8 @@ sphinx:
   config:
     # Jupyter Book's list, without Thebe, whose script fails on every page.
     extensions:
-      - corefadapt.build.terms
+      - corefadapt.book.build.terms
+      - corefadapt.tools.editor.practice
       - jupyter_book
       - myst_nb
       - sphinx-mathjax-offline

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import kernels, labelling, neural, pipeline, reading, resolving, syntax
-from corefadapt.build.stages import STAGES
+from corefadapt.book.build.stages import STAGES
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime.files import replacing
 

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from corefadapt import CorefAdaptWarning, Document, Model, load_corpus, load_model, metrics, train
-from corefadapt.annotate import ensure_syntax
-from corefadapt.guidelines import marks_singletons
+from corefadapt.data.annotate import ensure_syntax
+from corefadapt.data.guidelines import marks_singletons
 from corefadapt.metrics.significance import paired_bootstrap
 
 TEST_SIZES = {"litbank": 15, "ontogum": 30, "mudoco": 300, "craft": 5}

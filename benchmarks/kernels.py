@@ -11,17 +11,23 @@ from scorch import scores
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import summary
-from corefadapt.arrays import FloatArray, IntArray
-from corefadapt.datasets import load_corpus
-from corefadapt.document import Document
-from corefadapt.ensemble.classifiers import COSTS, Ensemble, Setting, find_centroids, train_ensemble
-from corefadapt.ensemble.pool import distinct_partitions
+from corefadapt.data.datasets import load_corpus
+from corefadapt.data.document import Document
 from corefadapt.metrics import count, f1
 from corefadapt.metrics.counts import count_partitions
-from corefadapt.pairs.decode import chains
-from corefadapt.pairs.rahman_ng import RAHMAN_NG
-from corefadapt.pairs.resolver import pairs_of
-from corefadapt.pairs.table import PairTable, one_hot
+from corefadapt.resolvers.pairs.decode import chains
+from corefadapt.resolvers.pairs.rahman_ng import RAHMAN_NG
+from corefadapt.resolvers.pairs.resolver import pairs_of
+from corefadapt.resolvers.pairs.table import PairTable, one_hot
+from corefadapt.resolvers.yang2012.classifiers import (
+    COSTS,
+    Ensemble,
+    Setting,
+    find_centroids,
+    train_ensemble,
+)
+from corefadapt.resolvers.yang2012.pool import distinct_partitions
+from corefadapt.runtime.arrays import FloatArray, IntArray
 
 SCORCH = {
     "muc": scores.muc,

@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any
 from benchmarks.commands import COMMAND
 from benchmarks.timing import timed
 from corefadapt import CorefAdaptError, Document, Mention, Text, load_corpus, load_model
-from corefadapt.guidelines import Guidelines
-from corefadapt.report.editor.drafts import Draft, drafted
-from corefadapt.report.editor.page import MOST_WORDS, labelling_page
+from corefadapt.data.guidelines import Guidelines
+from corefadapt.tools.editor.drafts import Draft, drafted
+from corefadapt.tools.editor.page import MOST_WORDS, labelling_page
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser

@@ -20,10 +20,11 @@ import numpy as np
 from benchmarks.adapting import LABELLED, draw, from_words
 from benchmarks.commands import COMMAND, cost_of
 from benchmarks.resolving import GROWTH, NOVEL_TOKENS
-from corefadapt import CorefAdaptWarning, Document, Model, formats, load_corpus, load_model, metrics
-from corefadapt.encoder.source import SUGGESTED
-from corefadapt.guidelines import marks_singletons
-from corefadapt.neural.snippets import snippets
+from corefadapt import CorefAdaptWarning, Document, Model, load_corpus, load_model, metrics
+from corefadapt.data import formats
+from corefadapt.data.guidelines import marks_singletons
+from corefadapt.resolvers.network.encoder.source import SUGGESTED
+from corefadapt.resolvers.network.snippets import snippets
 
 
 def conll(model: Model, test: Sequence[Document], mentions: str = "detect") -> list[float]:
@@ -130,7 +131,7 @@ def _cost(*arguments: str) -> dict[str, float]:
 
 def _encoding_once() -> Any:
     """Several models read the same test documents with the same frozen encoder."""
-    from corefadapt.encoder.network import Network
+    from corefadapt.resolvers.network.encoder.network import Network
 
     return patch.object(Network, "word_vectors", cache(Network.word_vectors))
 

@@ -21,10 +21,10 @@ from typing import Any
 import udapi
 
 from benchmarks.timing import summary
-from corefadapt import formats
-from corefadapt.datasets.download import fetch
-from corefadapt.datasets.registry import SOURCES, checksums
-from corefadapt.document import Corpus
+from corefadapt.data import formats
+from corefadapt.data.datasets.download import fetch
+from corefadapt.data.datasets.registry import SOURCES, checksums
+from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptWarning
 
 _PROGRAM = """

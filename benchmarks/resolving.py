@@ -7,10 +7,10 @@ from statistics import median
 from typing import Any
 
 from benchmarks.commands import COMMAND, Cost, cost_of
-from corefadapt import formats
-from corefadapt.datasets import load_corpus
-from corefadapt.document import Document, Mention, Syntax, Text
-from corefadapt.encoder.source import SUGGESTED
+from corefadapt.data import formats
+from corefadapt.data.datasets import load_corpus
+from corefadapt.data.document import Document, Mention, Syntax, Text
+from corefadapt.resolvers.network.encoder.source import SUGGESTED
 
 GROWTH = 10
 NOVEL_TOKENS = 200_000

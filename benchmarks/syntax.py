@@ -16,15 +16,15 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from corefadapt.annotate import ensure_syntax
-from corefadapt.annotate.model import find_model
-from corefadapt.datasets import load_corpus
-from corefadapt.document import Document
-from corefadapt.ensemble.tuned import TunedMentionPair
+from corefadapt.data.annotate import ensure_syntax
+from corefadapt.data.annotate.model import find_model
+from corefadapt.data.datasets import load_corpus
+from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptWarning
-from corefadapt.mentions.detect import MentionDetector
 from corefadapt.metrics import COUNT_NAMES, count
-from corefadapt.ranker.resolver import Ranker
+from corefadapt.resolvers.mentions.detect import MentionDetector
+from corefadapt.resolvers.ranker.resolver import Ranker
+from corefadapt.resolvers.yang2012.tuned import TunedMentionPair
 from corefadapt.study.results import contrast
 
 RESOLVERS = {"best-first": TunedMentionPair, "ranker": partial(Ranker, rounds=60)}

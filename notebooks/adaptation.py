@@ -72,7 +72,7 @@ if not (has_sources := len(run.corpus.domains) > 1):
 # ```
 #
 # That is {py:obj}`~corefadapt.lab.AdaptiveEnsemble`, whose last step is
-# {py:obj}`~corefadapt.ensemble.selection.best_on`. Here it is on the bundled sample, with
+# {py:obj}`~.yang2012.selection.best_on`. Here it is on the bundled sample, with
 # fiction as the target.
 
 # %%

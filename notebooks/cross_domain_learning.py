@@ -68,8 +68,8 @@ if not (has_sources := len(run.corpus.domains) > 1):
 # The distance to a document of that source is then $\mu'\Delta$ (eq. 4).
 # ```
 #
-# Steps 1, 3, 4 and 5 are {py:obj}`~corefadapt.ensemble.distances.document_vector`,
-# {py:obj}`~corefadapt.ensemble.distances.matches`, {py:obj}`~corefadapt.lab.spread` and
+# Steps 1, 3, 4 and 5 are {py:obj}`~.yang2012.distances.document_vector`,
+# {py:obj}`~.yang2012.distances.matches`, {py:obj}`~corefadapt.lab.spread` and
 # {py:obj}`~corefadapt.lab.feature_weights`.
 #
 # The paper leaves three things open. Members of different domains are never the same model, so we

@@ -109,7 +109,7 @@ say(
 #
 # It does not say how nominal features become the numbers $\hat\phi$. We give each value its own
 # column, and keep $d = 39$. The code is {py:obj}`~corefadapt.lab.expand` and
-# {py:obj}`~corefadapt.pairs.rbf.rbf_features`.
+# {py:obj}`~.yang2012.rbf.rbf_features`.
 
 # %%
 from corefadapt.lab import expand, find_centroids

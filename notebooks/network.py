@@ -271,16 +271,16 @@ table(
 #
 # ## From this to `english`
 #
-# - **Words.** {py:obj}`~corefadapt.neural.network.Network` takes all 768 numbers, and passes them
+# - **Words.** {py:obj}`~.network.layers.Network` takes all 768 numbers, and passes them
 #   through two LSTM layers that are trained.
 # - **Spans.** Its `find` has a hidden layer and longer spans. No mention may cross a better one.
 # - **Antecedents.** In its `link`, a cheap score keeps 24 candidates, and two hidden layers score
 #   those again {cite:p}`lee2018`.
-# - **The loss.** {py:obj}`~corefadapt.neural.training.passage_loss` adds a third part, for each
+# - **The loss.** {py:obj}`~.network.training.passage_loss` adds a third part, for each
 #   mention's type.
-# - **Chains.** In {py:obj}`~corefadapt.neural.decode.entities`, a mention joins the entity whose
+# - **Chains.** In {py:obj}`~.network.decode.entities`, a mention joins the entity whose
 #   mentions are likeliest in sum.
-# - **Adapting.** {py:obj}`~corefadapt.neural.adapting.continue_training` also trains on, and adds
+# - **Adapting.** {py:obj}`~.network.adapting.continue_training` also trains on, and adds
 #   pseudo-singletons where the guidelines mark none.
 #
 # Because `english` learns types, it can simply be told to mark only people. {doc}`what_adapts` sets

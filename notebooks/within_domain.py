@@ -70,7 +70,7 @@ say(run.notice)
 # ```
 #
 # {py:obj}`~corefadapt.lab.AdaptiveEnsemble` does all three, and
-# {py:obj}`~corefadapt.ensemble.selection.best_on` is eq. 9. Here are the steps for one story
+# {py:obj}`~.yang2012.selection.best_on` is eq. 9. Here are the steps for one story
 # from the bundled sample, with the others as training documents.
 
 # %%

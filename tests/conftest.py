@@ -59,7 +59,7 @@ def mirror(shared, monkeypatch):
 
 @pytest.fixture(scope="session")
 def sample():
-    from corefadapt.datasets import load_corpus
+    from corefadapt.data.datasets import load_corpus
 
     return load_corpus("sample")
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from sklearn.base import BaseEstimator
 
-from corefadapt.pairs import maxent
+from corefadapt.resolvers.uryupina2012 import maxent
 from corefadapt.runtime.resources import ROOT
 
 

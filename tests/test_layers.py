@@ -12,32 +12,20 @@ import corefadapt
 from corefadapt import lab
 from corefadapt.runtime.resources import ROOT
 
-# Each part may import itself and those on earlier lines.
-LAYERS = """
-    errors arrays
-    runtime
-    document lexicons
-    resolver checking fitting guidelines
-    labels
-    formats
-    annotate kinds
-    datasets
-    metrics
-    mentions
-    encoder
-    pairs
-    ensemble ranker neural
-    methods model_file
-    model
-    study
-    report
-    output
-    chapter
-    build
-    cli lab spacy_component
-    __main__
-"""
-RANK = {part: rank for rank, line in enumerate(LAYERS.splitlines()) for part in line.split()}
+# For each folder, its parts in order. A part may import itself and those on earlier lines.
+LAYERS = {
+    "": """
+        errors / runtime / data / metrics / resolvers / study / report / book / tools lab / __main__
+    """,
+    "data": """
+        document lexicons / checking guidelines / labels / formats / annotate kinds / datasets
+    """,
+    "resolvers": """
+        protocol fitting / mentions / pairs / uryupina2012 / yang2012 network / ranker /
+        methods model_file / model
+    """,
+    "book": "chapter / build",
+}
 PACKAGE = ROOT / "lib" / "corefadapt"
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
 
@@ -51,13 +39,15 @@ def imports(path):
             yield from ((a.name, "") for a in node.names if a.name.startswith("corefadapt"))
 
 
-def test_each_part_imports_only_from_those_before_it():
-    wrong = []
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
-        part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for module, name in imports(path):
-            other = f"{module}.{name}".split(".")[1]
-            if other not in (part, "__version__") and RANK[other] >= RANK[part]:
+@pytest.mark.parametrize("folder", LAYERS)
+def test_each_part_imports_only_from_those_before_it(folder):
+    rank = {part: n for n, line in enumerate(LAYERS[folder].split("/")) for part in line.split()}
+    top, prefix, wrong = PACKAGE / folder, f"corefadapt.{folder}".rstrip(".") + ".", []
+    for path in set(top.rglob("*.py")) - {top / "__init__.py"}:
+        part = path.relative_to(top).parts[0].removesuffix(".py")
+        for imported in map(".".join, imports(path)):
+            other = imported.removeprefix(prefix).partition(".")[0]
+            if other not in (part, "__version__", "corefadapt") and rank[other] >= rank[part]:
                 wrong.append(f"{path.relative_to(PACKAGE)} imports {other}")
     assert wrong == []
 

@@ -3,7 +3,7 @@
     python data/registry/make_registry.py MIRROR
 
 MIRROR holds `gum`, `litbank`, `mudoco` and `craft`, each a checkout of the commit that
-`corefadapt.datasets.registry` pins. Leave in `craft` only the articles whose `.copyright` file
+`corefadapt.data.datasets.registry` pins. Leave in `craft` only the articles whose `.copyright` file
 gives a Creative Commons licence. The output is in the format of `sha256sum`.
 """
 
@@ -11,7 +11,7 @@ import argparse
 import hashlib
 from pathlib import Path
 
-from corefadapt.datasets.registry import SOURCES
+from corefadapt.data.datasets.registry import SOURCES
 
 
 def main() -> None:

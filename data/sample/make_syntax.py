@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from corefadapt.annotate import ensure_syntax
-from corefadapt.formats.inline import parse
+from corefadapt.data.annotate import ensure_syntax
+from corefadapt.data.formats.inline import parse
 from corefadapt.runtime.files import replacing
 
 FOLDER = Path(__file__).parent

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from corefadapt import load_corpus
-from corefadapt.encoder.source import SUGGESTED
-from corefadapt.encoder.vectors import Checkpoint
+from corefadapt.resolvers.network.encoder.source import SUGGESTED
+from corefadapt.resolvers.network.encoder.vectors import Checkpoint
 from corefadapt.runtime.files import replacing
 
 WIDTH = 96

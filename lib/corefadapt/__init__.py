@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from corefadapt.runtime.resources import place_compiled_code
 
 if TYPE_CHECKING:
-    from corefadapt.annotate import read_plain_text
-    from corefadapt.datasets import load_corpus
-    from corefadapt.document import Corpus, Document, Mention, Text
+    from corefadapt.data.annotate import read_plain_text
+    from corefadapt.data.datasets import load_corpus
+    from corefadapt.data.document import Corpus, Document, Mention, Text
     from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
     from corefadapt.metrics.evaluation import compare_systems, score
-    from corefadapt.model import Model, load_model, train
-    from corefadapt.output import write
-    from corefadapt.report.entities import entities
-    from corefadapt.report.rewriting import replace_pronouns
+    from corefadapt.resolvers.model import Model, load_model, train
+    from corefadapt.tools.entities import entities
+    from corefadapt.tools.output import write
+    from corefadapt.tools.rewriting import replace_pronouns
 
 __version__ = "0.1.0"
 
@@ -42,15 +42,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "annotate": ("read_plain_text",),
-    "datasets": ("load_corpus",),
-    "document": ("Corpus", "Document", "Mention", "Text"),
+    "data.annotate": ("read_plain_text",),
+    "data.datasets": ("load_corpus",),
+    "data.document": ("Corpus", "Document", "Mention", "Text"),
     "errors": ("CorefAdaptError", "CorefAdaptWarning"),
     "metrics.evaluation": ("compare_systems", "score"),
-    "model": ("Model", "load_model", "train"),
-    "output": ("write",),
-    "report.entities": ("entities",),
-    "report.rewriting": ("replace_pronouns",),
+    "resolvers.model": ("Model", "load_model", "train"),
+    "tools.output": ("write",),
+    "tools.entities": ("entities",),
+    "tools.rewriting": ("replace_pronouns",),
 }
 
 place_compiled_code()

@@ -2,7 +2,7 @@
 
 import sys
 
-from corefadapt.cli import main
+from corefadapt.tools.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -11,38 +11,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from corefadapt import metrics
-    from corefadapt.annotate import ensure_syntax
-    from corefadapt.annotate.deferred import syntax_origins
-    from corefadapt.chapter import record
-    from corefadapt.chapter.run import start
-    from corefadapt.chapter.shifts import own_split, resolvers_of, shifts_of, without_singletons
-    from corefadapt.datasets import statistics
-    from corefadapt.datasets.sample import sample_vectors
-    from corefadapt.ensemble.adaptive import AdaptiveEnsemble
-    from corefadapt.ensemble.classifiers import Training, expand, find_centroids, train_ensemble
-    from corefadapt.ensemble.combining import bagging, best_ranked, greedy_committee
-    from corefadapt.ensemble.distances import feature_weights, spread
-    from corefadapt.ensemble.objectives import nearest_metric, objective_name
-    from corefadapt.ensemble.pool import Pool
-    from corefadapt.ensemble.selection import IMPROVED, Evidence, Strategy, fit_selector
-    from corefadapt.ensemble.tuned import TunedMentionPair
-    from corefadapt.fitting import SourceOnly, TargetOnly, shuffled
-    from corefadapt.formats.inline import parse
-    from corefadapt.guidelines import marks_singletons
-    from corefadapt.mentions import indicators
-    from corefadapt.mentions.attributes import describe
-    from corefadapt.mentions.categories import Determiner, Kind, Role, SemanticClass
-    from corefadapt.mentions.finder import AdaptedDetector, PooledDetector
+    from corefadapt.book.chapter import record
+    from corefadapt.book.chapter.run import start
+    from corefadapt.book.chapter.shifts import (
+        own_split,
+        resolvers_of,
+        shifts_of,
+        without_singletons,
+    )
+    from corefadapt.data.annotate import ensure_syntax
+    from corefadapt.data.annotate.deferred import syntax_origins
+    from corefadapt.data.datasets import statistics
+    from corefadapt.data.datasets.sample import sample_vectors
+    from corefadapt.data.formats.inline import parse
+    from corefadapt.data.guidelines import marks_singletons
     from corefadapt.metrics.significance import holm
-    from corefadapt.pairs.domain_models import DomainModels
-    from corefadapt.pairs.draws import Draws, capped
-    from corefadapt.pairs.feature import Feature
-    from corefadapt.pairs.rahman_ng import RAHMAN_NG
-    from corefadapt.pairs.resolver import HeadMatch, MentionPair, Singletons, pairs_of
-    from corefadapt.pairs.table import column_names, soon_pairs, training_set
-    from corefadapt.pairs.tree import fit_tree
-    from corefadapt.ranker.recommended import Recommended
-    from corefadapt.ranker.shared import LightRanker, SharedRanker
     from corefadapt.report import (
         comparisons,
         headline,
@@ -54,6 +37,33 @@ if TYPE_CHECKING:
     )
     from corefadapt.report.chains import chain_view
     from corefadapt.report.display import escape, say, show, table
+    from corefadapt.resolvers.fitting import SourceOnly, TargetOnly, shuffled
+    from corefadapt.resolvers.mentions.attributes import describe
+    from corefadapt.resolvers.mentions.categories import Determiner, Kind, Role, SemanticClass
+    from corefadapt.resolvers.mentions.finder import AdaptedDetector, PooledDetector
+    from corefadapt.resolvers.pairs.feature import Feature
+    from corefadapt.resolvers.pairs.rahman_ng import RAHMAN_NG
+    from corefadapt.resolvers.pairs.resolver import HeadMatch, MentionPair, Singletons, pairs_of
+    from corefadapt.resolvers.pairs.table import column_names, soon_pairs, training_set
+    from corefadapt.resolvers.ranker.recommended import Recommended
+    from corefadapt.resolvers.ranker.shared import LightRanker, SharedRanker
+    from corefadapt.resolvers.uryupina2012 import indicators
+    from corefadapt.resolvers.uryupina2012.domain_models import DomainModels
+    from corefadapt.resolvers.uryupina2012.draws import Draws, capped
+    from corefadapt.resolvers.uryupina2012.tree import fit_tree
+    from corefadapt.resolvers.yang2012.adaptive import AdaptiveEnsemble
+    from corefadapt.resolvers.yang2012.classifiers import (
+        Training,
+        expand,
+        find_centroids,
+        train_ensemble,
+    )
+    from corefadapt.resolvers.yang2012.combining import bagging, best_ranked, greedy_committee
+    from corefadapt.resolvers.yang2012.distances import feature_weights, spread
+    from corefadapt.resolvers.yang2012.objectives import nearest_metric, objective_name
+    from corefadapt.resolvers.yang2012.pool import Pool
+    from corefadapt.resolvers.yang2012.selection import IMPROVED, Evidence, Strategy, fit_selector
+    from corefadapt.resolvers.yang2012.tuned import TunedMentionPair
     from corefadapt.study import claims, links, results, two_by_two, uryupina_claims, yang_claims
     from corefadapt.study.controls import ensemble_controls
     from corefadapt.study.entity_types import only_types

@@ -7,9 +7,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 import yaml
 
-from corefadapt.build.publish import MACHINE_PATH
-from corefadapt.cli import main
+from corefadapt.book.build.publish import MACHINE_PATH
 from corefadapt.runtime.resources import ROOT
+from corefadapt.tools.cli import main
 
 playwright = pytest.importorskip("playwright.sync_api")
 

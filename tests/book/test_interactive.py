@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from corefadapt import CorefAdaptError, score
-from corefadapt.document import renumber
+from corefadapt.data.document import renumber
 from corefadapt.lab import AdaptiveEnsemble, Training, interactive, metrics, parse
 from corefadapt.report.interactive import exercises
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 from corefadapt import train, write
-from corefadapt.build import book, notebooks
-from corefadapt.build.stages import STAGES, select
-from corefadapt.chapter.parameters import declared
-from corefadapt.cli import main
-from corefadapt.formats import from_record
+from corefadapt.book.build import book, notebooks
+from corefadapt.book.build.stages import STAGES, select
+from corefadapt.book.chapter.parameters import declared
+from corefadapt.data.formats import from_record
 from corefadapt.runtime.resources import DATA, ROOT
+from corefadapt.tools.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
 HAS_ENCODER = bool(os.environ.get("COREFADAPT_TEST_ENCODER"))

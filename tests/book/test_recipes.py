@@ -8,7 +8,7 @@ import nbformat
 import pandas as pd
 import pytest
 
-from corefadapt.build import notebooks
+from corefadapt.book.build import notebooks
 from corefadapt.runtime.resources import ROOT
 from support.command import shell_environment
 

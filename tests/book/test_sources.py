@@ -6,13 +6,13 @@ import nbformat
 import pytest
 import yaml
 
-from corefadapt.build import notebooks
-from corefadapt.build.stages import STAGES
-from corefadapt.chapter.parameters import declared, source_of
-from corefadapt.cli.arguments import make_parser
+from corefadapt.book.build import notebooks
+from corefadapt.book.build.stages import STAGES
+from corefadapt.book.chapter.parameters import declared, source_of
 from corefadapt.runtime.resources import ROOT
 from corefadapt.study.published import Store
 from corefadapt.study.versions import FAMILIES
+from corefadapt.tools.cli.arguments import make_parser
 
 NAMES = [stage.name for stage in STAGES]
 SHARED = {

@@ -1,7 +1,7 @@
 import pytest
 from pytest import approx
 
-from corefadapt.document import Document, Mention, Text
+from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.metrics import compare, score
 from support.scoring import compare_corpora

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import linear_sum_assignment
 
-from corefadapt import formats
+from corefadapt.data import formats
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import METRICS, count, f1, score
 from corefadapt.metrics.counts import count_partitions

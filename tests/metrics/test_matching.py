@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from corefadapt import load_corpus, score
-from corefadapt.document import Mention, Syntax
+from corefadapt.data.document import Mention, Syntax
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.metrics import matching
 from support.corpus_files import make

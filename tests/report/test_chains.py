@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefadapt.document import Document, Mention, Text
+from corefadapt.data.document import Document, Mention, Text
+from corefadapt.data.formats.inline import parse
 from corefadapt.errors import CorefAdaptError
-from corefadapt.formats.inline import parse
 from corefadapt.report.chains import chain_view
-from corefadapt.report.page import chain_page
+from corefadapt.tools.chain_page import chain_page
 
 GOLD = parse("[Ada|a] met [[her|a] brother|t].\n[He|t] had [a cold].")
 LETTERS = Document("letters", "test", Text(tuple("abcdef"), (0, 4)))

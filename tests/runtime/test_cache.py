@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from corefadapt.document import Document, Mention, Text
+from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime import cache
 from corefadapt.runtime.sharing import shared

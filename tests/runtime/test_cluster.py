@@ -6,7 +6,7 @@ import socket
 import pandas as pd
 import pytest
 
-from corefadapt.document import Corpus
+from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError
 from corefadapt.lab import AdaptiveEnsemble, HeadMatch, evaluate, leave_one_domain_out
 from corefadapt.runtime import cache, cluster

@@ -76,7 +76,8 @@ def test_a_failure_leaves_the_old_file_and_no_other(tmp_path):
 def test_a_terminated_command_leaves_no_scratch_file(tmp_path, name):
     program = f"""
 import signal, sys
-from corefadapt.cli import main, storage
+from corefadapt.tools.cli import main
+from corefadapt.tools.cli import storage
 from corefadapt.runtime.files import replacing
 def interrupted(options):
     with replacing("out") as scratch:

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from corefadapt import metrics
-from corefadapt.document import Document, Text
+from corefadapt.data.document import Document, Text
 from corefadapt.report import comparisons, papers
 from corefadapt.report.papers import paper_table
 from corefadapt.study import uryupina_claims, yang_claims

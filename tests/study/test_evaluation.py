@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier
 
 from corefadapt import train
-from corefadapt.document import Corpus, Document, Mention, Text
+from corefadapt.data.document import Corpus, Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.lab import (
     AdaptiveEnsemble,

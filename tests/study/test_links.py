@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from corefadapt.annotate import ensure_syntax
-from corefadapt.formats.inline import parse
+from corefadapt.data.annotate import ensure_syntax
+from corefadapt.data.formats.inline import parse
 from corefadapt.metrics import count, score
 from corefadapt.study.links import (
     changes,

@@ -10,7 +10,7 @@ from corefadapt.lab import (
     combined,
     without_singletons,
 )
-from corefadapt.neural.resolver import Neural
+from corefadapt.resolvers.network.resolver import Neural
 from corefadapt.runtime import sharing
 from corefadapt.runtime.resources import ROOT
 

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from corefadapt.document import Document, Text
+from corefadapt.data.document import Document, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import count
 from corefadapt.study.claims import Claim

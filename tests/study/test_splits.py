@@ -1,6 +1,6 @@
 import pytest
 
-from corefadapt.document import Document, Text
+from corefadapt.data.document import Document, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.study.splits import adaptation_split, folds, paper_split, require_sizes
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from corefadapt.document import Corpus
+from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError
 from corefadapt.study.tasks import (
     Task,

@@ -3,8 +3,8 @@
 import warnings
 from pathlib import Path
 
-from corefadapt import formats
-from corefadapt.document import Document, Mention, Text, reading_order, renumber
+from corefadapt.data import formats
+from corefadapt.data.document import Document, Mention, Text, reading_order, renumber
 from support.licensed_layouts import write_ace_document, write_conll_ua, write_mmax2, write_muc6
 
 WRITTEN = ("conllu", "conll", "jsonl")

@@ -9,7 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
-from corefadapt.document import Document
+from corefadapt.data.document import Document
 
 
 def _save(path: Path, text: str) -> Path:

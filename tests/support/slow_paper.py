@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.optimize import linprog
 
-from corefadapt.pairs.rahman_ng import RAHMAN_NG
+from corefadapt.resolvers.pairs.rahman_ng import RAHMAN_NG
 
 
 def pair_rows(table):

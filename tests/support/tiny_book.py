@@ -2,7 +2,7 @@
 
 import shutil
 
-from corefadapt.build.stages import Stage
+from corefadapt.book.build.stages import Stage
 from corefadapt.runtime.resources import ROOT
 
 STAGES = (Stage("first"), Stage("second", after=("first",)), Stage("index"))
@@ -44,7 +44,8 @@ _SECOND = """\
 print("second read", Path(results_dir, "first.csv").read_text(), "with", k)
 """
 _INDEX = """\
-from corefadapt.report import display, theme
+from corefadapt.report import display
+from corefadapt.report import theme
 figure, axes = theme.subplots()
 axes.plot([1, 2])
 display.show(figure, alt='A line: it "rises" <steeply>')

@@ -1,6 +1,6 @@
 """Tiny texts with dependency trees written out by word."""
 
-from corefadapt.document import Syntax, Text
+from corefadapt.data.document import Syntax, Text
 
 
 def parsed(*sentences: str, speakers: tuple[str, ...] = ()) -> Text:

@@ -4,11 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from corefadapt.arrays import FloatArray
-from corefadapt.document import Document, Mention, renumber
+from corefadapt.data.document import Document, Mention, renumber
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.metrics.counts import COUNT_NAMES, count
 from corefadapt.metrics.matching import MATCHES, match_mentions
+from corefadapt.runtime.arrays import FloatArray
 
 
 def compare(

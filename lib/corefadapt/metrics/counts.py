@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
 
-from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.arrays import FloatArray, IntArray
 
 COUNT_NAMES = (
     "key_mentions",

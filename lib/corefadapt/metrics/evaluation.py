@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from corefadapt.arrays import FloatArray
-from corefadapt.checking import checked
-from corefadapt.document import Document
+from corefadapt.data.checking import checked
+from corefadapt.data.document import Document
+from corefadapt.data.guidelines import count_singletons
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.guidelines import count_singletons
 from corefadapt.metrics import scores
 from corefadapt.metrics.alignment import compare_pairs
 from corefadapt.metrics.pairing import pair_documents
 from corefadapt.metrics.significance import bootstrap_p_value, paired_bootstrap
+from corefadapt.runtime.arrays import FloatArray
 
 _SINGLE_NUMBERS = ("rand", "conll")
 _FEW_DOCUMENTS = 5

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from corefadapt.document import Document, Mention
+from corefadapt.data.document import Document, Mention
 
 MATCHES = ("exact", "min", "head", "partial")
 # An assignment takes the square of its mentions in memory, so a book is cut into such blocks.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
-from corefadapt.document import Document
+from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.metrics.retokenising import on_same_words, spelling
 

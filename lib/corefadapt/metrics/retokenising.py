@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from corefadapt.document import Document, Mention, Syntax, Text
+from corefadapt.data.document import Document, Mention, Syntax, Text
 
 
 def on_same_words(key: Document, response: Document) -> tuple[Document, Document]:

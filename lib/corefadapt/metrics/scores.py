@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefadapt.arrays import FloatArray
 from corefadapt.errors import check_choice
 from corefadapt.metrics.counts import COUNT_NAMES
+from corefadapt.runtime.arrays import FloatArray
 
 METRIC_LABELS = {
     "muc": "MUC",

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from corefadapt.arrays import FloatArray, IntArray
 from corefadapt.metrics import f1
+from corefadapt.runtime.arrays import FloatArray, IntArray
 
 RESAMPLES = 2000
 # Scores that differ by less than this differ by rounding alone.

@@ -12,7 +12,7 @@ from importlib.resources import files
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from corefadapt.document import Document, Mention, Text, renumber
+from corefadapt.data.document import Document, Mention, Text, renumber
 from corefadapt.errors import CorefAdaptError
 from corefadapt.report.wording import printed
 

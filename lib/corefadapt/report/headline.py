@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from corefadapt.document import Corpus
-from corefadapt.guidelines import marks_singletons
+from corefadapt.data.document import Corpus
+from corefadapt.data.guidelines import marks_singletons
 from corefadapt.report import theme
 from corefadapt.report.display import escape
 from corefadapt.report.plots.rows import Row, row_plot

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from corefadapt import lexicons
-from corefadapt.annotate.tagging import tag_words
-from corefadapt.annotate.words import NAME_PARTICLES, TAGS
-from corefadapt.document import Mention, Text
-from corefadapt.formats.prose import MARK_BEFORE_STOP, standard_form
+from corefadapt.data import lexicons
+from corefadapt.data.annotate.tagging import tag_words
+from corefadapt.data.annotate.words import NAME_PARTICLES, TAGS
+from corefadapt.data.document import Mention, Text
+from corefadapt.data.formats.prose import MARK_BEFORE_STOP, standard_form
 
 _NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
 _NO_SPACE_AFTER = frozenset("($“")

@@ -38,7 +38,7 @@ _MARK, _PICKLE_MARK = b"S", b"\x80"
 _ENTRY = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62}(\.lock)?|\.[0-9a-f]{32}\.part)")
 _PACKAGE = Path(__file__).parents[1]
 # These only present results or pass names on, so editing them need not discard hours of work.
-_PRESENTATION = {"report", "chapter", "build", "cli", "lab.py", "spacy_component.py", "_bundle"}
+_PRESENTATION = {"report", "book", "tools", "lab.py", "_bundle"}
 _NUMERIC_LIBRARIES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official",
 )  # fmt: skip

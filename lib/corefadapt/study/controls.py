@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from corefadapt import metrics
-from corefadapt.arrays import IntArray
-from corefadapt.document import Document
-from corefadapt.ensemble.adaptive import AdaptiveEnsemble
-from corefadapt.ensemble.objectives import nearest_metric
-from corefadapt.ensemble.pool import distinct_partitions
-from corefadapt.ensemble.selection import best_on
-from corefadapt.fitting import by_name
+from corefadapt.data.document import Document
+from corefadapt.resolvers.fitting import by_name
+from corefadapt.resolvers.yang2012.adaptive import AdaptiveEnsemble
+from corefadapt.resolvers.yang2012.objectives import nearest_metric
+from corefadapt.resolvers.yang2012.pool import distinct_partitions
+from corefadapt.resolvers.yang2012.selection import best_on
+from corefadapt.runtime.arrays import IntArray
 from corefadapt.study.evaluation import Oracle
 from corefadapt.study.tasks import Task
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from corefadapt.document import Document
+from corefadapt.data.document import Document
 
 
 def only_types(document: Document, types: Collection[str]) -> Document:

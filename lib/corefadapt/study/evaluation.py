@@ -19,10 +19,10 @@ import numpy as np
 import pandas as pd
 
 from corefadapt import metrics
-from corefadapt.arrays import FloatArray, IntArray
-from corefadapt.document import Document, Mention
+from corefadapt.data.document import Document, Mention
 from corefadapt.errors import CorefAdaptError
-from corefadapt.fitting import NothingToLearn, as_labels
+from corefadapt.resolvers.fitting import NothingToLearn, as_labels
+from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.keys import digest
 from corefadapt.study.memo import charged_to, outcomes
 from corefadapt.study.published import Entry
@@ -164,7 +164,7 @@ def _count(methods: Mapping[str, Any], task: Task) -> list[Entry]:
 
 def finds_mentions(resolver: object) -> bool:
     """Whether this is a `Model`, or a resolver that finds its own mentions as one does."""
-    return hasattr(resolver, "detect") or type(resolver).__module__ == "corefadapt.model"
+    return hasattr(resolver, "detect") or type(resolver).__module__ == "corefadapt.resolvers.model"
 
 
 def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: bool) -> Document:
@@ -173,7 +173,7 @@ def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: b
     if not blank.mentions and not (detect and finds_mentions(resolver)):
         return blank
     if finds_mentions(resolver):
-        from corefadapt.model import Model
+        from corefadapt.resolvers.model import Model
 
         model = resolver if isinstance(resolver, Model) else Model(name, resolver)
         return model.resolve(blank, "detect" if detect else "gold", any_language=True)

@@ -9,8 +9,8 @@ from dataclasses import fields, is_dataclass
 from types import FunctionType
 from typing import Any
 
-from corefadapt.annotate.deferred import Unparsed
-from corefadapt.document import Document, Text
+from corefadapt.data.annotate.deferred import Unparsed
+from corefadapt.data.document import Document, Text
 from corefadapt.runtime.keys import Reader, closed_over
 from corefadapt.study.tasks import Task
 from corefadapt.study.versions import PARSER, families_of

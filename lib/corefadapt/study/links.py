@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from corefadapt.document import Document
-from corefadapt.mentions.attributes import describe
-from corefadapt.mentions.categories import Kind
+from corefadapt.data.document import Document
+from corefadapt.resolvers.mentions.attributes import describe
+from corefadapt.resolvers.mentions.categories import Kind
 
 MENTION_TYPES = tuple(kind.name.lower() for kind in Kind)
 DISTANCES = ("0", "1", "2–3", "4–9", "10+")

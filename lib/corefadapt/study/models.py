@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corefadapt.document import Document
-from corefadapt.fitting import by_name, fit_shared
-from corefadapt.guidelines import marks_singletons
-from corefadapt.model import Model, load_model, model_path, train
-from corefadapt.neural.resolver import Neural
-from corefadapt.neural.shared import SharedNeural
+from corefadapt.data.document import Document
+from corefadapt.data.guidelines import marks_singletons
+from corefadapt.resolvers.fitting import by_name, fit_shared
+from corefadapt.resolvers.model import Model, load_model, model_path, train
+from corefadapt.resolvers.network.resolver import Neural
+from corefadapt.resolvers.network.shared import SharedNeural
 from corefadapt.runtime.files import sha256
 from corefadapt.runtime.keys import digest
 

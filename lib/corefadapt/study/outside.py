@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from corefadapt import formats
-from corefadapt.document import Document, Text
+from corefadapt.data import formats
+from corefadapt.data.document import Document, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import sha256
 from corefadapt.study.keys import describe

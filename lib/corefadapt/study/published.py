@@ -20,9 +20,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corefadapt.arrays import FloatArray
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES
+from corefadapt.runtime.arrays import FloatArray
 from corefadapt.runtime.files import replacing
 from corefadapt.study.tasks import Task, count_words
 from corefadapt.study.versions import FAMILIES

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corefadapt.arrays import FloatArray
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES, METRICS, f1
 from corefadapt.metrics.significance import (
@@ -24,6 +23,7 @@ from corefadapt.metrics.significance import (
     paired_t_test,
     t_interval,
 )
+from corefadapt.runtime.arrays import FloatArray
 
 # Columns and their values, or a method's name alone.
 Where = Mapping[str, Any] | str

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corefadapt.document import Document
+from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError, check_count
-from corefadapt.fitting import shuffled
+from corefadapt.resolvers.fitting import shuffled
 
 # The training and test sizes of Yang et al. (2012), Table 1, are this share of each ACE domain,
 # rounded, and half of MUC-6.

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from corefadapt.document import Corpus, Document, Mention, Text
+from corefadapt.data.document import Corpus, Document, Mention, Text
+from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
-from corefadapt.fitting import fit_copy, fit_shared, seeded, shuffled
-from corefadapt.guidelines import marks_singletons
-from corefadapt.mentions.finder import PooledDetector
+from corefadapt.resolvers.fitting import fit_copy, fit_shared, seeded, shuffled
+from corefadapt.resolvers.mentions.finder import PooledDetector
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared
 from corefadapt.study import splits

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from corefadapt.arrays import FloatArray, IntArray
+from corefadapt.runtime.arrays import FloatArray, IntArray
 
 _PERMUTATIONS = 2000
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from corefadapt.document import Corpus
+from corefadapt.data.document import Corpus
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast, Where

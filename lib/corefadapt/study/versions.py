@@ -26,13 +26,15 @@ FAMILIES = {
 PARSER = "en_core_web_sm 3.8.0"
 
 _BY_MODULE = {
-    "corefadapt.pairs.": {"pairs"},
-    "corefadapt.ensemble.": {"pairs", "ensemble"},
+    "corefadapt.resolvers.pairs.": {"pairs"},
+    "corefadapt.resolvers.uryupina2012.": {"pairs"},
+    "corefadapt.resolvers.yang2012.": {"pairs", "ensemble"},
     "corefadapt.study.controls": {"pairs", "ensemble"},
-    "corefadapt.mentions.finder": {"detector"},
-    "corefadapt.ranker.": {"ranker"},
-    "corefadapt.encoder.": {"encoder"},
-    "corefadapt.neural.": {"encoder", "network"},
+    "corefadapt.resolvers.mentions.finder": {"detector"},
+    "corefadapt.resolvers.ranker.": {"ranker"},
+    "corefadapt.resolvers.network.encoder.": {"encoder"},
+    "corefadapt.resolvers.network.resolver": {"encoder", "network"},
+    "corefadapt.resolvers.network.shared": {"encoder", "network"},
 }
 
 

@@ -7,9 +7,9 @@ from itertools import product
 from typing import Any
 
 from corefadapt import metrics
-from corefadapt.document import Document, renumber
+from corefadapt.data.document import Document, renumber
+from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError
-from corefadapt.guidelines import marks_singletons
 from corefadapt.metrics.evaluation import score
 from corefadapt.report.chains import chain_view
 from corefadapt.report.interactive.panel import Panel, panel

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from corefadapt.arrays import FloatArray
-from corefadapt.ensemble.classifiers import Setting
 from corefadapt.report import theme
+from corefadapt.resolvers.yang2012.classifiers import Setting
+from corefadapt.runtime.arrays import FloatArray
 
 # Hopeless members score so low that they would flatten the colours of all the others.
 _COLOUR_RANGE = 25

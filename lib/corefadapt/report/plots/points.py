@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from corefadapt.arrays import FloatArray
 from corefadapt.report import theme
+from corefadapt.runtime.arrays import FloatArray
 
 
 def scatter_plot(x: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str, equal: str = "") -> Figure:

@@ -1,0 +1,107 @@
+"""Turning a notebook into a page: drop-down solutions, described figures and its provenance."""
+
+import base64
+import copy
+import hashlib
+import json
+from pathlib import Path
+
+from nbformat import NotebookNode, v4
+
+from corefadapt.book.build import notebooks
+from corefadapt.book.chapter.parameters import Parameter, assignment
+
+KEPT = "This page was not run in this build. It is kept from an earlier build in this folder."
+PUBLISHED = "This page was not run in this build. It shows the published run."
+NOT_RUN = "This page has not been run, so it shows no results."
+
+_FOLDED = ("solution", "parameters")
+_AIMS = "You will learn"
+
+
+def _changed_parameters(notebook: NotebookNode, known: dict[str, Parameter]) -> str:
+    """The parameters cell shows the defaults, so say which of them the run replaced."""
+    defaults = {name: parameter.default for name, parameter in known.items()}
+    used = notebook.metadata.get(notebooks.RECORD, {}).get("parameters", {})
+    changed = [
+        assignment(name, value) for name, value in used.items() if value != defaults.get(name)
+    ]
+    listed = ", ".join(f"`{setting.replace('`', '')}`" for setting in changed)
+    return f"The parameters cell has the defaults. This run set {listed}. " if changed else ""
+
+
+def _describe_figure(output: NotebookNode, folder: Path) -> None:
+    """MyST-NB drops an output's alt text, and keeps that of an image directive."""
+    about = output.get("metadata", {}).get("image/png", {})
+    if "alt" not in about:
+        return
+    images = {"figure-output": output.data["image/png"]}
+    if "phone" in about:
+        images = {
+            "figure-output wide": images["figure-output"],
+            "figure-output phone": about["phone"],
+        }
+    directives = []
+    for classes, image in images.items():
+        name = f"figure-{hashlib.sha256(image.encode()).hexdigest()[:16]}.png"
+        (folder / name).write_bytes(base64.b64decode(image))
+        options = {"alt": " ".join(about["alt"].split()), "class": classes}
+        options |= {"width": f"{about['width']}px"} if "width" in about else {}
+        lines = [f":{key}: {json.dumps(own, ensure_ascii=False)}" for key, own in options.items()]
+        directives += [f"```{{image}} {name}", *lines, "```"]
+    output.data = {"text/markdown": "\n".join(directives)}
+    output.metadata = {}
+
+
+def _add_mark(page: NotebookNode, mark: str) -> None:
+    box = f"```{{warning}}\n{mark}\n```"
+    first = next((cell for cell in page.cells if cell.source.startswith("# ")), None)
+    if first is None or first.cell_type != "markdown":
+        page.cells.insert(0, v4.new_markdown_cell(box))
+    else:
+        title, _, rest = first.source.partition("\n")
+        first.source = f"{title}\n\n{box}\n{rest}"
+
+
+def _answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A chapter computes its answer last, and the page shows it under the question."""
+    answers = [cell for cell in cells if "answer" in notebooks.tags(cell)]
+    if not answers:
+        return cells
+    first, *rest = (cell for cell in cells if cell not in answers)
+    for cell in answers:
+        cell.metadata["tags"] = ["answer", "remove-input"]
+    question, mark, aims = first.source.partition(_AIMS)
+    return [v4.new_markdown_cell(question), *answers, v4.new_markdown_cell(mark + aims), *rest]
+
+
+def write_page(
+    notebook: NotebookNode, known: dict[str, Parameter], mark: str, ending: str, path: Path
+) -> None:
+    """Write the notebook as the book shows it: `mark` in a box under its title, `ending` last."""
+    page, cells = copy.deepcopy(notebook), []
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for cell in _answer_first(page.cells):
+        cells.append(cell)
+        tags = notebooks.tags(cell)
+        if "notes" in tags and cell.cell_type == "markdown":
+            cell.source = f":::{{div}} speaker-notes\n{cell.source}\n:::"
+        if any(tag.startswith("remove-") for tag in tags):
+            continue
+        for kind in set(_FOLDED) & set(tags):
+            prompts = {f"code_prompt_{verb}": f"{verb.title()} {kind}" for verb in ("show", "hide")}
+            cell.metadata.update(tags=[kind, "hide-cell"], mystnb=prompts)
+        if "parameters" in tags:
+            link = f"{{ref}}`Download and run this chapter <run-{path.stem}>`."
+            cells.append(v4.new_markdown_cell(_changed_parameters(notebook, known) + link))
+    page.cells = [*cells, v4.new_markdown_cell(ending)]
+    for output in notebooks.outputs(page):
+        _describe_figure(output, path.parent)
+    if mark:
+        _add_mark(page, mark)
+    # nbformat draws new cells' ids at random, and a page that has not changed must be the same.
+    for number, cell in enumerate(page.cells):
+        cell.id = f"cell-{number}"
+    page.metadata.pop(notebooks.RECORD, None)
+    page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    notebooks.write(page, path)

@@ -1,0 +1,190 @@
+"""The rule of each notebook parameter. A build and a notebook run alone both apply these.
+
+Most rules belong to a class or function, which is asked. It is imported only if it is needed.
+"""
+
+import pkgutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from corefadapt.data.datasets import load_corpus
+from corefadapt.data.document import Corpus
+from corefadapt.errors import CorefAdaptError, check_choice, check_count
+from corefadapt.resolvers.methods import new_resolver
+from corefadapt.resolvers.protocol import Resolver
+from corefadapt.runtime.files import expanded
+from corefadapt.runtime.imports import find_object
+from corefadapt.study.outside import Predictions
+
+_LEAST = {
+    "fold_count": 2,
+    **dict.fromkeys(("target_documents", "budgets", "merged_domains", "neighbour_tests"), 1),
+    **dict.fromkeys(("curve_sizes", "shared_rankers", "source_documents"), 0),
+    **dict.fromkeys(("detector_documents", "quick_words", "companion_words", "test_words"), 0),
+    **dict.fromkeys(("labelled_words", "curve_words"), 100),
+}
+_CHOICES = {
+    "metric": "metrics:METRICS",
+    "match": "metrics:MATCHES",
+    "distance": "resolvers.uryupina2012.indicators:DISTANCES",
+    "learner": "resolvers.uryupina2012.domain_models:LEARNERS",
+}
+_NUMBERS = ("k", "centroid_counts", "costs", "thresholds", "curve_sizes", "curve_words", "budgets")
+_LISTS = (*_NUMBERS, "objectives", "features")
+_RESOLVERS = ("methods", "members")
+_FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
+_SPENDING_WORDS = ("what_adapts", "what_to_label")
+_OWN_METHODS = ("recommended", "ranker", "neural")
+# A chapter also renames a method that has the name of one of its own.
+_RESERVED = ("adaptive", "oracle", "singletons", "pooled")
+
+
+def as_list(value: object) -> list:
+    """Read a parameter that takes several values: a list, one value, or values with commas."""
+    if isinstance(value, str):
+        return [part.strip(" '\"") for part in value.strip("[]").split(",") if part.strip()]
+    if isinstance(value, Sequence) and not hasattr(value, "_fields"):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def as_number(value: object) -> object:
+    """The number that some text spells, or else the value itself."""
+    for kind in (int, float) if isinstance(value, str) else ():
+        with suppress(ValueError):
+            return kind(str(value))
+    return value
+
+
+def as_domains(value: object, known: Sequence[str], what: str = "domain") -> list[str]:
+    """Some of the known domains. A name may hold commas: the longest that is known is taken."""
+    if str(value) in known:
+        return [str(value)]
+    parts, names = [str(part) for part in as_list(value)], []
+    spelt = {tuple(as_list(name)): name for name in known} | {(name,): name for name in known}
+    while parts:
+        size = next((n for n in range(len(parts), 0, -1) if tuple(parts[:n]) in spelt), 0)
+        if not size:
+            check_choice(what, parts[0], known)
+        names.append(spelt[tuple(parts[:size])])
+        del parts[:size]
+    return names
+
+
+def tidy(name: str, value: Any) -> Any:
+    """A value in the form in which it is recorded, however it was typed."""
+    if name in (*_RESOLVERS, "target_corpora", "stated_types"):
+        return value if isinstance(value, Mapping) else as_list(value)
+    if name not in _LISTS:
+        return value
+    if not (values := as_list(value)):
+        raise CorefAdaptError(f"{name} is empty; give one value or more")
+    return list(dict.fromkeys(map(as_number, values) if name in _NUMBERS else values))
+
+
+def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
+    """The value ready for use, with a user's code imported. A bad one is refused."""
+    value = tidy(name, value)
+    if name == "target_documents" and value is None and stage in _SPENDING_WORDS:
+        return None
+    if name in _LEAST:
+        for each in value if name in _LISTS else [value]:
+            check_count(name, each, _LEAST[name])
+        _check_limit(name, value)
+    elif name in _CHOICES:
+        check_choice(name, value, _library(_CHOICES[name]))
+    elif name == "mentions":
+        check_choice(name, value, ("gold", "detect"))
+    elif name == "protocol":
+        usual = "cross-validation" if stage == "within_domain" else "rest"
+        check_choice(f"{stage} protocol", value, (usual, "paper"))
+    elif name == "targets":
+        return as_domains(value, corpus.domains, "target")
+    elif name == "objectives":
+        return list(map(_library("resolvers.yang2012.objectives:find_objective"), value))
+    elif name in _RESOLVERS:
+        return _resolvers(value, folders=name == "methods")
+    elif name == "features":
+        return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
+    elif name in ("k", "vector", "aggregate", "budget"):
+        for each in value if name in _LISTS else [value]:
+            _library("resolvers.yang2012.selection:Strategy")(**{name: each})
+    elif name in ("classifier", "centroid_counts", "costs", "thresholds"):
+        _library("resolvers.yang2012.classifiers:Training")(**{name: value})
+    elif name == "target_corpora":
+        for each in value:
+            load_corpus(str(each))
+    elif name == "stated_types" and (odd := [t for t in value if not isinstance(t, str)]):
+        raise CorefAdaptError(f"stated_types has {odd[0]!r}; give names, such as person,place")
+    elif name == "network" and value not in ("", "none", "train"):
+        if _library("resolvers.model:load_model")(str(value)).method != "neural":
+            raise CorefAdaptError(f"{value}: not a neural model; train one with --method neural")
+    elif name == "mention_cost" and not (isinstance(value, int | float) and 0 < value <= 1):
+        raise CorefAdaptError(f"mention_cost is {value!r}; give a share above 0, up to 1")
+    elif name == "encoder" and value not in ("", "none"):
+        from corefadapt.resolvers.network.encoder.source import locate, read_config
+
+        read_config(locate(value)[0])
+    return value
+
+
+def _library(name: str) -> Any:
+    return pkgutil.resolve_name(f"corefadapt.{name}")
+
+
+def _check_limit(name: str, value: Any) -> None:
+    if (name, value) == ("shared_rankers", 1):
+        raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
+    if name == "budgets":
+        most = min(map(len, load_corpus("sample").by_domain().values())) - 1
+        if max(value) > most:
+            raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
+
+
+def _resolvers(given: Any, folders: bool) -> dict[str, Any]:
+    """Methods by name: objects, "module:Class", the names of `train`, or folders of predictions."""
+    found: dict[str, Any] = {}
+    for label, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
+        name, resolver = label or type(each).__name__, each
+        if isinstance(each, str) and each in _OWN_METHODS:
+            name, resolver = label or each, new_resolver(each)
+        elif isinstance(each, str) and folders and (":" not in each or Path(each).is_dir()):
+            if not (folder := expanded(each).resolve()).is_dir():
+                raise CorefAdaptError(
+                    f"the method {each!r} is no folder of predictions; for a class, write "
+                    "module:Class"
+                )
+            name, resolver = label or folder.name, Predictions.of(folder)
+        elif isinstance(each, str):
+            name, resolver = label or each.rpartition(":")[2], find_object("resolver", each)
+        if isinstance(resolver, type):
+            name = resolver.__name__ if name == "type" else name
+            try:
+                resolver = resolver()
+            except TypeError as error:
+                raise CorefAdaptError(
+                    f"cannot make a {name} ({error}); name an instance of it instead"
+                ) from error
+        if not isinstance(resolver, Resolver | Predictions):
+            raise CorefAdaptError(f"{each!r} is no resolver; it needs the methods fit and predict")
+        while name in found or name in _RESERVED:
+            name += "*"
+        found[name] = resolver
+    return found
+
+
+def _features(given: Any) -> Sequence[Any]:
+    """A feature set by name, or a user's: a `Feature`, several, or a function of yes or no."""
+    from corefadapt.resolvers.pairs.feature import Feature
+
+    if isinstance(given, str | int):
+        if ":" not in str(given):
+            check_choice("features", given, [*_FEATURE_SETS, "module:name"])
+            return _library(f"resolvers.pairs.{_FEATURE_SETS[str(given)]}")
+        given = find_object("feature", str(given))
+    features = [Feature(each) if callable(each) else each for each in as_list(given)]
+    if not all(isinstance(feature, Feature) for feature in features):
+        raise CorefAdaptError(f"{given!r} is no feature; give a function of two mentions")
+    return features

@@ -1,0 +1,282 @@
+"""The first step of every notebook: turn its parameters into a corpus, seeds and a folder."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stderr
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from corefadapt.book.chapter import settings as shared
+from corefadapt.book.chapter.account import Account
+from corefadapt.book.chapter.kernel import prepare_kernel
+from corefadapt.book.chapter.parameters import declared
+from corefadapt.book.chapter.rules import apply_rule, as_list, tidy
+from corefadapt.data.annotate import ensure_syntax, model
+from corefadapt.data.annotate.deferred import parsed_on_demand, syntax_origins
+from corefadapt.data.document import Corpus, Document
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning, note
+from corefadapt.report.display import escape, export_to, say
+from corefadapt.runtime import memory
+from corefadapt.runtime.files import expanded
+from corefadapt.runtime.resources import ROOT
+from corefadapt.runtime.terminal import tell, terminal, without_folders
+from corefadapt.study import keys, published, store
+from corefadapt.study.claims import Claim
+from corefadapt.study.evaluation import evaluate, finds_mentions, with_found_mentions
+from corefadapt.study.tasks import Found, Task
+
+if TYPE_CHECKING:
+    from corefadapt.resolvers.network.encoder.vectors import Encoder
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_shortened, value))
+    return without_folders(value) if isinstance(value, str) else value
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _detecting(tasks: Sequence[Task], detector: Any) -> list[Task]:
+    return [replace(task, detector=detector) if task.detector else task for task in tasks]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one execution of a notebook works on.
+
+    `named` is whether the user chose the corpus, and `fallback` whether sample stands in for GUM.
+    `yours` are the reader's methods, and `offered` the tasks that the chapter has put to them.
+    """
+
+    corpus: Corpus
+    profile: str
+    seeds: tuple[int, ...]
+    results_dir: Path
+    named: bool = True
+    fallback: bool = False
+    seeds_given: bool = False
+    stage: str = ""
+    account: Account | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    yours: dict[str, Any] = field(default_factory=dict)
+    offered: list[Task] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    @property
+    def notice(self) -> str:
+        """Markdown that tells the reader what this run used."""
+        domains, origins = self.corpus.domains, syntax_origins(self.corpus)
+        sentences = [
+            f"**{shared.FALLBACK_NOTICE}**" if self.fallback else "",
+            f"This page was computed on **{escape(self.corpus.name)}** with the {self.profile} "
+            f"profile: {_count(len(self.corpus), 'document')} in {_count(len(domains), 'domain')} "
+            f"({escape(', '.join(domains))}), and {_count(len(self.seeds), 'seed')}.",
+            "" if self.account else "It reuses no published result.",
+        ]
+        if self.corpus.name == "sample":
+            sentences.append("The sample is model-written and model-labelled.")
+        elif "spacy" in origins:
+            sentences.append("The corpus has no dependency trees, so spaCy supplied them.")
+        if "rules" in origins:
+            sentences.append("**Surface rules stand in for a parser**; install spaCy to use one.")
+        return " ".join(filter(None, sentences))
+
+    @property
+    def is_tour(self) -> bool:
+        """Whether this is the quick profile on a corpus that the user did not choose.
+
+        The published profile has all of that corpus's scores, so a chapter may take short cuts.
+        """
+        return self.profile == "quick" and not self.named
+
+    @cached_property
+    def stamp(self) -> dict[str, Any]:
+        """What two stages must share for one to use the other's results."""
+        return {
+            "corpus": self.corpus.name,
+            "checksum": keys.describe([(d, d.split) for d in self.corpus])[0],
+            "profile": self.profile,
+            "seeds": list(self.seeds),
+        } | ({"tour": True} if self.is_tour else {})
+
+    def parsed(self, documents: Iterable[Document]) -> list[Document]:
+        """The documents, where those without syntax get it if a method comes to read it."""
+        # The published results had spaCy's, whether or not it is installed here.
+        parser = "spacy" if self.account or model.find_model() else "rules"
+        return parsed_on_demand(documents, parser)
+
+    def companion(self, name: str, cut: Callable[[Corpus], Corpus] | None = None) -> Corpus | None:
+        """Another named corpus, cut to the profile's domains and then by `cut`.
+
+        It is None if the user chose the corpus, or if it cannot be had.
+        """
+        if self.named or self.fallback:
+            return None
+        with warnings.catch_warnings(), redirect_stderr(terminal()):
+            warnings.simplefilter("ignore", CorefAdaptWarning)
+            try:
+                corpus = shared.choose_domains(shared.corpus_for_stages(name), self.profile)
+            except CorefAdaptError as error:
+                return self.leave_out(f"the comparison on {name}", error)
+        corpus = cut(corpus) if cut else corpus
+        quick = self.profile == "quick"
+        documents = parsed_on_demand(corpus, "rules") if quick else self.parsed(corpus)
+        if "rules" in syntax_origins(documents):
+            note(f"{name} has no dependency trees; surface rules stand in for a parser.")
+        return Corpus(corpus.name, tuple(documents))
+
+    def leave_out(self, what: str, cause: CorefAdaptError) -> Any:
+        """Go on without something that cannot be had, unless the page is being published."""
+        if self.account and self.account.store.publishing:
+            raise cause
+        self.left_out.append(what)
+        tell(f"Leaving out {what}: {cause}")
+
+    def use(self, **parameters: Any) -> dict[str, Any]:
+        """Check parameters and record them with the results. They come back ready for use."""
+        for name, value in parameters.items():
+            # A results folder is passed around, so it holds no path of this machine.
+            self.settings[name] = _shortened(tidy(name, value))
+        ready = {
+            n: apply_rule(n, value, self.stage, self.corpus) for n, value in parameters.items()
+        }
+        if "methods" in ready:
+            self.yours.clear()
+            self.yours.update(ready["methods"])
+            ready["methods"] = self.yours
+        return ready
+
+    def defaults(self, stage: str, *names: str) -> dict[str, object]:
+        """What these parameters of a stage are unless a reader sets them."""
+        return {name: declared(ROOT, stage)[name].default for name in names}
+
+    def encoder(self, name: str) -> "Encoder | str | None":
+        """The pretrained encoder that a parameter asks for. Only the default may go missing."""
+        from corefadapt.resolvers.network.encoder.source import SUGGESTED, EncoderUnavailable
+        from corefadapt.resolvers.network.encoder.vectors import open_encoder
+
+        if name == "none" or (not name and self.profile == "quick"):
+            return None
+        if self.account and name in ("", SUGGESTED):
+            return SUGGESTED  # Stored results need only its name.
+        try:
+            return open_encoder(name or SUGGESTED)
+        except EncoderUnavailable as error:
+            if name:
+                raise
+            return self.leave_out("the pretrained encoder", error)
+
+    def with_yours(
+        self, runs: pd.DataFrame, tasks: Sequence[Task], finder: Any = None, **columns: Any
+    ) -> pd.DataFrame:
+        """The chapter's own `runs`, and the rows of the reader's `methods` on these tasks.
+
+        Where mentions must be found, a method that only links gets those of `finder`, or else those
+        of the task's own detector.
+        """
+        for name in sorted(self.yours.keys() & set(runs["method"])):
+            self.yours[f"{name}*"] = self.yours.pop(name)
+        self.offered.extend(tasks)
+        fitted = {name: own for name, own in self.yours.items() if hasattr(own, "fit")}
+        outside = {name: own for name, own in self.yours.items() if name not in fitted}
+        linkers = [f"`{name}`" for name, own in fitted.items() if not finds_mentions(own)]
+        if linkers and any(task.detector for task in tasks):
+            say(f"This chapter's finder supplies the mentions that {', '.join(linkers)} links.")
+        # The mentions are in the store, so that a reader's linker need not wait for a finder.
+        stored = self.account and self.account.store
+        if linkers or (stored and (stored.publishing or stored.verifying)):
+            tasks = with_found_mentions(_detecting(tasks, finder) if finder else tasks)
+        parts = (fitted, tasks), (outside, _detecting(tasks, Found({})))
+        added = [evaluate(methods, own, **columns) for methods, own in parts if methods]
+        return pd.concat([runs, *added], ignore_index=True)
+
+    def save(self, name: str, runs: pd.DataFrame | None = None) -> None:
+        """Write the settings to NAME.json, and any results to NAME.csv and NAME_documents.csv."""
+        about = {"run": self.stamp, "domains": self.corpus.domains, "settings": self.settings}
+        about["stale"] = self.account.stale if self.account else []
+        if runs is None:
+            store.write_about(self.results_dir / f"{name}.json", about)
+            return
+        parts = runs.groupby("experiment", sort=False) if "experiment" in runs else [("", runs)]
+        about["seeds"] = {part: sorted(rows["seed"].unique()) for part, rows in parts}
+        store.save_runs(self.results_dir, name, runs, about)
+
+    def about(self, name: str) -> tuple[Path, store.About] | None:
+        """Where a stage that ran on this corpus with these seeds left its results, and its record.
+
+        Under the published profile, a stage that has not run here is taken from the published run.
+        """
+        for folder in self.results_dir, *([self.account.store.folder] if self.account else ()):
+            if about := store.read_about(folder / f"{name}.json", self.stamp):
+                return folder, about
+        return None
+
+    def load(self, name: str) -> pd.DataFrame | None:
+        """What a stage saved, or None unless it ran on this corpus with these seeds."""
+        folder = self._read_from(name)
+        return store.load_runs(folder, name, self.stamp) if folder else None
+
+    def save_claims(self, name: str, claims: Sequence[Claim]) -> None:
+        """Keep the claims that a stage tested, for the page of findings."""
+        store.save_claims(self.results_dir, name, claims, {"run": self.stamp})
+
+    def load_claims(self) -> list[Claim]:
+        """The claims of all stages that ran on this corpus with these seeds."""
+        folders = self.results_dir, *([self.account.store.folder] if self.account else ())
+        return [
+            claim
+            for name in store.stages_with_claims(folders)
+            for claim in store.load_claims(self._read_from(name) or folders[0], name, self.stamp)
+        ]
+
+    def _read_from(self, name: str) -> Path | None:
+        found = self.about(name)
+        if found and self.account:
+            self.account.read[name] = found[1].get("stale", [])
+            self.account.update()
+        return found[0] if found else None
+
+
+def start(
+    corpus: str = "",
+    profile: str = "quick",
+    domains: Sequence[str] | str = (),
+    seeds: Sequence[int] | int = (),
+    results_dir: str | Path = "_build/results",
+    stage: str = "",
+) -> Run:
+    """Check a notebook's parameters and load its corpus, with syntax.
+
+    An empty `corpus` means gum, or sample if gum cannot be had. Empty `domains` and `seeds` mean
+    the profile's. Given the `stage`'s name, its tables and figures are saved with its results, and
+    under the published profile `evaluate` reuses its stored results.
+    """
+    prepare_kernel()
+    with warnings.catch_warnings(record=True) as notes, redirect_stderr(terminal()):
+        warnings.simplefilter("always", CorefAdaptWarning)
+        settings = shared.check_settings(corpus, profile, domains, seeds)
+        prepared = Corpus(settings.corpus.name, tuple(ensure_syntax(settings.corpus)))
+    # A build has said all this once, before its first stage.
+    if shared.FALLBACK_VARIABLE not in os.environ:
+        for message in dict.fromkeys(str(each.message) for each in notes):
+            tell(f"Note: {message}")
+        if settings.fallback:
+            tell(f"{shared.FALLBACK_NOTICE}\n  {settings.fallback}")
+    else:
+        # The kernel is the build's own, and ends with this stage.
+        memory.settle()
+    folder = expanded(results_dir)
+    if stage:
+        export_to(folder, stage)
+    account = Account(stage, folder) if profile == "published" else None
+    published.current = account.store if account else None
+    chosen = bool(corpus), bool(settings.fallback), bool(as_list(seeds))
+    return Run(prepared, profile, settings.seeds, folder, *chosen, stage, account)

@@ -1,0 +1,104 @@
+"""The parameters that every stage shares: which corpus, which domains and which seeds."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import cache
+
+from corefadapt.book.chapter.rules import as_domains, as_list
+from corefadapt.data.datasets import CorpusUnavailable, load_corpus
+from corefadapt.data.datasets.download import fetch
+from corefadapt.data.datasets.registry import SOURCES, checksums
+from corefadapt.data.document import Corpus
+from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.runtime.memory import collector_paused
+from corefadapt.runtime.sharing import shared
+from corefadapt.study.keys import describe
+
+# "published" has the settings of "full", and reuses the stored results.
+PROFILE_SEEDS = {"quick": (0,), "full": (0, 1, 2, 3, 4), "published": (0, 1, 2, 3, 4)}
+QUICK_GENRES = ("academic", "conversation", "fiction", "interview", "news", "whow")
+
+# The build tries for GUM once and passes on a failure, so that all its pages use one corpus.
+FALLBACK_VARIABLE = "COREFADAPT_FALLBACK"
+FALLBACK_NOTICE = (
+    "GUM could not be had, so this run used the small bundled corpus, sample. "
+    "Its scores illustrate the methods and are not findings."
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked parameters. `fallback` says why GUM was not used, if it was wanted."""
+
+    corpus: Corpus
+    profile: str
+    seeds: tuple[int, ...]
+    fallback: str
+
+
+def choose_seeds(profile: str, seeds: object) -> tuple[int, ...]:
+    """The seeds asked for, or else the profile's."""
+    check_choice("profile", profile, PROFILE_SEEDS)
+    given = [str(seed) for seed in as_list(seeds)]
+    if not all(seed.isdecimal() and int(seed) < 2**31 for seed in given):
+        raise CorefAdaptError(
+            f"bad seeds {seeds!r}; give whole numbers from 0 to {2**31 - 1}, such as [0, 1]"
+        )
+    return tuple(dict.fromkeys(map(int, given))) or PROFILE_SEEDS[profile]
+
+
+def choose_domains(corpus: Corpus, profile: str, domains: object = ()) -> Corpus:
+    """Cut a corpus to the domains asked for, or else to the profile's."""
+    if given := as_domains(domains, corpus.domains):
+        return corpus.select(*given)
+    if profile != "quick":
+        return corpus
+    if corpus.name in ("gum", "ontogum") and set(QUICK_GENRES) <= set(corpus.domains):
+        return corpus.select(*QUICK_GENRES)
+    grouped = corpus.by_domain()
+    largest_first = sorted(grouped, key=lambda domain: -len(grouped[domain]))
+    return corpus.select(*largest_first[: len(QUICK_GENRES)])
+
+
+def corpus_for_stages(name: str) -> Corpus:
+    """A corpus without the lines that it was read from, which are half its size."""
+    if name not in SOURCES:
+        return _read(name)
+    fetch(name, SOURCES[name], checksums(name))
+    return _pinned(name)
+
+
+@cache
+def _pinned(name: str) -> Corpus:
+    """A download's content is pinned, so it is read once for all stages."""
+    return shared(_read_with_keys, name, checksums(name))
+
+
+def _read_with_keys(name: str, sums: object) -> Corpus:
+    corpus = _read(name)
+    describe(corpus.documents), corpus.fingerprint
+    return corpus
+
+
+def _read(name: str) -> Corpus:
+    with collector_paused():
+        corpus = load_corpus(name)
+    return Corpus(corpus.name, tuple(replace(document, source="") for document in corpus))
+
+
+def _default_corpus() -> tuple[Corpus, str]:
+    reason = os.environ.get(FALLBACK_VARIABLE, "")
+    if not reason:
+        try:
+            return corpus_for_stages("gum"), ""
+        except CorpusUnavailable as error:
+            reason = str(error)
+    return corpus_for_stages("sample"), reason
+
+
+def check_settings(corpus: object, profile: str, domains: object, seeds: object) -> Settings:
+    """Load the corpus and refuse any bad value. Only an empty `corpus` may fall back."""
+    chosen_seeds = choose_seeds(profile, seeds)
+    corpus = corpus or ("gum" if profile == "published" else "")  # Nothing can stand in for it.
+    loaded, fallback = (corpus_for_stages(str(corpus)), "") if corpus else _default_corpus()
+    return Settings(choose_domains(loaded, profile, domains), profile, chosen_seeds, fallback)

@@ -1,0 +1,104 @@
+"""Reading raw text, with no tokens or sentences marked."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from corefadapt.data.annotate import model
+from corefadapt.data.annotate.pipeline import ensure_syntax
+from corefadapt.data.annotate.transcript import as_transcript
+from corefadapt.data.document import Document, Span, Text
+from corefadapt.data.formats.markup import find_markup
+from corefadapt.data.formats.prose import split_prose, split_text, text_of
+from corefadapt.data.formats.textfile import exact_text, stem
+from corefadapt.errors import CorefAdaptError, note
+from corefadapt.runtime.files import expanded
+
+# The name of a document that came as a string, and the domain of all plain text.
+PLAIN = "text"
+_SPEAKERS_NAMED = 6
+
+
+class EmptyText(CorefAdaptError):
+    """A file has no words. In a folder, that need not stop the others."""
+
+
+def read_plain_text(
+    path: str | os.PathLike[str], *, parse: bool = True, speakers: bool = True
+) -> Document:
+    """A text file's words and sentences, and a transcript's `speakers`. It has no mentions.
+
+    It has syntax if spaCy is installed, unless `parse` is false. A model that needs syntax and
+    finds none supplies its own.
+    """
+    path = expanded(path)
+    document = Document(stem(path), PLAIN, _split(exact_text(path), speakers, path.name))
+    if not document.text.words:
+        raise EmptyText(f"{path}: the file is empty; give a file with some text in it")
+    return ensure_syntax([document])[0] if parse and model.find_model() else document
+
+
+def as_document(given: Any, speakers: bool = True) -> Document:
+    """The document for a string, a list of words, or a spaCy `Doc` or `Span`."""
+    if isinstance(given, Document):
+        return given
+    if isinstance(given, str):
+        text = _split(given, speakers, "the text")
+    elif hasattr(given, "has_annotation") or hasattr(given, "as_doc"):
+        text = _from_spacy(given if hasattr(given, "has_annotation") else given.as_doc(), speakers)
+    elif isinstance(given, list | tuple) and all(map(_is_word, given)):
+        starts = accumulate((len(word) + 1 for word in given), initial=0)
+        spans = [(start, start + len(word)) for start, word in zip(starts, given, strict=False)]
+        text = _with_words(" ".join(given), spans)
+    else:
+        raise CorefAdaptError(
+            f"a model takes one document, not a {type(given).__name__} of this kind; pass a "
+            "string, a list of words, a spaCy Doc or Span, or a Document, and loop over several"
+        )
+    if not text.words:
+        raise EmptyText("the text has no words; give one that has some")
+    return Document(PLAIN, PLAIN, text)
+
+
+def _is_word(item: object) -> bool:
+    return isinstance(item, str) and item.split() == [item]
+
+
+def _split(original: str, speakers: bool, name: str) -> Text:
+    text = as_transcript(original) if speakers else None
+    if text is None:
+        return split_text(original)
+    voices = list(dict.fromkeys(filter(None, text.speakers)))
+    listed = ", ".join(voices[:_SPEAKERS_NAMED]) + " and others" * (len(voices) > _SPEAKERS_NAMED)
+    note(
+        f"{name} was read as a transcript, with the speakers {listed}; --no-speakers (in Python, "
+        "speakers=False) reads it as prose"
+    )
+    return text
+
+
+def _from_spacy(doc: Any, speakers: bool) -> Text:
+    """The caller's tokens, less white space, marks of emphasis and the labels of a transcript."""
+    hidden = find_markup(doc.text).hidden
+    tokens = ((token.idx, token.idx + len(token)) for token in doc if not token.is_space)
+    words = [token for token in tokens if not hidden.issuperset(range(*token))]
+    own = _split(doc.text, speakers, "the text")
+    if own.speakers:
+        voice = {
+            place: who
+            for span, who in zip(own.offsets, own.speakers, strict=True)
+            for place in range(*span)
+        }
+        words = [word for word in words if word[0] in voice]
+        text = text_of(doc.text, words, (own.offsets[word][0] for word in own.sentence_starts))
+        return replace(text, speakers=tuple(voice[start] for start, _ in words))
+    if doc.has_annotation("SENT_START"):
+        return text_of(doc.text, words, (sentence.start_char for sentence in doc.sents))
+    return _with_words(doc.text, words)
+
+
+def _with_words(original: str, words: Sequence[Span]) -> Text:
+    spans, starts = split_prose(original)
+    return text_of(original, words, (spans[word][0] for word in starts))

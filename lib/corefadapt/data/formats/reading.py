@@ -1,0 +1,149 @@
+"""Reading a file or a folder in any of the formats."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from corefadapt.data.document import Corpus, Document
+from corefadapt.data.formats import (
+    ace,
+    brat,
+    companions,
+    conll2012,
+    conll_ua,
+    conllu,
+    craft,
+    inline,
+    jsonlines,
+    mmax2,
+    muc,
+)
+from corefadapt.data.formats.assemble import Located, Notes, report, such_as
+from corefadapt.data.formats.detection import describe, detect, opening_text, unread_notation
+from corefadapt.data.formats.layout import corpus_files, domain_of, split_of
+from corefadapt.data.formats.textfile import fault, stem, suffix
+from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import expanded
+
+_READERS: dict[str, Callable[[Path, Notes], Located]] = {
+    "conllu": conllu.read,
+    "conll2012": conll2012.read,
+    "jsonlines": jsonlines.read,
+    "inline": inline.read,
+    "ace": ace.read,
+    "craft": craft.read,
+    "muc": muc.read,
+    "mmax2": mmax2.read,
+    "conll-ua": conll_ua.read,
+}
+
+
+def read(path: str | os.PathLike[str], domain: str | None = None) -> Corpus:
+    """Read a file, or every corpus file under a folder. `domain` overrides their domains."""
+    root = expanded(path)
+    documents = tuple(iter_documents(root, domain))
+    return Corpus(root.resolve().name if root.is_dir() else stem(root), documents)
+
+
+def iter_documents(
+    path: str | os.PathLike[str],
+    domain: str | None = None,
+    *,
+    wordless: bool = False,
+    as_key: bool = False,
+) -> Iterator[Document]:
+    """Like `read`, but holding one document at a time. Warnings come after the last one.
+
+    For scoring, `wordless` keeps the documents whose words are all underscores, and `as_key` reads
+    the gold chains of a file that also holds predictions.
+    """
+    root = expanded(path)
+    notes = Notes()
+    companions.forget_listings()
+    yield from read_files(_files(root, notes), root, domain, notes, wordless, as_key)
+    report(notes, root)
+
+
+def _files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
+    if os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return corpus_files(root, notes)
+    if os.path.exists(root) and not root.is_file():  # noqa: PTH110
+        raise CorefAdaptError(
+            f"{root}: this is a pipe or a device; save the corpus in a file first"
+        )
+    if annotation := root if suffix(root) == ".ann" and root.exists() else brat.annotation_of(root):
+        return [(annotation, "brat")]
+    if not opening_text(root).strip():
+        raise fault(root, 1, "the file is empty; give a file with at least one document")
+    if suffix(root) == ".sgm" and (annotation := ace.annotation_of(root)):
+        return [(annotation, "ace")]
+    if suffix(root) == ".mmax" and (words := mmax2.words_of(root)):
+        return [(words, "mmax2")]
+    if name := detect(root):
+        return [(root, name)]
+    raise fault(root, 1, "this is {}; {}".format(*describe(root)))
+
+
+def read_files(
+    files: Sequence[tuple[Path, str]],
+    root: Path,
+    domain: str | None,
+    notes: Notes,
+    wordless: bool = False,
+    as_key: bool = False,
+) -> Iterator[Document]:
+    """The documents of these files, with distinct names and each with a domain."""
+    seen: dict[str, tuple[Path, int]] = {}
+    masked = mentions = 0
+    readers = dict(_READERS)
+    readers["jsonlines"] = partial(jsonlines.read, as_key=as_key)
+    readers["brat"] = partial(brat.read, root=root)
+    for path, file_format in files:
+        split = split_of(path, root)
+        before = len(seen)
+        found = Notes()
+        for line, document in readers[file_format](path, found):
+            if document.name in seen:
+                raise fault(
+                    path,
+                    line,
+                    f"the document name {document.name!r} is repeated from "
+                    "{}:{}; rename or remove one of them".format(*seen[document.name]),
+                )
+            seen[document.name] = path, line
+            if _is_masked(document) and not wordless:
+                masked += 1
+                notes["documents whose words are all underscores, which were skipped"] += 1
+                found.clear()
+                continue
+            mentions += len(document.mentions)
+            if len(document.text.sentence_starts) == 1 and len(document.text.words) > 300:
+                notes["long documents with no sentence breaks, each read as one sentence"] += 1
+            notes.update(found)
+            found.clear()
+            yield replace(
+                document,
+                domain=domain
+                or document.domain
+                or domain_of(path, root, document.name, file_format),
+                split=document.split or split,
+            )
+        notes.update(found)
+        if len(seen) == before:
+            raise fault(path, 1, "the file is empty, or has no document; fill or remove it")
+    if masked == len(seen):
+        raise fault(root, 1, "every word is an underscore; restore the text of this corpus first")
+    if not mentions:
+        signs = (f"{sign} in {path.name}" for path, _ in files if (sign := unread_notation(path)))
+        kind = "documents, none of which has a mention"
+        if sign := next(signs, None):
+            kind = such_as(f"{kind} unless in a notation that is not read", sign)
+        notes[kind] += len(seen)
+
+
+def _is_masked(document: Document) -> bool:
+    """GUM ships its Reddit texts as underscores. Files for scoring have no trees, and may too."""
+    text = document.text
+    return text.syntax is not None and not any(word.strip("_") for word in text.words)

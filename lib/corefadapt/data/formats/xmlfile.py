@@ -1,0 +1,110 @@
+"""XML as a tree that remembers its lines. It never expands an entity or fetches a DTD."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from xml.parsers import expat
+
+from corefadapt.data.formats.detection import opening_text
+from corefadapt.data.formats.textfile import BLANKS, fault, whole_text
+
+_DECLARED = re.compile(r"""\s*<\?xml[^>]*encoding=["']((?:iso|windows|latin|cp)[-\w]*)""", re.I)
+# ACE-02 quotes each span in a comment, dashes and all, which XML does not allow.
+_QUOTING_COMMENT = re.compile(r'(<!-- *string *= *")([^<>]*)(" *-->)')
+
+
+@dataclass
+class Element:
+    """An element, with its tag and attribute names in lower case and without their prefixes."""
+
+    tag: str
+    line: int
+    attributes: dict[str, str]
+    children: list["Element"] = field(default_factory=list)
+    text: str = ""
+    comment: str = ""
+
+    def all(self, tag: str) -> Iterator["Element"]:
+        """The elements with this tag, at any depth, in the file's order."""
+        stack = [self]
+        while stack:
+            element = stack.pop()
+            if element.tag == tag:
+                yield element
+            stack += reversed(element.children)
+
+    def first(self, tag: str) -> "Element | None":
+        """The first element with this tag, if any."""
+        return next(self.all(tag), None)
+
+    def number(self, path: Path, name: str) -> int:
+        """The offset in the child, or else the attribute, of this name."""
+        child = self.first(name) if self.children else None
+        value = (child.text if child else self.attributes.get(name, "")).strip()
+        if not value.isdecimal() or len(value) > 9:
+            raise fault(
+                path, self.line, f"the {name} offset {value[:20]!r} is out of range; give a number"
+            )
+        return int(value)
+
+
+@lru_cache(maxsize=256)
+def _local(name: str) -> str:
+    return name.rpartition(":")[2].lower()
+
+
+def _declared_encoding(path: Path) -> str:
+    declared = _DECLARED.match(opening_text(path))
+    try:
+        return codecs.lookup(declared[1]).name if declared else "utf-8"
+    except LookupError:
+        raise fault(path, 1, "the declared encoding is unknown; save the file as UTF-8") from None
+
+
+def parse_xml(path: Path) -> Element:
+    """The root element of a file."""
+    text = whole_text(path, _declared_encoding(path))
+    body = text.lstrip(BLANKS)
+    skipped = text.count("\n", 0, len(text) - len(body))
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    stack = [Element("", 0, {})]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        named = {_local(name): value for name, value in attributes.items()}
+        element = Element(_local(tag), parser.CurrentLineNumber + skipped, named)
+        stack[-1].children.append(element)
+        stack.append(element)
+
+    def characters(data: str) -> None:
+        if not stack[-1].children:
+            stack[-1].text += data
+
+    def comment(data: str) -> None:
+        stack[-1].comment = data
+
+    def refuse_entity(name: str, *_: object) -> None:
+        raise fault(
+            path,
+            parser.CurrentLineNumber + skipped,
+            f"the XML entity {name!r} is not expanded, for safety; write out its text",
+        )
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: stack.pop()
+    parser.CharacterDataHandler = characters
+    parser.CommentHandler = comment
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
+    body = _QUOTING_COMMENT.sub(lambda m: m[1] + m[2].replace("-", "- ") + m[3], body)
+    try:
+        parser.Parse(body, True)
+    except expat.ExpatError as error:
+        raise fault(
+            path,
+            error.lineno + skipped,
+            f"the XML is not well formed ({expat.ErrorString(error.code)}); correct it",
+        ) from error
+    return stack[0].children[0]

@@ -1,0 +1,103 @@
+"""The model file: a zip of `model.json` and the .npy arrays that it refers to.
+
+Nothing in it is a pickle, so loading one runs no code from it. Raise `VERSION` whenever a stored
+model would be read or applied differently, and keep a model of each version in tests/fixtures.
+"""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from corefadapt import __version__
+from corefadapt.data.kinds import MODEL, check_replaceable
+from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.files import replacing
+
+T = TypeVar("T")
+
+# 2 added an adapted detector, and a second ranker for the mentions that it finds.
+# 3 added stated guidelines, and the network's entity types.
+VERSION = 3
+_FORMAT = "corefadapt-model"
+_INDEX = "model.json"
+_ARRAY = "$array"
+_REMEDY = "copy it again, or make another with `corefadapt train`"
+# What zipfile, json, numpy and a resolver's from_state raise on content that is not as written.
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError,
+    ValueError, AttributeError, MemoryError,
+)  # fmt: skip
+
+
+class UnknownContent(Exception):
+    """An intact model names something that this version does not have."""
+
+
+def write_state(state: dict[str, Any], path: str | os.PathLike[str]) -> None:
+    """Write nested JSON values and numeric arrays. The same state gives the same bytes."""
+    check_replaceable(path, MODEL)
+    names: dict[bytes, str] = {}
+
+    def set_aside(value: np.ndarray | np.generic) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
+        content = io.BytesIO()
+        np.save(content, value, allow_pickle=False)
+        # An adapted model's two rankers may share their large arrays, which are stored once.
+        return {_ARRAY: names.setdefault(content.getvalue(), f"arrays/{len(names)}.npy")}
+
+    index = {"format": _FORMAT, "version": VERSION, "written_by": __version__, "state": state}
+    members = {json.dumps(index, default=set_aside).encode(): _INDEX, **names}
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        for content, name in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+
+def read_state(path: str | os.PathLike[str], restore: Callable[[dict[str, Any]], T]) -> T:
+    """Pass a file's state to `restore`, refusing a truncated, foreign, newer or damaged file."""
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise CorefAdaptError(
+            f"{path}: cannot read the model ({error.strerror}); check the path"
+        ) from error
+    foreign = CorefAdaptError(f"{path}: not a corefadapt model; make one with `corefadapt train`")
+    if not content.startswith(b"PK"):
+        raise foreign
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            index = json.loads(archive.read(_INDEX)) if _INDEX in archive.namelist() else None
+            ours = isinstance(index, dict) and index.get("format") == _FORMAT
+            if isinstance(index, dict) and ours and index["version"] <= VERSION:
+                return restore(_with_arrays(index["state"], archive))
+    except UnknownContent as error:
+        raise CorefAdaptError(
+            f"{path}: the model uses {error}, which this corefadapt lacks; upgrade corefadapt"
+        ) from error
+    except CorefAdaptError as error:  # Such as a missing package, which is no damage.
+        raise type(error)(f"{path}: {error}") from error
+    except _SIGNS_OF_DAMAGE as error:
+        raise CorefAdaptError(f"{path}: the model is truncated or damaged; {_REMEDY}") from error
+    if not (isinstance(index, dict) and ours):
+        raise foreign
+    raise CorefAdaptError(
+        f"{path}: the model has format version {index['version']}, which is newer than this "
+        f"corefadapt reads ({VERSION}); upgrade corefadapt"
+    )
+
+
+def _with_arrays(value: Any, archive: zipfile.ZipFile) -> Any:
+    if isinstance(value, list):
+        return [_with_arrays(item, archive) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if _ARRAY in value:
+        return np.load(io.BytesIO(archive.read(value[_ARRAY])), allow_pickle=False)
+    return {key: _with_arrays(item, archive) for key, item in value.items()}

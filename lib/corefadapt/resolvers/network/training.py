@@ -1,0 +1,139 @@
+"""The losses, and the loop that both trains a new network and adapts a trained one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle, islice
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from corefadapt.data.document import Mention, Text, reading_order
+from corefadapt.resolvers.network.inputs import LONGEST_SPAN, Words, spans_of
+from corefadapt.resolvers.network.layers import IMPOSSIBLE, Network, with_none
+from corefadapt.resolvers.network.reading import passages
+from corefadapt.resolvers.network.snippets import WORDS_FOR_A_SNIPPET
+from corefadapt.runtime.arrays import FloatArray
+from corefadapt.runtime.memory import collector_paused
+from corefadapt.runtime.progress import track
+
+_WEIGHT_DECAY = 0.1
+# Shares of the steps: the first, and for the other two the last.
+_WARM_UP, _AVERAGED, _WITH_SNIPPETS = 0.05, 0.1, 0.4
+# The linker also learns from wrong spans, down to these log odds, that they have no antecedent.
+_LEAST_ODDS = -1.0
+_ROUGH_SHARE, _TYPE_SHARE = 0.3, 0.5
+_UNMARKED = 10**9
+_FEW_WORDS = 300
+
+
+class Example(NamedTuple):
+    """A text, the chain of each of its mentions, and the probabilities of the types of some."""
+
+    text: Text
+    words: Words
+    chains: dict[Mention, int]
+    types: dict[Mention, FloatArray]
+
+
+def new_network(examples: Sequence[Example], types: int) -> Network:
+    """An untrained network, which standardises vectors as these examples need."""
+    vectors = torch.cat([example.words.vectors[::10] for example in examples]).float()
+    network = Network(vectors.shape[1], types)
+    network.mean, network.deviation = vectors.mean(0), vectors.std(0, correction=0) + 0.01
+    return network
+
+
+@contextmanager
+def _quick_products(words: int) -> Iterator[None]:
+    """Multiply in 16 bits where that saves time: if the processor can, and not for few words."""
+    before = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("medium" if words > _FEW_WORDS else before)
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(before)
+
+
+def train(
+    network: Network,
+    examples: Sequence[Example],
+    epochs: int,
+    rate: float,
+    words_a_step: int,
+    snippets: Sequence[Example] = (),
+) -> None:
+    """Train in place, and end with a running average of the last steps' weights.
+
+    Each step reads a passage of one of the `examples`, and towards the end a few of the `snippets`.
+    """
+    steps = [step for _ in range(epochs) for step in _epoch(examples, words_a_step)]
+    endless = cycle(snippets)
+    with collector_paused():  # The first optimiser imports PyTorch's whole compiler.
+        optimiser = torch.optim.AdamW(
+            network.parameters(), rate, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
+        )
+    decay = 1 - 1 / max(1, _AVERAGED * len(steps))
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
+    network.train()
+    for done, (example, start, end) in enumerate(track(steps, "training the network", len(steps))):
+        progress = (done + 1) / len(steps)
+        optimiser.param_groups[0]["lr"] = rate * min(progress / _WARM_UP, 1, 2.1 - 2 * progress)
+        optimiser.zero_grad()
+        with _quick_products(end - start):
+            loss = passage_loss(network, example, start, end)
+            if progress > 1 - _WITH_SNIPPETS:
+                for snippet in islice(endless, (end - start) // WORDS_FOR_A_SNIPPET):
+                    loss = loss + passage_loss(network, snippet, 0, len(snippet.text.words))
+            # For each hundred words, so that a step's size does not depend on its passage's.
+            (loss * 100 / (end - start)).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+        average.update_parameters(network)
+    network.load_state_dict(average.module.state_dict())
+    network.eval()
+
+
+def _epoch(examples: Sequence[Example], size: int) -> Iterator[tuple[Example, int, int]]:
+    steps = [(one, *passage) for one in examples for passage in passages(one.text, size)]
+    return (steps[index] for index in torch.randperm(len(steps)))
+
+
+def passage_loss(network: Network, example: Example, start: int, end: int) -> Tensor:
+    """The loss of one passage: its spans, its links and its types."""
+    words = example.words.part(start, end)
+    chains = {m: chain for m, chain in example.chains.items() if start <= m.start < m.end <= end}
+    marked = torch.zeros(end - start, LONGEST_SPAN)
+    for mention in chains:
+        if mention.end - mention.start <= LONGEST_SPAN and not mention.gaps:
+            marked[mention.start - start, mention.end - mention.start - 1] = 1
+    states = network.read(words)
+    first, last, odds = network.find(words, states)
+    wanted = marked[first, last - first]
+    loss = functional.binary_cross_entropy_with_logits(odds, wanted, reduction="sum")
+    if chains:
+        best = odds.topk((end - start) // 2).indices
+        best = best[odds[best] > _LEAST_ODDS]
+        found = map(Mention, (first[best] + start).tolist(), (last[best] + start + 1).tolist())
+        mentions = sorted({*chains, *found}, key=reading_order)
+        spans = spans_of(example.text, mentions, start)
+        labels = torch.tensor(
+            [chains.get(m, _UNMARKED - number) for number, m in enumerate(mentions)]
+        )
+        right = (labels[:, None] == labels).tril(-1)
+        kept, rough, scores, types = network.link(words, states, spans)
+        loss += _ROUGH_SHARE * _link_loss(rough, right) + _link_loss(scores, right.gather(1, kept))
+        if typed := [number for number, m in enumerate(mentions) if m in example.types]:
+            wanted = torch.from_numpy(np.stack([example.types[mentions[n]] for n in typed]))
+            loss += _TYPE_SHARE * functional.cross_entropy(types[typed], wanted, reduction="sum")
+    return loss
+
+
+def _link_loss(scores: Tensor, right: Tensor) -> Tensor:
+    """Minus the log of the probability given to all right antecedents together, or to none."""
+    right = torch.cat([~right.any(1, keepdim=True), right], 1)
+    scores = with_none(scores)
+    return (scores.logsumexp(1) - scores.masked_fill(~right, IMPOSSIBLE).logsumexp(1)).sum()

@@ -1,0 +1,79 @@
+"""The usual baselines of domain adaptation, each as a change to the training set."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+from corefadapt.resolvers.ranker.screen import Example
+from corefadapt.resolvers.uryupina2012.maxent import logistic_regression
+from corefadapt.runtime.arrays import FloatArray
+
+Examples = Sequence[Example]
+
+TARGET_WEIGHT = 5.0
+_SOURCE_COPY, _TARGET_COPY = 1, 2
+# What a mention is like, and nothing that would identify its document.
+_PROFILE = ("kind", "pronoun_family", "semantic_class", "determiner", "role", "quoted")
+_MENTIONS_SAMPLED = 40
+_LARGEST_WEIGHT = 5.0
+
+
+def target_only(sources: Examples, target: Examples) -> list[Example]:
+    return list(target)
+
+
+def union(sources: Examples, target: Examples) -> list[Example]:
+    return [*sources, *target]
+
+
+def weighted_union(sources: Examples, target: Examples) -> list[Example]:
+    """Count each target document several times over."""
+    return [*sources, *(replace(example, weight=TARGET_WEIGHT) for example in target)]
+
+
+def augmented(sources: Examples, target: Examples) -> list[Example]:
+    """Daumé III (2007): each feature has a shared, a source-only and a target-only weight."""
+    return [
+        *(replace(example, copy=_SOURCE_COPY) for example in sources),
+        *(replace(example, copy=_TARGET_COPY) for example in target),
+    ]
+
+
+def importance_weighted(sources: Examples, target: Examples) -> list[Example]:
+    """Weight each source document by how much its mentions resemble the target's."""
+    weights = importance_weights(sources, target).tolist()
+    return [*(replace(e, weight=w) for e, w in zip(sources, weights, strict=True)), *target]
+
+
+def importance_weights(sources: Examples, target: Examples) -> FloatArray:
+    """Each source document's mean of p_target(x) / p_source(x) over its mentions x, scaled to 1.
+
+    The ratio is the odds given by a classifier that tells the two apart. It reads no chains.
+    """
+    profiles = [
+        np.column_stack([example.encoding.mention_column(name) for name in _PROFILE])
+        for example in (*sources, *target)
+    ]
+    old, new = profiles[: len(sources)], profiles[len(sources) :]
+    thinned = [rows[:: max(1, len(rows) // _MENTIONS_SAMPLED)] for rows in old]
+    is_target = np.repeat([0, 1], [sum(map(len, thinned)), sum(map(len, new))])
+    classifier = make_pipeline(
+        OneHotEncoder(handle_unknown="ignore"),
+        logistic_regression(0.1, class_weight="balanced", max_iter=500),
+    ).fit(np.vstack(thinned + new), is_target)
+    odds = np.exp(classifier.decision_function(np.vstack(old)))
+    sizes = np.array([len(rows) for rows in old])
+    weights = np.add.reduceat(odds, np.cumsum(sizes) - sizes) / sizes
+    return np.minimum(weights / weights.mean(), _LARGEST_WEIGHT)
+
+
+TRAINING_SETS: dict[str, Callable[[Examples, Examples], list[Example]]] = {
+    "target-only": target_only,
+    "union": union,
+    "weighted-union": weighted_union,
+    "augmented": augmented,
+    "importance-weighted": importance_weighted,
+}

@@ -1,0 +1,54 @@
+"""A page that stands alone: for each document, its cast and then its chain view."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from corefadapt.data.document import Document
+from corefadapt.report.chains import assets, hue, view
+from corefadapt.tools.entities import Entity, entities
+
+_SHOWN, _WORDINGS = 10, 5
+
+
+def chain_page(pairs: Iterable[tuple[Document | None, Document]]) -> Iterator[str]:
+    """The page for each (gold or None, predicted) pair, a piece at a time."""
+    yield (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+        f'<title>Coreference chains</title>{assets()}</head><body class="cv-page">'
+        "<main><h1>Coreference chains</h1>\n"
+    )
+    for place, (gold, predicted) in enumerate(pairs, 1):
+        markup, numbers = view(gold, predicted, anchor=f"d{place}")
+        labels = dict(zip(predicted.mentions, predicted.labels, strict=True))
+        rows = [
+            _row(entity, numbers[labels[entity.mentions[0]]], f"d{place}")
+            for entity in entities(predicted)
+        ]
+        shown = min(_SHOWN, sum(map(bool, numbers.values()))) or _SHOWN
+        yield f"<h2>{escape(predicted.name)}</h2>{_cast(rows[:shown], rows[shown:])}{markup}\n"
+    yield "</main></body></html>\n"
+
+
+def _cast(shown: list[str], folded: list[str]) -> str:
+    if not shown:
+        return "<p>No entity was found.</p>"
+    more = f"<details><summary>{len(folded):,} more</summary>{_table(folded)}</details>"
+    return f'<section class="cv-cast"><h3>Cast</h3>{_table(shown)}{more * bool(folded)}</section>'
+
+
+def _table(rows: list[str]) -> str:
+    head = "".join(f"<th>{name}</th>" for name in ("Name", "Type", "Count", "Wordings"))
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+
+
+def _row(entity: Entity, number: int, anchor: str) -> str:
+    name = f"<bdi>{escape(entity.name)}</bdi>"
+    if number:
+        style = f'class="cv-name" style="--hue:{hue(number)}"'
+        name = f'<a href="#{anchor}-{number}" {style}>{name}<sub>{number}</sub></a>'
+    wordings = " · ".join(f"<bdi>{escape(own)}</bdi>" for own in entity.wordings[:_WORDINGS])
+    cells = name, escape(entity.type), f"{len(entity.mentions):,}"
+    more = " …" * (len(entity.wordings) > _WORDINGS)
+    return f"<tr>{''.join(f'<td>{cell}</td>' for cell in (*cells, wordings + more))}</tr>"

@@ -1,0 +1,117 @@
+"""What `resolve` and `label` read: a corpus, a plain text, or a folder of plain texts."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from corefadapt.data.annotate.language import NotEnglish, check_english
+from corefadapt.data.annotate.plain import PLAIN, EmptyText, read_plain_text
+from corefadapt.data.datasets import NAMED_CORPORA, iter_corpus
+from corefadapt.data.document import Document
+from corefadapt.data.formats.brat import annotation_of
+from corefadapt.data.formats.companions import forget_listings
+from corefadapt.data.formats.detection import detect, is_stray
+from corefadapt.data.formats.layout import files_under
+from corefadapt.data.formats.textfile import stem, suffix
+from corefadapt.errors import CorefAdaptError, note
+from corefadapt.runtime.files import expanded
+
+_TEXT_EXTENSIONS = (".txt", ".text", ".md", ".markdown")
+
+
+def plain_files(name: str) -> list[Path]:
+    """The input's plain text files, or none if it is a corpus."""
+    path = expanded(name)
+    if not name or name in NAMED_CORPORA or not (path.is_dir() or path.is_file()):
+        return []
+    forget_listings()
+    if path.is_file():
+        return [path] if _is_plain(path) else []
+    files = sorted(files_under(path))
+    plain = [file for file in files if file.is_file() and not _is_aside(file) and _is_plain(file)]
+    if not plain:
+        return []
+    others = sorted(set(files) - set(plain))
+    marked = (file for file in others if file.is_file() and not is_stray(file) and detect(file))
+    names = {stem(file) for file in plain} | {file.name for file in plain}
+    if not all(_is_earlier_output(file, names) for file in marked):
+        note(f"{name} holds a corpus, so its {len(plain)} plain text file(s) were skipped")
+        return []
+    _note_skipped(path, others, "not .txt or .md, hidden, READMEs or licences")
+    return plain
+
+
+def read_input(name: str, plain: list[Path], parse: bool, speakers: bool) -> Iterator[Document]:
+    """The documents of the `plain` files, or else of the corpus, one at a time."""
+    root = expanded(name)
+
+    def read(file: Path) -> Document:
+        return read_plain_text(file, parse=parse, speakers=speakers)
+
+    if not plain:
+        return iter_corpus(name)
+    return _in_folder(plain, root, read) if root.is_dir() else map(read, plain)
+
+
+def in_english(documents: Iterable[Document]) -> Iterator[Document]:
+    """Name the documents in other languages and pass over them, unless there are no others."""
+    refused: list[NotEnglish] = []
+    any_passed = False
+    for document in documents:
+        try:
+            check_english(document)
+        except NotEnglish as error:
+            refused.append(error)
+        else:
+            any_passed = True
+            yield document
+    if refused and not any_passed:
+        raise refused[0]
+    for refusal in refused:
+        note(f"passed over {refusal}")
+
+
+def _is_plain(file: Path) -> bool:
+    return suffix(file) in _TEXT_EXTENSIONS and not detect(file) and not annotation_of(file)
+
+
+def _is_aside(file: Path) -> bool:
+    """Whether it is a README or the like. Other Markdown is a text, though no part of a corpus."""
+    return is_stray(file.with_name(f"{stem(file)}.txt"))
+
+
+def _is_earlier_output(file: Path, names: set[str]) -> bool:
+    """Whether a marked file was made from plain texts, and so does not make its folder a corpus."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            first = next(iter_corpus(file))
+        except CorefAdaptError:
+            return True  # Such as the output of --links. It is counted among the skipped files.
+    return first.domain == PLAIN or first.name.rpartition("/")[2] in names
+
+
+def _note_skipped(root: Path, files: list[Path], reason: str) -> None:
+    if files:
+        example = files[0].relative_to(root)
+        note(f"{root}: {len(files)} file(s) that are {reason} were skipped, such as {example}")
+
+
+def _in_folder(
+    files: list[Path], root: Path, read: Callable[[Path], Document]
+) -> Iterator[Document]:
+    # Named by its place, because two subfolders may hold files of one name.
+    times = Counter((file.parent, stem(file)) for file in files)
+    empty = []
+    for file in files:
+        name = stem(file) if times[file.parent, stem(file)] == 1 else file.name
+        try:
+            document = read(file)
+        except EmptyText:
+            empty.append(file)
+        else:
+            yield replace(document, name=(file.parent.relative_to(root) / name).as_posix())
+    if empty == files:
+        raise CorefAdaptError(f"{root}: every text file is empty; give a folder with some text")
+    _note_skipped(root, empty, "empty")

@@ -1,0 +1,162 @@
+"""`corefadapt train` and `adapt`."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+import numpy as np
+from tqdm import tqdm
+
+from corefadapt.data import kinds
+from corefadapt.data.datasets import load_corpus
+from corefadapt.data.document import Document
+from corefadapt.data.guidelines import count_singletons
+from corefadapt.data.labels import has_chain, learnable
+from corefadapt.errors import CorefAdaptError, note
+from corefadapt.resolvers import model as models
+from corefadapt.runtime.parallel import configure
+from corefadapt.runtime.terminal import tell
+from corefadapt.tools.cli.outputs import check_output
+
+_FOLDS = 5
+_SECONDS_BETWEEN_LINES = 20
+
+
+@contextmanager
+def _step(description: str) -> Iterator[None]:
+    """Announce a long step and keep telling its time, since trees are grown in silence."""
+    finished = Event()
+
+    def tick() -> None:
+        seconds = 0
+        while not finished.wait(_SECONDS_BETWEEN_LINES):
+            seconds += _SECONDS_BETWEEN_LINES
+            tqdm.write(f"Still at work after {seconds} s", sys.stderr)
+
+    tell(description)
+    Thread(target=tick, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def _note_repeats(documents: list[Document]) -> None:
+    times = Counter((document.name, document.text.words) for document in documents)
+    if names := [name for (name, _), count in times.items() if count > 1]:
+        note(
+            f"{len(names)} document(s), such as {names[0]}, are in more than one of the corpora "
+            "given, and are learnt from each time"
+        )
+
+
+def _of_split(name: str, split: str | None) -> list[Document]:
+    documents = [document for document in load_corpus(name) if split in (None, document.split)]
+    if split and not documents:
+        raise CorefAdaptError(f"{name} has no {split} split; leave out --split")
+    return documents
+
+
+def _tell_convention(model: models.Model, labelled: list[Document]) -> None:
+    verb, other = ("keeps", "drop") if model.keeps_singletons else ("drops", "keep")
+    alone, entities = count_singletons(labelled)
+    reason = f"{alone:,} of the {entities:,} labelled entities are mentioned once"
+    if model.guidelines.singletons:
+        tell(f"The model {verb} singletons, as stated")
+    elif not labelled:
+        tell(f"The model {verb} singletons, as it did; --singletons {other} changes that")
+    else:
+        tell(f"The model {verb} singletons, since {reason}; --singletons {other} changes that")
+
+
+def train(options: Namespace) -> None:
+    """Train a model and write it."""
+    targets = [options.target] if options.target is not None else []
+    check_output(options.output, kinds.MODEL, *options.source, *targets)
+    configure(options.jobs, options.scheduler)
+    sources = [d for name in dict.fromkeys(options.source) for d in _of_split(name, options.split)]
+    target = [document for name in targets for document in load_corpus(name)]
+    sources, target = learnable(sources, "source"), learnable(target, "target")
+    _note_repeats(sources + target)
+    sizes = f"{len(sources)} source and {len(target)} target documents"
+    with _step(f"Training {options.method} on {sizes}"):
+        model = models.train(
+            sources,
+            target,
+            method=options.method,
+            encoder=options.encoder,
+            singletons=options.singletons,
+        )
+    model.save(options.output)
+    _tell_convention(model, target or sources)
+    print(f"Wrote {options.output}")
+
+
+def _folds(labelled: list[Document], mentions_only: bool) -> list[list[Document]]:
+    """Deal the documents out, those that teach first, so that every fold has some to learn from."""
+
+    def teaches(d: Document) -> bool:
+        return bool(d.mentions) if mentions_only else has_chain(d)
+
+    if sum(map(teaches, labelled)) < 2:
+        raise CorefAdaptError(
+            f"--estimate needs two documents with {'mentions' if mentions_only else 'chains'}, one "
+            "to learn from and one to test; label another, or leave it out"
+        )
+    ordered = sorted(labelled, key=lambda d: (not teaches(d), d.domain, d.name))
+    return [ordered[first::_FOLDS] for first in range(min(_FOLDS, len(ordered)))]
+
+
+def _estimate(
+    model: models.Model, folds: list[list[Document]], mentions_only: bool, drop: bool
+) -> None:
+    """Print the score on each fold's found mentions, before and after adapting to the others."""
+    from corefadapt import metrics  # It loads SciPy, which adapting alone does not need.
+
+    def counts(key: Document, resolver: models.Model) -> np.ndarray:
+        pair = key, resolver.resolve(key, "detect", any_language=True)
+        # With every mention alone, CEAF-m is the F1 of the spans.
+        key, response = (d.with_mentions(d.mentions) if mentions_only else d for d in pair)
+        return metrics.compare(key, response, "exact", drop)
+
+    rows = []
+    for number, fold in enumerate(folds, 1):
+        with _step(f"Estimating, fold {number} of {len(folds)}"):
+            others = [document for other in folds if other is not fold for document in other]
+            adapted = model.adapt(others, mentions_only=mentions_only)
+            rows += [(counts(key, model), counts(key, adapted)) for key in fold]
+    metric, name = ("ceafm", "Mention F1") if mentions_only else ("conll", "CoNLL F1")
+    before, after = 100 * metrics.f1(np.sum(rows, axis=0), metric)
+    gains = np.diff(metrics.f1(rows, metric))
+    print(f"{name}{' without singletons' * drop}, by {len(folds)}-fold cross-validation:")
+    print(f"  without adapting {before:5.1f}\n  with adapting    {after:5.1f}")
+    print(f"Of {len(rows)} documents, {(gains > 0).sum()} gain and {(gains < 0).sum()} lose.")
+
+
+def adapt(options: Namespace) -> None:
+    """State a stored model's guidelines, adapt it, and write the new one."""
+    only = options.mentions_only
+    if options.labelled is None and (
+        only or options.estimate or not (options.types or options.singletons)
+    ):
+        raise CorefAdaptError(
+            "give LABELLED documents to learn from, or only --types or --singletons"
+        )
+    check_output(options.output, kinds.MODEL, models.model_path(options.model), options.labelled)
+    given = [] if options.labelled is None else load_corpus(options.labelled)
+    labelled = learnable(given, "labelled", only)
+    folds = _folds(labelled, only) if options.estimate else []
+    model = adapted = models.load_model(options.model).with_guidelines(
+        options.types, options.singletons
+    )
+    if given:
+        with _step(f"Adapting {options.model} to {len(labelled)} document(s)"):
+            adapted = model.adapt(labelled, mentions_only=only)
+    adapted.save(options.output)
+    _tell_convention(adapted, [] if only else labelled)
+    print(f"Wrote {options.output}", flush=True)
+    if folds:
+        _estimate(model, folds, only, drop=not only and not adapted.keeps_singletons)

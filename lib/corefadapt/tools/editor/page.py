@@ -1,0 +1,121 @@
+"""The labelling page as one piece of HTML, with its documents and its code inside."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+from corefadapt.data.document import Document, Text
+from corefadapt.data.formats import to_record
+from corefadapt.data.guidelines import Guidelines
+from corefadapt.errors import CorefAdaptError
+from corefadapt.report.chains import HUES, asset, hue, new_speaker, spaces
+from corefadapt.report.wording import printed
+from corefadapt.tools.editor.drafts import Draft
+from corefadapt.tools.editor.scripts import scripts
+
+# A longer document is slow to edit, and a fuller page would outgrow the browser's store.
+MOST_WORDS, MOST_WORDS_A_PAGE = 20_000, 100_000
+GUM_TYPES = (
+    "person", "place", "organization", "object", "event", "time", "substance", "animal", "plant",
+    "abstract",
+)  # fmt: skip
+# An edit redraws whole rows, so a sentence that never ends is cut into several.
+_WORDS_A_ROW = 200
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_SINGLETONS = {
+    None: "",
+    "keep": "Mark an entity even if it is mentioned only once.",
+    "drop": "Leave out an entity that is mentioned only once.",
+}
+
+
+def within_limits(documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents, until one of them or their sum is too long for a page."""
+    total = 0
+    for document in documents:
+        size = len(document.text.words)
+        total += size
+        if size > MOST_WORDS:
+            raise CorefAdaptError(
+                f"{document.name}: {size:,} words, and the labelling page takes {MOST_WORDS:,} in "
+                "a document; split it into shorter files"
+            )
+        if total > MOST_WORDS_A_PAGE:
+            raise CorefAdaptError(
+                f"the documents pass {MOST_WORDS_A_PAGE:,} words at {document.name}, and a "
+                "labelling page takes no more; share them among several pages"
+            )
+        yield document
+
+
+def labelling_page(
+    drafts: Sequence[Draft], file_name: str, guidelines: Guidelines, types: Sequence[str] = ()
+) -> str:
+    """The page, which saves as `file_name`.
+
+    It offers the types of the `guidelines`, or else these `types`, and always the documents' own.
+    """
+    documents = [_source(draft) for draft in drafts]
+    own = sorted({kind for draft in drafts for kind in draft.document.types} - {""})
+    stated = f"Mark only these types: {', '.join(guidelines.types)}. " * bool(guidelines.types)
+    data = {
+        "documents": documents,
+        "digest": _digest([source["record"] for source in documents]),
+        "file_name": file_name,
+        "types": list(dict.fromkeys([*(guidelines.types or types or GUM_TYPES), *own])),
+        "guidelines": (stated + _SINGLETONS[guidelines.singletons]).strip(),
+        "drops_singletons": guidelines.singletons == "drop",
+        "hues": [hue(number) for number in range(HUES)],
+    }
+    # Without a "<", no text can end the script or open a comment in it.
+    inert = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
+    style, body = (
+        (files(__package__) / name).read_text(encoding="utf-8")
+        for name in ("editor.css", "body.html")
+    )
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="generator" content="corefadapt label">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+        f"<title>Labelling</title>\n<style>{asset('css')}{style}</style></head>\n<body>{body}"
+        f'<script id="data" type="application/json">{inert}</script>\n{scripts()}</body></html>\n'
+    )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
+
+
+def _source(draft: Draft) -> dict[str, Any]:
+    """A document as `Source` in types.d.ts describes it."""
+    text = printed(draft.document.text)
+    record = to_record(draft.document)
+    # A file name that is not UTF-8 can reach here as a document's name.
+    record["doc_key"] = record["doc_key"].encode(errors="backslashreplace").decode()
+    return {
+        "record": record,
+        "digest": _digest([record["doc_key"], text.words]),
+        "spaces": [
+            re.sub(r"\s+", " ", space) if at else " "
+            for start, end in text.sentences()
+            for at, space in enumerate(spaces(text, start, end))
+        ],
+        "rows": list(_rows(text)),
+        "doubts": [doubt._asdict() for doubt in draft.doubts],
+    }
+
+
+def _rows(text: Text) -> Iterator[dict[str, Any]]:
+    for first, end in text.sentences():
+        for start in range(first, end, _WORDS_A_ROW):
+            gap = text.original[text.offsets[start - 1][1] : text.offsets[start][0]]
+            yield {
+                "start": start,
+                "end": min(end, start + _WORDS_A_ROW),
+                "speaker": new_speaker(text, start),
+                "opens_paragraph": start > 0 and bool(_BLANK_LINE.search(gap)),
+            }
