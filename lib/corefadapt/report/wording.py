@@ -17,7 +17,7 @@ _NO_SPACE_AFTER = frozenset("($“")
 _SELF = frozenset({"i", "me", "my", "mine", "myself"})
 # A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
 _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
-_IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", "."}
+_IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", ".", ","}
 _EMPHASIS = re.compile(r"[_*~]")
 
 
@@ -60,14 +60,14 @@ def is_pronoun(text: Text, mention: Mention) -> bool:
 
 def naming_mention(text: Text, chain: Sequence[Mention]) -> Mention | None:
     """The words that best name a chain: its fullest proper name, or its first description."""
-    phrases = [_trimmed(text, mention) for mention in chain if not is_pronoun(text, mention)]
+    phrases = [trimmed(text, mention) for mention in chain if not is_pronoun(text, mention)]
     if names := [phrase for phrase in phrases if is_name(text, phrase)]:
         # A name that is used once may have been linked by mistake, so common words weigh more.
         times = Counter(word for name in names for word in set(text.words[slice(*name[:2])]))
         return max(
             names, key=lambda name: sum(map(times.__getitem__, text.words[slice(*name[:2])]))
         )
-    return next((p for p in phrases if is_noun_phrase(text, p)), phrases[0] if phrases else None)
+    return next((p for p in phrases if _is_noun_phrase(text, p)), phrases[0] if phrases else None)
 
 
 def speaker_of(text: Text, chain: Sequence[Mention]) -> str:
@@ -81,13 +81,11 @@ def is_name(text: Text, mention: Mention) -> bool:
     """Whether a phrase is written as a proper name, and not just at the start of a sentence."""
     words = [standard_form(word) for word in text.words[mention.start : mention.end]]
     words = words[words[0].lower() == "the" :]
-    if not words or not all(word[:1].isupper() or word in _IN_NAMES for word in words):
+    capitals = [word != word.lower() for word in words]  # Anywhere, as in eBay.
+    if not words or not (capitals[0] and (capitals[-1] or words[-1].isdigit())):
         return False
-    first = words[0].lower()
-    if not (words[0][:1].isupper() and words[-1][:1].isupper()) or TAGS.get(first) in (
-        "PRP$",
-        "DT",
-    ):
+    others = (word for word in words if word == word.lower() and not word.isdigit())
+    if not _IN_NAMES.issuperset(others) or TAGS.get(words[0].lower()) in ("PRP$", "DT"):
         return False
     opens = not mention.start or not text.words[mention.start - 1][-1:].isalnum()
     return len(words) > 1 or not opens or not is_common(words[0])
@@ -104,7 +102,7 @@ def is_common(word: str) -> bool:
     return bool(noun and not noun.is_name) and lexicons.first_name_gender(lower) is None
 
 
-def is_noun_phrase(text: Text, mention: Mention) -> bool:
+def _is_noun_phrase(text: Text, mention: Mention) -> bool:
     """Whether it could stand where a pronoun does. An event may be marked on its verb."""
     start = max(0, mention.start - 3)
     tags = tag_words(text.words[start : mention.end + 1])[0][mention.start - start :]
@@ -113,9 +111,10 @@ def is_noun_phrase(text: Text, mention: Mention) -> bool:
     return not is_clause and not all(tag.startswith(("VB", "MD", "RB", "RP")) for tag in tags)
 
 
-def _trimmed(text: Text, mention: Mention) -> Mention:
+def trimmed(text: Text, mention: Mention) -> Mention:
+    """A mention without what only adds to it, and without a possessive ending."""
     start, end = mention.pieces()[0]
-    words = [standard_form(word).lower() for word in text.words[start:end]]
+    words = [standard_form(word) for word in text.words[start:end]]
     # A list is one name, commas and all.
     asides = _ASIDES - {","} if "and" in words[-3:] else _ASIDES
     size = next((at for at, word in enumerate(words) if at and word in asides), len(words))
