@@ -1,4 +1,4 @@
-"""The table of entities, the text without pronouns, and the cast."""
+"""The table of entities, the cast, and the files that hold answers."""
 
 import csv
 import re
@@ -6,70 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from corefadapt import CorefAdaptError, Document, Mention, Text, entities, replace_pronouns, write
-from corefadapt.data.annotate.plain import as_document
-from corefadapt.data.formats.inline import parse
+from corefadapt import CorefAdaptError, Document, Mention, Text, entities, write
+from support.marking import marked
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
-
-
-def marked(notation):
-    """Plain text, in which {words|chain} are mentions. They may nest."""
-    original, opened, spans = "", [], {}
-    for piece in re.split(r"(\{|\|\w\})", notation):
-        if piece == "{":
-            opened.append(len(original))
-        elif re.fullmatch(r"\|\w\}", piece):
-            spans[opened.pop(), len(original)] = piece[1]
-        else:
-            original += piece
-    document = as_document(original)
-    starts, ends = map(list, zip(*document.text.offsets, strict=True))
-    chains = {Mention(starts.index(a), ends.index(b) + 1): c for (a, b), c in spans.items()}
-    bare = document.with_mentions(chains)
-    return bare.with_labels(chains[mention] for mention in bare.mentions)
-
-
-@pytest.mark.parametrize(
-    ("given", "expected"),
-    [
-        (
-            " {Nadia Kerr|a}  left.\r\n\r\n{She|a} missed {{her|a} brother|b}.\n",
-            " Nadia Kerr  left.\r\n\r\nNadia Kerr missed Nadia Kerr's brother.\n",
-        ),
-        ("{Ada|a} missed {her|a} brother.", "Ada missed Ada's brother."),
-        ("{Ada|a} left. We saw {her|a} there.", "Ada left. We saw Ada there."),
-        ("{Ada|a} won. We gave {her|a} {flowers|f}.", "Ada won. We gave Ada flowers."),
-        (
-            "{The dog|d} ran. We fed {it|d}. {It|d} ate.",
-            "The dog ran. We fed the dog. The dog ate.",
-        ),
-        ("We got {a lamp|l} and sold {it|l}.", "We got a lamp and sold the lamp."),
-        ("{The boys|b} lost {their|b} way.", "The boys lost the boys' way."),
-        (
-            "{Lisbon, where we met|l}, has {its|l} trams.",
-            "Lisbon, where we met, has Lisbon's trams.",
-        ),
-        ("{Kerr|a} is {Nadia Kerr|a}. {She|a} won.", "Kerr is Nadia Kerr. Nadia Kerr won."),
-        (
-            "{Ada|a} rang {{her|a} son|b}. {He|b} ran.",
-            "Ada rang Ada's son. Ada's son ran.",
-        ),
-        ("{Ada|a} left. _{She|a}_ ran.", "Ada left. _Ada_ ran."),
-        ("{The _old_ mill|m} shut. We saw {it|m}.", "The _old_ mill shut. We saw the old mill."),
-        ("_{Mr_. Roe|r} left. We saw {him|r}.", "_Mr_. Roe left. We saw Mr. Roe."),
-        ("{The A* rule|r} won. We use {it|r}.", "The A* rule won. We use the A* rule."),
-        ("{Ada|a} hurt {herself|a}, and {I|i} saw.", "Ada hurt herself, and I saw."),
-        ("{She|a} is {a doctor|a}. {He|b} met {his|b} aunt.", "She is a doctor. He met his aunt."),
-        ("Prices {rose|e}. {It|e} hurt.", "Prices rose. It hurt."),
-    ],
-)
-def test_pronouns_become_names_and_all_else_stays(given, expected):
-    assert replace_pronouns(marked(given)) == expected
-
-
-def test_a_corpus_without_its_spacing_is_printed_a_sentence_a_line():
-    assert replace_pronouns(parse("[Ada|a] left .\n[She|a] ran .")) == "Ada left.\nAda ran.\n"
 
 
 def test_entities_have_names_counts_and_places_and_the_most_mentioned_come_first():
@@ -82,6 +22,19 @@ def test_entities_have_names_counts_and_places_and_the_most_mentioned_come_first
         ("a tram", "object", 1, ("a tram",), "line 1, column 8"),
     ]
     assert entities(replace(document, names=("Tram 28", *[""] * 4)))[1].name == "Tram 28"
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("{The site|a} is {eBay|a}.", "eBay"),
+        ("{The craft|a} was {Apollo 11|a}.", "Apollo 11"),
+        ("We watched {Doctor Who|a}.", "Doctor Who"),
+        ("{The A* rule|a} won.", "The A* rule"),
+    ],
+)
+def test_a_name_is_known_and_kept_whole(given, name):
+    assert entities(marked(given))[0].name == name
 
 
 def test_underscores_that_a_corpus_has_in_a_word_stay_in_its_name():

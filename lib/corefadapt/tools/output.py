@@ -26,7 +26,7 @@ def write(
     documents: Iterable[Document], path: str | os.PathLike[str], *, format: str | None = None
 ) -> None:
     """Write a corpus as `.conllu`, `.conll` or `.jsonl`, with `.gz` if wanted, or else answers:
-    the chain view as `.html`, the entities as `.csv`, or the text without pronouns as `.txt`.
+    the chain view as `.html`, the entities as `.csv`, or the rewritten text as `.txt`.
 
     With `format="brat"`, `path` is a new or empty folder. The output appears whole or not at all,
     and replaces only a file of its own kind. Whatever the format cannot express gives a warning.

@@ -31,7 +31,8 @@ _ONLY_PRONOUNS = (
     r"(n't|'s|\b(is|was|be|so)) <it>|, \w+ <\w+> (not|now|then|[?,])",  # that's it; ..., does it?
     r"<(it|them)> (me|us|him|her|them) |\bit <(him|her|them)>",  # give it him
     r"<it>( [\w']+){0,6} (\w+ to|that|who|whether|if|when|how|why|what) ",  # it is hard to say
-    r"<it>( \w+)? (rain|snow|time )|> (majesty|highness|lordship|ladyship|word) ",
+    r"<it>( \w+)? (rain|snow|time )|\b(mak\w+|made|g[eo]t|blew|damn) <it>",  # we made it
+    r"> (majesty|highness|lordship|ladyship|word) ",
 )
 # After these verbs, *her* may be an object with more to come: "made her coffee", "let her work".
 _TWO_OBJECTS = re.compile(
@@ -45,6 +46,7 @@ _DESCRIPTION = re.compile(
     r"(?P<limit> (of|in|on|at|from|over|with|for|near|by|about)( the| an?)?( x)+)?"
 )
 _RELATIVE = frozenset({"former", "latter", "rest", "other", "same", "certain", "one"})
+_DENIALS = frozenset({"not", "n't", "never", "no", "nobody", "without"})
 # WordNet's animals, artefacts, writings, food, groups, places, people, plants and possessions.
 _CONCRETE = frozenset({5, 6, 10, 13, 14, 15, 18, 20, 21})
 _QUOTATION = re.compile(
@@ -122,7 +124,7 @@ class _Rewriter:
                 continue  # A quotation is someone's exact words, and its names are that person's.
             if own := given.get(label, "").strip():
                 name = _Name(own, own.split()[-1].lower(), mention, True)
-            if text.quote(mention).lower() not in _PRONOUNS:
+            if (word := text.quote(mention).lower()) not in _PRONOUNS:
                 new = self._name(mention, is_first=last is None)
                 head = new.head if new else self.lower[trimmed(text, mention).end - 1]
                 self.heads[head].append((mention, label))
@@ -132,8 +134,9 @@ class _Rewriter:
                     names[label] = new
             elif name:
                 role = self._role(at, last if last and last.end > self.sentences[at][0] else None)
-                if role and _agrees(name, self.lower[at], role) and self._fits(name, label, at):
-                    ending = "'" if "their" in self.lower[at] and name.head[-1] == "s" else "'s"
+                if role and _agrees(name, word, role) and self._fits(name, label, at):
+                    is_plural = "their" in word or (word == "its" and _is_plural(name.head))
+                    ending = "'" if is_plural and name.head.endswith("s") else "'s"
                     self.replaced[at] = name.phrase + ending * (role == "owner")
 
     def _name(self, mention: Mention, is_first: bool) -> _Name | None:
@@ -151,6 +154,8 @@ class _Rewriter:
         if mention.gaps or is_heading or loses_ending or is_part:
             return None
         if is_name(text, core):
+            if TAGS.get(words[0]) == "JJ" and not lexicons.noun("_".join(words)):
+                return None  # "Poor Edith", but not "New York".
             return _Name(f"the {rest}" if first == "The" else phrase, words[-1], core, True)
         shape = _DESCRIPTION.fullmatch(" ".join("x" if _is_content(w) else w for w in words))
         if not shape or _RELATIVE.intersection(words) or {"VBD", "VBZ"} & {*tag_words(words)[0]}:
@@ -161,11 +166,12 @@ class _Rewriter:
         if not is_first and (before in (",", "as", "'s") or _lemma(before) in ("be", "become")):
             return None  # It only describes: "she is the winner".
         if words[0] in ("a", "an"):
-            first = "the" * (is_first and text.words[end - 1].islower())
+            exists = is_first and _DENIALS.isdisjoint(self.lower[max(opening, start - 9) : start])
+            first = "the" if exists and text.words[end - 1].islower() else ""
         elif words[0] in _PRONOUNS:
             first = self.replaced.get(start, "")
         elif words[0] in TAGS or is_common(text.words[start]):
-            first = words[0] * (words[0] in ("the", "my", "your", "our"))
+            first = words[0] if words[0] in ("the", "my", "your", "our") else ""
         return _Name(f"{first} {rest}", head, core, False) if first else None
 
     def _role(self, at: int, earlier: Mention | None) -> str:
@@ -183,7 +189,7 @@ class _Rewriter:
             return ""  # "My brother, he left", or a pronoun inside its own entity's mention.
         if word in ("he", "she", "they"):
             has_verb = _is_content(after) or TAGS.get(after) in ("MD", "RB") or after in _IN_FULL
-            return "other" * has_verb
+            return "other" if has_verb else ""
         is_owner, phrase_end = word not in ("it", "him", "them"), self.phrase_ends[at]
         if word == "her" and _is_content(after):
             # As the object of her own verb she would be *herself*.
@@ -200,12 +206,12 @@ class _Rewriter:
             is_owner = False
         # Beside its own entity it is often a set phrase: "lost his temper", "took it with her".
         if is_owner:
-            owned = (
-                own for own in lower[at + 1 : max(phrase_end, at + 2)] if TAGS.get(own) != "JJ"
-            )
-            noun = next(filter(None, map(lexicons.noun, map(singular, owned))), None)
-            return "owner" * (not earlier or bool(noun and noun.supersense in _CONCRETE))
-        return "" if earlier and TAGS.get(lower[at - 1]) == "IN" else "other"
+            owned = lower[at + 1 : max(phrase_end, at + 2)]
+            nouns = (lexicons.noun(singular(own)) for own in owned if TAGS.get(own) != "JJ")
+            noun = next(filter(None, nouns), None)
+            return "owner" if not earlier or (noun and noun.supersense in _CONCRETE) else ""
+        is_reflexive = earlier and (earlier.end == at - 1 or TAGS.get(lower[at - 1]) == "IN")
+        return "" if is_reflexive else "other"
 
     def _fits(self, name: _Name, label: int, at: int) -> bool:
         """Whether the name would mean this entity here, and no other."""
