@@ -85,3 +85,62 @@ def test_finished_corpora_are_used_whole(name, most_lost, mirror):
 def test_a_few_strays_are_no_convention(alone, linked, marks):
     text = " ".join(["[it]"] * alone + [f"[it|c{n}] [it|c{n}]" for n in range(linked)])
     assert marks_singletons([parse(text)]) == marks
+
+
+def skipping(document, first, last):
+    """The document with no labels in these sentences, and the words of the others."""
+    start, end = (document.text.sentence_starts[number] for number in (first, last + 1))
+    labelled = document.keeping(not start <= m.start < end for m in document.mentions)
+    return labelled, document.text.words[:start] + document.text.words[end:]
+
+
+def quoted(document):
+    return [list(map(document.text.quote, chain)) for chain in document.chains()]
+
+
+@pytest.mark.parametrize("singletons", [True, False])
+@pytest.mark.parametrize(("first", "last"), [(0, 3), (2, 5)], ids=["start", "middle"])
+def test_a_skipped_stretch_is_left_out_and_named(five, first, last, singletons):
+    given, words = zip(*(skipping(document, first, last) for document in five), strict=True)
+    given = [document if singletons else document.without_singletons() for document in given]
+    with pytest.warns(CorefAdaptWarning, match=rf"left out: {five[0].name} \(sentences \d+-\d+ of"):
+        kept = learnable(given, "labelled", spans_do=singletons)
+    for whole, part, rest in zip(given, kept, words, strict=True):
+        assert part.text.words == rest if singletons else len(part.text.words) <= len(rest)
+        assert quoted(part) == quoted(whole)
+
+
+def test_trees_chains_and_the_name_of_the_gap_fit_the_sentences_that_are_left(sample):
+    whole = sample.by_domain()["fiction"][0]
+    labelled, _ = skipping(whole, 1, 3)
+    with pytest.warns(CorefAdaptWarning, match=r"\(sentences 2-4 of "):
+        (part,) = learnable([replace(labelled, drafted=True)], "labelled")
+
+    def heads(document):
+        return [document.text.words[head] for head in document.known_heads().values()]
+
+    assert (heads(part), quoted(part), part.drafted) == (heads(labelled), quoted(labelled), True)
+    assert sizes(learnable([replace(labelled, done=True)], "labelled")) == sizes([whole])
+
+
+def test_pronouns_show_a_gap_in_a_short_text_whose_labels_have_none():
+    document = parse("[Jo|j] came in .\nShe saw Sam , and he waved to her .\n[Jo|j] sat down .")
+    with pytest.warns(CorefAdaptWarning, match="sentences 2 of 3"):
+        (part,) = learnable([document], "labelled")
+    assert (len(part.text.words), quoted(part)) == (8, [["Jo", "Jo"]])
+
+
+def test_guidelines_that_mark_no_people_leave_no_gap_where_only_people_are():
+    people = "She told him that they knew her , and he said so .\n" * 8
+    document = parse(f"She loves [Rome|r] .\n{people}He left [Rome|r] and [Italy] .")
+    assert sizes(learnable([document], "labelled")) == sizes([document])
+
+
+@pytest.mark.parametrize("name", ["gum", "ontogum", "litbank", "craft", "sample"])
+def test_six_finished_documents_seem_to_have_no_skipped_stretch(name, mirror):
+    with warnings.catch_warnings(action="ignore"):
+        corpus = load_corpus(name)
+        for first in range(0, len(corpus), 6):
+            six = corpus[first : first + 6]
+            for whole, part in zip(six, learnable(six, "labelled"), strict=True):
+                assert part.text.words == whole.text.words[: len(part.text.words)]

@@ -6,7 +6,7 @@ feature code takes only the former, so gold annotation cannot reach a feature.
 
 import hashlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import NamedTuple, overload
@@ -35,6 +35,11 @@ class Mention(NamedTuple):
         """The position of each of its words."""
         return [word for start, end in self.pieces() for word in range(start, end)]
 
+    def moved(self, by: int) -> "Mention":
+        """The same mention, so many words later."""
+        gaps = tuple((start + by, end + by) for start, end in self.gaps)
+        return Mention(self.start + by, self.end + by, gaps)
+
 
 def reading_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
     """Sort by position alone, a mention before those nested in it."""
@@ -45,6 +50,12 @@ def renumber(chain_ids: Iterable[Hashable]) -> tuple[int, ...]:
     """Label chains 0, 1, 2... in order of first mention."""
     seen: dict[Hashable, int] = {}
     return tuple(seen.setdefault(chain, len(seen)) for chain in chain_ids)
+
+
+def _places(start: int, end: int, without: Container[int]) -> dict[int, int]:
+    """Where each word of an excerpt stands in it."""
+    kept = (word for word in range(start, end) if word not in without)
+    return {word: place for place, word in enumerate(kept)}
 
 
 def _digest(*values: object) -> str:
@@ -113,16 +124,20 @@ class Text:
             raise CorefAdaptError("these words have no offsets; read plain text or brat standoff")
         return self.offsets[mention.start][0], self.offsets[mention.end - 1][1]
 
-    def excerpt(self, start: int, end: int) -> "Text":
+    def excerpt(self, start: int, end: int, without: Container[int] = ()) -> "Text":
         """These words, from the start of a sentence, as a text of their own."""
-        part, tree = slice(start, end), self.syntax
+        place, tree = _places(start, end, without), self.syntax
+
+        def of(values: tuple) -> tuple:
+            return tuple(values[word] for word in place) if values else ()
+
         if tree:
-            tags = tree.lemmas[part], tree.upos[part], tree.xpos[part], tree.feats[part]
-            heads = tuple(head - start if start <= head < end else -1 for head in tree.heads[part])
-            tree = Syntax(*tags, heads, tree.relations[part], tree.origin)
-        starts = tuple(first - start for first in self.sentence_starts if start <= first < end)
-        words, speakers, entity_tags = self.words[part], self.speakers[part], self.entity_tags[part]
-        return Text(words, starts, speakers, tree, entity_tags, self.original, self.offsets[part])
+            tags = of(tree.lemmas), of(tree.upos), of(tree.xpos), of(tree.feats)
+            heads = tuple(place.get(head, -1) for head in of(tree.heads))
+            tree = Syntax(*tags, heads, of(tree.relations), tree.origin)
+        starts = tuple(place[first] for first in self.sentence_starts if first in place)
+        words, speakers, entity_tags = of(self.words), of(self.speakers), of(self.entity_tags)
+        return Text(words, starts, speakers, tree, entity_tags, self.original, of(self.offsets))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -142,6 +157,7 @@ class Document:
 
     `types` and `names` are empty, or give each mention those of its chain, with "" for none. Like
     the labels they are answers. `done` is whether a person has finished labelling, if they said.
+    `drafted` is whether the chains began as a model's answer, if that is known.
     """
 
     name: str
@@ -158,6 +174,7 @@ class Document:
     types: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     done: bool | None = None
+    drafted: bool | None = None
 
     def __post_init__(self) -> None:
         if len(self.labels) != len(self.mentions):
@@ -209,6 +226,7 @@ class Document:
             types=(),
             names=(),
             done=None,
+            drafted=None,
         )
 
     def keeping(self, wanted: Iterable[bool]) -> "Document":
@@ -234,16 +252,15 @@ class Document:
         sizes = Counter(self.labels)
         return self.keeping(sizes[label] > 1 for label in self.labels)
 
-    def excerpt(self, start: int, end: int) -> "Document":
-        """These words, from the start of a sentence, with their mentions' chains and types."""
-        inside = self.keeping(start <= m.start and m.end <= end for m in self.mentions)
-        mentions = tuple(
-            Mention(
-                m.start - start, m.end - start, tuple((a - start, b - start) for a, b in m.gaps)
-            )
-            for m in inside.mentions
-        )
-        text = self.text.excerpt(start, end)
+    def excerpt(self, start: int, end: int, without: Container[int] = ()) -> "Document":
+        """These words, from the start of a sentence, with their mentions' chains and types.
+
+        `without` holds the words of sentences to leave out. Chains run on across them.
+        """
+        place = _places(start, end, without)
+        inside = self.keeping(place.keys() >= set(range(m.start, m.end)) for m in self.mentions)
+        mentions = tuple(m.moved(place[m.start] - m.start) for m in inside.mentions)
+        text = self.text.excerpt(start, end, without)
         return Document(self.name, self.domain, text, mentions, inside.labels, types=inside.types)
 
     @cached_property

@@ -1,6 +1,6 @@
 """Automatic syntax that is worked out only if something reads it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import fields, replace
 from functools import cached_property
 from typing import Any
@@ -37,8 +37,8 @@ class Unparsed(Text):
         folder = model.find_model() if self.parser == "spacy" else None
         return digest((self.bare, folder and model.model_version(folder)))
 
-    def excerpt(self, start: int, end: int) -> Text:
-        return _deferred(self.bare.excerpt(start, end), self.parser)
+    def excerpt(self, start: int, end: int, without: Container[int] = ()) -> Text:
+        return _deferred(self.bare.excerpt(start, end, without), self.parser)
 
 
 def _deferred(bare: Text, parser: str) -> Text:
