@@ -5,7 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from corefadapt import CorefAdaptError, Document, Model, load_model, score, train, write
+from corefadapt import (
+    CorefAdaptError,
+    Document,
+    Model,
+    load_corpus,
+    load_model,
+    score,
+    train,
+    write,
+)
 from corefadapt.resolvers.mentions.detect import MentionDetector
 from corefadapt.resolvers.ranker import recommended
 from corefadapt.tools.cli import main, models
@@ -181,6 +190,67 @@ def test_spans_alone_are_estimated_by_mention_f1(run, model, parts):
     assert (
         f"without adapting  {200 * len(key & response) / (len(key) + len(response)):.1f}" in printed
     )
+
+
+def test_the_estimate_learns_from_drafts_and_scores_only_the_rest(run, model, parts):
+    blank, corrected = (people_only(document) for document in parts[0][:2])
+    write([replace(blank, drafted=False), replace(corrected, drafted=True)], "two.jsonl")
+    printed = run("adapt", STORED, "two.jsonl", "-o", "new", "--estimate")
+    expected = [
+        score([blank], found(own, [blank]), drop_singletons=True)["conll"]
+        for own in (model, model.adapt([corrected]))
+    ]
+    assert re.findall(r"\d+\.\d", printed.out) == [f"{100 * value:.1f}" for value in expected]
+    assert f"repeats the model: {corrected.name}" in printed.err
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_there_is_no_estimate_on_drafts_alone(run, model, parts, is_recorded):
+    if is_recorded:
+        labels = [replace(people_only(document), drafted=True) for document in parts[1]]
+    else:
+        drafts = (d.keeping(m != d.mentions[0] for m in d.mentions) for d in found(model, parts[1]))
+        labels = [replace(document, done=True, drafted=None) for document in drafts]
+    write(labels, "labels.jsonl")
+    printed = run("adapt", STORED, "labels.jsonl", "-o", "new", "--estimate").out
+    assert re.search("Wrote new\nNo estimate: .*--model none", printed)
+    assert not re.search(r"\d", printed)
+
+
+def test_an_unmarked_copy_of_the_models_output_is_not_scored_among_real_labels(run, model, parts):
+    copy = replace(model.resolve(parts[1][0], "detect"), done=None, drafted=None)
+    write([copy, *parts[0][:2]], "labels.jsonl")
+    printed = run("adapt", STORED, "labels.jsonl", "-o", "new", "--estimate")
+    assert "Of 2 documents" in printed.out
+    assert f"repeats the model: {copy.name}" in printed.err
+
+
+@pytest.mark.parametrize("output", ["a.jsonl", "a.conllu", "a.conll.gz", "a --format brat"])
+@pytest.mark.parametrize("given", ["given.conllu", "given.txt"])
+def test_a_models_own_output_does_not_pass_for_labels(run, parts, given, output):
+    write(parts[1], "given.conllu")
+    Path("given.txt").write_text("Zoë didn't ring her brother-in-law.\nShe was late; he knew it.")
+    run("resolve", STORED, given, "-o", *output.split())
+    written = output.split()[0]
+    run("convert", written, "-o", "converted.conllu")
+    for name in written, "converted.conllu":
+        assert "is marked as done" in run("adapt", STORED, name, "-o", "new", status=2).err
+        assert "is marked as done" in run("train", "--source", name, "-o", "new", status=2).err
+        assert "0 marked as done" in run("label", name, "-o", "page.html").out
+
+
+def test_nor_does_it_in_python(model, parts):
+    with pytest.raises(CorefAdaptError, match="is marked as done"):
+        model.adapt(found(model, parts[1]))
+
+
+def test_an_output_that_was_corrected_in_brat_counts_as_a_corrected_draft(run, parts):
+    write(parts[1], "given.conllu")
+    run("resolve", STORED, "given.conllu", "-o", "folder", "--format", "brat")
+    corrected, untouched = sorted(Path("folder").glob("*.ann"))
+    corrected.write_text("".join(corrected.read_text().splitlines(keepends=True)[:-1]))
+    states = {d.name: (d.done, d.drafted) for d in load_corpus("folder")}
+    assert states == {corrected.stem: (None, True), untouched.stem: (False, True)}
 
 
 def test_the_commands_refuse_before_any_work(run, sample):

@@ -92,6 +92,7 @@ class Model:
         With `mentions="gold"` its marked spans are linked, and with "detect" the model finds them.
         By default it finds them, unless the document has spans and no chain. `speakers=False`
         reads a transcript as prose. Text that is not English is refused, unless `any_language`.
+        The result is a draft, which training passes over until it is marked as `done`.
         """
         document, detects = _request(document, mentions, speakers, any_language)
         resolver, bare = self._prepare(document, detects)
@@ -102,7 +103,7 @@ class Model:
             found = with_types(found, chances, self.types, self.guidelines.types)
         if not self.keeps_singletons and (detects or self.guidelines.singletons):
             found = found.without_singletons()
-        return replace(found, text=document.text)
+        return replace(found, text=document.text, done=False, drafted=True)
 
     def explain(
         self, document: Readable, mentions: str | None = None, **reading: bool

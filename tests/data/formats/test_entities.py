@@ -120,5 +120,5 @@ def test_what_a_format_cannot_hold_gets_a_note(name, tmp_path):
         formats.write([document], tmp_path / name, format="brat" if name == "brat" else None)
     notes = " ".join(str(note.message) for note in said)
     assert "without the names" in notes
-    assert "unfinished documents" in notes
+    assert formats.read(tmp_path / name)[0].done is False
     assert ("without the types" in notes) == (name == "a.conll")

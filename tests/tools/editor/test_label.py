@@ -46,6 +46,7 @@ def test_text_gets_the_models_draft_which_is_not_done():
     (record,) = (source["record"] for source in data["documents"])
     assert record["clusters"] == to_record(model.resolve(STORY))["clusters"] != []
     assert (record["done"], record["text"], data["file_name"]) == (False, STORY, "page.jsonl")
+    assert record["drafted"] is True
 
 
 def test_labelling_from_scratch_does_not_import_pytorch():
@@ -134,6 +135,13 @@ def test_a_file_that_the_first_page_saved_is_still_read():
     assert talk.text.speakers[0] == "Anna"
     assert letters.mentions[0].pieces() == [(0, 1), (3, 4)]
     assert [source["record"] for source in labelled(SAVED)["documents"]] == records(SAVED)
+
+
+def test_a_file_that_says_how_its_labels_began_is_still_read():
+    saved = FIXTURES / "labels-v2" / "saved.jsonl"
+    assert [(d.done, d.drafted) for d in load_corpus(saved)] == [(True, True), (True, False)]
+    assert [source["record"] for source in labelled(saved)["documents"]] == records(saved)
+    assert {document.drafted for document in load_corpus(SAVED)} == {None}
 
 
 @pytest.mark.chapters

@@ -8,7 +8,7 @@ from itertools import pairwise
 from corefadapt.data.document import Document, Mention, Text
 from corefadapt.data.formats.assemble import Notes
 from corefadapt.data.formats.brat_types import GENERIC, span_type
-from corefadapt.data.formats.entities import by_chain, note_labelling_losses
+from corefadapt.data.formats.entities import by_chain, draft_marks, note_labelling_losses
 
 _ANNOTATION = """\
 [entities]
@@ -54,6 +54,8 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[tuple[str, s
         kinds.update(map(span_type, set(document.types)))
         yield f"{name}.txt", text.original
         yield f"{name}.ann", "".join(_annotations(document, text))
+        if marks := draft_marks(document):  # brat shows an error for a comment in the .ann file.
+            yield f"{name}.draft.conf", "".join(f"{mark}\n" for mark in marks)
     yield "annotation.conf", _ANNOTATION.format(types="\n".join(sorted(kinds)))
     yield "visual.conf", _VISUAL
     yield "tools.conf", _TOOLS

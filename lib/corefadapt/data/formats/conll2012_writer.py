@@ -8,7 +8,7 @@ from corefadapt.data.document import Document, Mention
 from corefadapt.data.formats.assemble import Notes
 from corefadapt.data.formats.brackets import brackets_by_word, expressible_labels
 from corefadapt.data.formats.conll2012 import BEGIN, NOTHING, document_name, split_row, word_column
-from corefadapt.data.formats.entities import note_labelling_losses
+from corefadapt.data.formats.entities import draft_marks, note_labelling_losses
 from corefadapt.data.formats.textfile import BLANKS, one_line
 
 _PART = re.compile(r"(.+)_part([1-9][0-9]{0,8})")
@@ -23,7 +23,7 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
         cells = iter(_cells(document, notes))
         lines = [f"# domain = {one_line(document.domain)}"] if document.domain else []
         lines += [f"# split = {one_line(document.split)}"] if document.split else []
-        lines.append(header)
+        lines += [*draft_marks(document), header]
         for start, end in document.text.sentences():
             for row in rows[start:end]:
                 lines.append("\t".join([*_without_spaces(row, notes), next(cells)]))

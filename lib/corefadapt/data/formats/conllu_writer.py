@@ -26,11 +26,11 @@ from corefadapt.data.formats.conllu_rows import (
 )
 from corefadapt.data.formats.conllu_spacing import place_of
 from corefadapt.data.formats.corefud_writer import Chains, set_misc
-from corefadapt.data.formats.entities import note_labelling_losses
+from corefadapt.data.formats.entities import draft_marks, note_labelling_losses
 from corefadapt.data.formats.textfile import one_line
 
 _HEADER_COMMENT = re.compile(
-    r"#\s*(newdoc(_id)?|global\.(Entity|columns)|meta::(genre|split|syntax))\b"
+    r"#\s*(newdoc(_id)?|global\.(Entity|columns)|meta::(genre|split|syntax|draft\w*))\b"
 )
 _NEW_DOCUMENT = re.compile(r"^#[ \t]*newdoc", re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S.*)")
@@ -81,6 +81,7 @@ def _header(document: Document, attributes: str) -> list[str]:
     return [
         "# newdoc" if bare else f"# newdoc id = {one_line(document.name)}",
         *(f"# {key} = {one_line(value)}" for key, value in values.items() if value),
+        *draft_marks(document),
     ]
 
 

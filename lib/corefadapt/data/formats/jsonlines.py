@@ -108,7 +108,7 @@ def _choose_chains(record: dict, notes: Notes, as_key: bool) -> str:
         return "clusters"
     notes[f'documents whose chains were read from "{predicted}", and not from "clusters"'] += 1
     record["clusters"] = record.pop(predicted)
-    record.update({key: [] for key in _OF_CLUSTERS})
+    record.update({key: [] for key in _OF_CLUSTERS}, done=False, drafted=True)
     return predicted
 
 
@@ -168,14 +168,14 @@ def _document(record: dict, notes: Notes) -> Document:
         types=types,
         names=names,
     )
-    return replace(document, done=_done(record))
+    return replace(document, done=_flag(record, "done"), drafted=_flag(record, "drafted"))
 
 
-def _done(record: dict) -> bool | None:
-    if "done" in record and not isinstance(record["done"], bool):
-        given = json.dumps(record["done"])[:40]
-        raise CorefAdaptError(f'"done" is {given}; write true or false, without quotes')
-    return record.get("done")
+def _flag(record: dict, key: str) -> bool | None:
+    if key in record and not isinstance(record[key], bool):
+        given = json.dumps(record[key])[:40]
+        raise CorefAdaptError(f'"{key}" is {given}; write true or false, without quotes')
+    return record.get(key)
 
 
 def _per_cluster(record: dict, key: str) -> dict[Hashable, str]:

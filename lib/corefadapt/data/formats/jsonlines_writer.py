@@ -40,8 +40,8 @@ def to_record(document: Document) -> dict[str, Any]:
     for key, values in ("cluster_types", document.types), ("cluster_names", document.names):
         if any(values):
             record[key] = list(by_chain(document, values).values())
-    if document.done is not None:
-        record["done"] = document.done
+    flags = {"done": document.done, "drafted": document.drafted}
+    record |= {key: flag for key, flag in flags.items() if flag is not None}
     if text.original:
         record["text"] = text.original
         record["word_offsets"] = list(map(list, text.offsets))

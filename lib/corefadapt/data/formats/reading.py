@@ -22,6 +22,7 @@ from corefadapt.data.formats import (
 )
 from corefadapt.data.formats.assemble import Located, Notes, report, such_as
 from corefadapt.data.formats.detection import describe, detect, opening_text, unread_notation
+from corefadapt.data.formats.entities import as_marked, marks_in
 from corefadapt.data.formats.layout import corpus_files, domain_of, split_of
 from corefadapt.data.formats.textfile import fault, stem, suffix
 from corefadapt.errors import CorefAdaptError
@@ -104,6 +105,8 @@ def read_files(
         split = split_of(path, root)
         before = len(seen)
         found = Notes()
+        holder = path.with_name(f"{stem(path)}.draft.conf") if file_format == "brat" else path
+        marks = marks_in(holder) if file_format != "jsonlines" and holder.is_file() else set()
         for line, document in readers[file_format](path, found):
             if document.name in seen:
                 raise fault(
@@ -124,7 +127,7 @@ def read_files(
             notes.update(found)
             found.clear()
             yield replace(
-                document,
+                as_marked(document, marks) if marks else document,
                 domain=domain
                 or document.domain
                 or domain_of(path, root, document.name, file_format),

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
@@ -14,7 +14,7 @@ from corefadapt.data import kinds
 from corefadapt.data.datasets import load_corpus
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import count_singletons
-from corefadapt.data.labels import has_chain, learnable
+from corefadapt.data.labels import has_chain, learnable, names_of
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers import model as models
 from corefadapt.runtime.parallel import configure
@@ -22,6 +22,11 @@ from corefadapt.runtime.terminal import tell
 from corefadapt.tools.cli.outputs import check_output
 
 _FOLDS = 5
+# A key that the old model scores this well on is its own output: one document, or all together.
+# Spans alone agree more readily than chains.
+_COPIED = {"conll": (0.97, 0.95), "ceafm": (0.995, 0.98)}
+# A model may well get so few mentions right.
+_FEW = 20
 _SECONDS_BETWEEN_LINES = 20
 
 
@@ -95,45 +100,52 @@ def train(options: Namespace) -> None:
     print(f"Wrote {options.output}")
 
 
-def _folds(labelled: list[Document], mentions_only: bool) -> list[list[Document]]:
-    """Deal the documents out, those that teach first, so that every fold has some to learn from."""
-
-    def teaches(d: Document) -> bool:
-        return bool(d.mentions) if mentions_only else has_chain(d)
-
-    if sum(map(teaches, labelled)) < 2:
-        raise CorefAdaptError(
-            f"--estimate needs two documents with {'mentions' if mentions_only else 'chains'}, one "
-            "to learn from and one to test; label another, or leave it out"
-        )
-    ordered = sorted(labelled, key=lambda d: (not teaches(d), d.domain, d.name))
-    return [ordered[first::_FOLDS] for first in range(min(_FOLDS, len(ordered)))]
+def _teaches(document: Document, mentions_only: bool) -> bool:
+    return bool(document.mentions) if mentions_only else has_chain(document)
 
 
-def _estimate(
-    model: models.Model, folds: list[list[Document]], mentions_only: bool, drop: bool
-) -> None:
-    """Print the score on each fold's found mentions, before and after adapting to the others."""
+def _estimate(model: models.Model, labelled: list[Document], only: bool, drop: bool) -> None:
+    """Print the score on each fold's found mentions, before and after adapting to all the rest."""
     from corefadapt import metrics  # It loads SciPy, which adapting alone does not need.
+
+    # With every mention alone, CEAF-m is the F1 of the spans.
+    metric, name = ("ceafm", "Mention F1") if only else ("conll", "CoNLL F1")
 
     def counts(key: Document, resolver: models.Model) -> np.ndarray:
         pair = key, resolver.resolve(key, "detect", any_language=True)
-        # With every mention alone, CEAF-m is the F1 of the spans.
-        key, response = (d.with_mentions(d.mentions) if mentions_only else d for d in pair)
+        key, response = (d.with_mentions(d.mentions) if only else d for d in pair)
         return metrics.compare(key, response, "exact", drop)
 
-    rows = []
+    def f1(rows: Iterable[np.ndarray]) -> float:
+        return float(metrics.f1(sum(rows), metric))
+
+    # Labels that began as a model's draft lean its way, so they teach and are never the key.
+    one, together = _COPIED[metric]
+    old = {d: counts(d, model) for d in labelled if not d.drafted}
+    old = {d: row for d, row in old.items() if len(d.mentions) < _FEW or f1([row]) < one}
+    if not any(_teaches(d, only) for d in old) or f1(old.values()) >= together:
+        print(
+            "No estimate: the labels began as a model's draft, or all but repeat the old model's "
+            "output. Label a few more texts from a blank start, with `corefadapt label TEXTS "
+            "--model none -o blank.html`, and give a folder that holds both saved files."
+        )
+        return
+    if others := [d for d in labelled if d not in old]:
+        note(f"the estimate does not score drafts, or what repeats the model: {names_of(others)}")
+    # Those that teach are dealt first, so that every fold leaves some to learn from.
+    keys = sorted(old, key=lambda d: (not _teaches(d, only), d.domain, d.name))
+    folds = [set(keys[first::_FOLDS]) for first in range(min(_FOLDS, len(keys)))]
+    new: dict[Document, np.ndarray] = {}
     for number, fold in enumerate(folds, 1):
         with _step(f"Estimating, fold {number} of {len(folds)}"):
-            others = [document for other in folds if other is not fold for document in other]
-            adapted = model.adapt(others, mentions_only=mentions_only)
-            rows += [(counts(key, model), counts(key, adapted)) for key in fold]
-    metric, name = ("ceafm", "Mention F1") if mentions_only else ("conll", "CoNLL F1")
-    before, after = 100 * metrics.f1(np.sum(rows, axis=0), metric)
-    gains = np.diff(metrics.f1(rows, metric))
-    print(f"{name}{' without singletons' * drop}, by {len(folds)}-fold cross-validation:")
+            adapted = model.adapt([d for d in labelled if d not in fold], mentions_only=only)
+            new |= {key: counts(key, adapted) for key in fold}
+    before, after = 100 * f1(old.values()), 100 * f1(new.values())
+    gains = np.array([f1([new[key]]) - f1([old[key]]) for key in new])
+    how = f"by {len(folds)}-fold cross-validation" if len(folds) > 1 else "on one held-out document"
+    print(f"{name}{' without singletons' * drop}, {how}:")
     print(f"  without adapting {before:5.1f}\n  with adapting    {after:5.1f}")
-    print(f"Of {len(rows)} documents, {(gains > 0).sum()} gain and {(gains < 0).sum()} lose.")
+    print(f"Of {len(new)} documents, {(gains > 0).sum()} gain and {(gains < 0).sum()} lose.")
 
 
 def adapt(options: Namespace) -> None:
@@ -148,7 +160,11 @@ def adapt(options: Namespace) -> None:
     check_output(options.output, kinds.MODEL, models.model_path(options.model), options.labelled)
     given = [] if options.labelled is None else load_corpus(options.labelled)
     labelled = learnable(given, "labelled", only)
-    folds = _folds(labelled, only) if options.estimate else []
+    if options.estimate and sum(_teaches(document, only) for document in labelled) < 2:
+        raise CorefAdaptError(
+            f"--estimate needs two documents with {'mentions' if only else 'chains'}, one to "
+            "learn from and one to test; label another, or leave it out"
+        )
     model = adapted = models.load_model(options.model).with_guidelines(
         options.types, options.singletons
     )
@@ -158,5 +174,5 @@ def adapt(options: Namespace) -> None:
     adapted.save(options.output)
     _tell_convention(adapted, [] if only else labelled)
     print(f"Wrote {options.output}", flush=True)
-    if folds:
-        _estimate(model, folds, only, drop=not only and not adapted.keeps_singletons)
+    if options.estimate:
+        _estimate(model, labelled, only, drop=not only and not adapted.keeps_singletons)

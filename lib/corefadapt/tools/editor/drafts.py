@@ -33,8 +33,8 @@ class Draft(NamedTuple):
 def drafted(document: Document, model: Model | None) -> Draft:
     """The model's chains, or none without a model. Nobody has checked them, so it is not done."""
     if model is None:
-        return Draft(replace(document, done=False))
-    found = replace(model.resolve(document, "detect", any_language=True), done=False)
+        return Draft(replace(document, done=False, drafted=False))
+    found = model.resolve(document, "detect", any_language=True)
     if model.method not in _WITH_PROBABILITIES:
         return Draft(found)
     return Draft(found, doubts(found, model.links(document, "detect", any_language=True)))

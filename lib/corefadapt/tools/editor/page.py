@@ -59,11 +59,13 @@ def labelling_page(
     It offers the types of the `guidelines`, or else these `types`, and always the documents' own.
     """
     documents = [_source(draft) for draft in drafts]
+    # Stored drafts are found by the page's digest, so a field that older pages lack stays out.
+    records = [{k: v for k, v in s["record"].items() if k != "drafted"} for s in documents]
     own = sorted({kind for draft in drafts for kind in draft.document.types} - {""})
     stated = f"Mark only these types: {', '.join(guidelines.types)}. " * bool(guidelines.types)
     data = {
         "documents": documents,
-        "digest": _digest([source["record"] for source in documents]),
+        "digest": _digest(records),
         "file_name": file_name,
         "types": list(dict.fromkeys([*(guidelines.types or types or GUM_TYPES), *own])),
         "guidelines": (stated + _SINGLETONS[guidelines.singletons]).strip(),

@@ -48,7 +48,7 @@ def _drafted(document: Document) -> Draft:
             votes[labels[early]] += chance
             links += [{"anaphor": span[:2], "antecedent": spans[early][:2], "probability": chance}]
         labels.append(max(votes, key=votes.__getitem__, default=anaphor))
-    draft = replace(document.with_labels(labels), done=False)
+    draft = replace(document.with_labels(labels), done=False, drafted=True)
     return Draft(draft, doubts(draft, links))
 
 

@@ -11,5 +11,5 @@ def add_commands(command: AddCommand) -> None:
     add("-o", "--output", type=expanded, required=True, metavar="PAGE", help="the .html file to "
         "write. It saves your work under the same name, as .jsonl")  # fmt: skip
     add("--model", default="english", help="what drafts the chains of unlabelled input: english "
-        "(the default), a file written by train or adapt, or none")  # fmt: skip
+        "(the default), a file written by train or adapt, or none, for a blank start")  # fmt: skip
     add_guidelines(label)

@@ -31,4 +31,4 @@ def add_commands(command: AddCommand) -> None:
     add("--mentions-only", action="store_true",
         help="learn which spans to find, and do not read the chains")  # fmt: skip
     add("--estimate", action="store_true", help="also score the model with and without adapting, "
-        "by cross-validation on LABELLED")  # fmt: skip
+        "by cross-validation on those of LABELLED that did not begin as a draft")  # fmt: skip
