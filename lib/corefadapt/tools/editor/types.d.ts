@@ -40,6 +40,8 @@ interface Labelling {
   readonly mentions: readonly Mention[];
   readonly about: Readonly<Record<number, About>>;
   readonly done: boolean;
+  /** Whether it began as a model's draft, if that is known. It goes where the work goes. */
+  readonly drafted?: boolean;
 }
 
 /** A line of a `.jsonl` file. Its spans include their last word. */
@@ -53,6 +55,7 @@ interface DocumentRecord {
   word_offsets?: Span[];
   cluster_offsets?: Span[][];
   done?: boolean;
+  drafted?: boolean;
 }
 
 /** A sentence, or part of a very long one. */

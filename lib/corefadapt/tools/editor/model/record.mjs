@@ -52,8 +52,11 @@ export function fromRecord(record, { words }) {
   });
   if (new Set(mentions.map(keyOf)).size < mentions.length) throw new RangeError("a span repeats");
   const done = record.done === undefined ? true : record.done;
-  if (typeof done !== "boolean") throw new TypeError("neither true nor false");
-  return { mentions: mentions.sort(readingOrder), about, done };
+  const { drafted } = record;
+  if (typeof done !== "boolean" || typeof (drafted ?? false) !== "boolean")
+    throw new TypeError("neither true nor false");
+  const origin = drafted === undefined ? {} : { drafted };
+  return { mentions: mentions.sort(readingOrder), about, done, ...origin };
 }
 
 /** A document as the page first shows it, with the model's doubts.
@@ -79,6 +82,7 @@ export function toRecord(labelling, source) {
   const chains = [...chainsOf(labelling).values()];
   /** @type {DocumentRecord} */
   const record = { ...rest, done: labelling.done };
+  if (labelling.drafted !== undefined) record.drafted = labelling.drafted;
   record.clusters = chains.map((chain) => chain.map(({ start, end }) => inclusive([start, end])));
   const details = labelling.mentions
     .filter(({ pieces, minimal, optional }) => pieces || minimal || optional)
@@ -95,6 +99,14 @@ export function toRecord(labelling, source) {
     );
   }
   return record;
+}
+
+/** Whether two labellings would be saved with the same chains and the same tick.
+ * @param {Labelling} one @param {Labelling} other @param {Source} source */
+export function sameWork(one, other, source) {
+  const saved = (/** @type {Labelling} */ own) =>
+    JSON.stringify(toRecord({ ...own, drafted: undefined }, source));
+  return one === other || saved(one) === saved(other);
 }
 
 /** What a span cannot hold. @param {Mention} mention @param {Mention[][]} chains */

@@ -3,7 +3,12 @@
 // Pages opened from a disk may all share one store. So a key names the document, the page's content
 // and the page's address, and two copies of one page keep their work apart.
 
-/** @typedef {{labelling: Labelling, unsaved: boolean}} Kept */
+/** A draft is `unsaved` until the page has read it from a file: a page cannot see whether a download
+ * arrived. `at` is the time of its last edit, which the oldest drafts lack.
+ * @typedef {{labelling: Labelling, unsaved: boolean, downloaded?: boolean, at?: number}} Kept */
+
+/** Where the user was, and for each document the time of the last work elsewhere that they answered.
+ * @typedef {{index?: number, place?: Place | null, row?: number, answered?: Record<number, number>}} Visit */
 
 const PREFIX = "corefadapt-label/1/";
 
@@ -30,6 +35,7 @@ export class Store {
     this.sources = sources;
     this.stems = sources.map(({ digest }) => `${PREFIX}${digest}/`);
     this.keys = this.stems.map((stem) => stem + page);
+    this.visitKey = `${PREFIX}visit/${page}`;
   }
 
   /** Whether anything can be stored. */
@@ -51,15 +57,33 @@ export class Store {
     return kept?.labelling.mentions.every(fits) ? kept : undefined;
   }
 
-  /** Unsaved work on the same document in a page that was since moved or remade, or in a copy.
-   * @param {number} index */
+  /** The newest work on the same document in a page that was since moved or remade, or in a copy.
+   * @param {number} index @returns {Kept | undefined} */
   readElsewhere(index) {
     return this.#otherKeys(this.stems[index])
-      .map((key) => this.#read(key))
-      .find((kept) => kept?.unsaved);
+      .flatMap((key) => this.#read(key) ?? [])
+      .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || Number(b.unsaved) - Number(a.unsaved))[0];
   }
 
-  /** Whether it was stored. A full store gives up other pages' drafts, if those were saved.
+  /** @returns {Visit} */
+  visit() {
+    try {
+      return JSON.parse(this.storage().getItem(this.visitKey) ?? "") ?? {};
+    } catch {
+      return {};
+    }
+  }
+
+  /** @param {Visit} change */
+  noteVisit(change) {
+    try {
+      this.storage().setItem(this.visitKey, JSON.stringify({ ...this.visit(), ...change }));
+    } catch {
+      // Only the place is lost, and the page says so if drafts are too.
+    }
+  }
+
+  /** Whether it was stored. A full store gives up other pages' drafts, if a file is known to hold them.
    * @param {number} index @param {Kept} kept */
   write(index, kept) {
     const set = () => {

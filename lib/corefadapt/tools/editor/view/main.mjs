@@ -1,6 +1,7 @@
 // Put the page together: every change to the editor is stored and then drawn.
 
 import { Editor } from "../model/editor.mjs";
+import { keepPlace } from "./bookmark.mjs";
 import { ChainList } from "./chain_list.mjs";
 import { ChainPanel } from "./chain_panel.mjs";
 import { commandGroups } from "./commands.mjs";
@@ -37,3 +38,4 @@ watchHovering(editor, text);
 watchDragging(editor, text);
 update();
 focusText();
+keepPlace(editor, keeper.store, text);
