@@ -57,12 +57,14 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
 
 
 def _download(name: str, revision: str) -> Path:
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
         kept = [try_to_load_from_cache(name, file, revision=revision or None) for file in FILES]
     except ValueError as error:
         raise CorefAdaptError(f"the encoder {name!r} is no folder, and no valid name") from error
+    except OSError as error:
+        raise _unavailable(name, error) from error
     if all(isinstance(path, str) for path in kept):
         return Path(str(kept[0])).parent
     if is_offline():
@@ -70,17 +72,26 @@ def _download(name: str, revision: str) -> Path:
             f"the encoder {name} is no folder and is not in the cache, and COREFADAPT_OFFLINE "
             "forbids downloads; unset it, or name a folder that holds the encoder"
         )
-    from huggingface_hub import snapshot_download
+    # The weights come last, so that an encoder of no use is refused before them.
+    for file in FILES:
+        try:
+            folder = Path(str(hf_hub_download(name, file, revision=revision or None))).parent
+        except Exception as error:  # The client's errors share no base class.
+            raise _unavailable(name, error) from error
+        read_config(folder)
+        revision = folder.name
+    return folder
 
-    try:
-        return Path(
-            str(snapshot_download(name, revision=revision or None, allow_patterns=list(FILES)))
-        )
-    except Exception as error:  # The client's errors share no base class.
-        raise EncoderUnavailable(
-            f"the encoder {name} is no folder, and cannot be downloaded ({type(error).__name__}); "
-            "check the name and the network"
-        ) from error
+
+def _unavailable(name: str, error: BaseException) -> EncoderUnavailable:
+    """With the client's own cause, which it may have wrapped in advice about the network."""
+    cause = error.__cause__ if isinstance(error, FileNotFoundError) else None
+    said = " ".join(str(cause or error).split()).rstrip(".") or type(cause or error).__name__
+    is_local = isinstance(error, OSError) and error.filename
+    advice = "; set HF_HOME to a folder that you can write to" if is_local else ""
+    return EncoderUnavailable(
+        f"the encoder {name} is no folder, and cannot be downloaded: {said}{advice}"
+    )
 
 
 def checksum(folder: Path) -> str:
