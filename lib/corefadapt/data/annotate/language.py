@@ -1,22 +1,26 @@
 """Refusing text that is not English, on which every model would answer with confident nonsense."""
 
 import re
-
-import pycld2
+from functools import cache
+from typing import Any
 
 from corefadapt.data import lexicons
-from corefadapt.data.annotate.typography import standardised
 from corefadapt.data.annotate.words import NAME_PARTICLES, TAGS, VERB_FORMS
 from corefadapt.data.document import Document
+from corefadapt.data.formats.prose import standard_form
 from corefadapt.errors import CorefAdaptError
 
 _WORDS_READ, _STRETCHES = 300, 5
 _QUOTATION = re.compile(r"""\"[^"]*"|(?<!\S)' .*? '(?!\S)""")
 _ADDRESS = re.compile(r"\S*(?:@|://|www\.)\S*")
 _LETTERS = re.compile(r"[^\W\d_]+")
-# Fewer words than this, names apart, say little. With ten times as many, CLD2 needs no help.
+# Fewer words than this, names apart, say little.
 _FEW_WORDS = 4
 _ENGLISH_SHARE = 0.5
+# Another language must be this many times as likely as English.
+_LEAST_ODDS = 10_000
+# It is named if it is likelier than all its relatives together.
+_LIKELY = 0.5
 
 
 class NotEnglish(CorefAdaptError):
@@ -25,7 +29,7 @@ class NotEnglish(CorefAdaptError):
 
 def check_english(document: Document) -> None:
     """Refuse a document that is plainly in another language."""
-    if language := _other_language(standardised(document).text.words):
+    if language := _other_language(document.text.words):
         raise NotEnglish(
             f"{document.name}: this looks like {language}, and the models are for English; to "
             "resolve it anyway, give --any-language (in Python, any_language=True)"
@@ -34,27 +38,34 @@ def check_english(document: Document) -> None:
 
 def _other_language(words: tuple[str, ...]) -> str:
     step = max(_WORDS_READ, len(words) // _STRETCHES)
-    text = " ".join(w for at in range(0, len(words), step) for w in words[at : at + _WORDS_READ])
+    read = (word for at in range(0, len(words), step) for word in words[at : at + _WORDS_READ])
+    text = " ".join(map(standard_form, read))
     text = _ADDRESS.sub(" ", text.lower() if text.isupper() and words[2 * _FEW_WORDS :] else text)
-    # CLD2 is misled by names, quotations and the briefest texts, so each gets a second opinion.
+    # English may hold names and quotations from any language.
     own = _LETTERS.findall(_QUOTATION.sub(" ", text)) or _LETTERS.findall(text)
-    language = _identified(own, guess=len(own) > _FEW_WORDS)
     common = [word for word in own if not word[0].isupper() and word not in NAME_PARTICLES]
-    if not language or not _identified(common, guess=True):
-        return ""
     letters = "".join(own)
-    if len(common) < _FEW_WORDS and 2 * sum(map(str.isascii, letters)) > len(letters):
+    if len(set(common)) < _FEW_WORDS and 2 * sum(map(str.isascii, letters)) > len(letters):
         return ""
-    is_english = len(common) < 10 * _FEW_WORDS and (
-        sum(map(_is_english, common)) >= _ENGLISH_SHARE * len(common)
-    )
-    return "" if is_english else language
+    # So English seldom waits for the identifier, which takes a second to load.
+    if sum(map(_is_english, common)) >= _ENGLISH_SHARE * len(common):
+        return ""
+    chances, without_names = (dict(_identifier().rank(" ".join(some))) for some in (own, common))
+    code = max(chances, key=chances.__getitem__)
+    is_sure = all(odds[code] > _LEAST_ODDS * odds["en"] for odds in (chances, without_names))
+    if not is_sure or code == "zxx":  # That is its code for numbers and markup.
+        return ""
+    from babel import Locale
+
+    name = Locale("en").languages.get(code) if chances[code] > _LIKELY else None
+    return name or "another language"
 
 
-def _identified(words: list[str], guess: bool) -> str:
-    """The name of the words' language, or "" for English or if it cannot be told."""
-    name, code, *_ = pycld2.detect(" ".join(words), isPlainText=True, bestEffort=guess)[2][0]
-    return "" if code in ("en", "sco", "un") else name.replace("_", " ").title()
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def _is_english(word: str) -> bool:
