@@ -56,10 +56,36 @@ def test_a_title_and_a_note_within_a_transcript_are_no_speakers():
         "Ada wrote: I am late.\nTom replied: so am I.",
         "Getting Started: you install it.\nKnown Issues: it leaks.",
         "Anna: I am the only one to speak.",
+        "Host: Ines Roe\nTreasurer: Will Hart\nInes Roe began. I will send you my notes.",
+        "Chair: Ines.\nClerk: Al Hart.\n\nWe met.\n\nChair: Jo Lee.\nClerk: Al Hart.\n\nI left.",
+        "Serves: 4\nCook: 20 minutes\nYou boil it.\n\nServes: 2\nCook: 5 minutes\nYou fry it.",
+        "Ines Roe: She leads our lab, and you can ask her.\nAl Hart: He runs our shop.",
+        "Ines Roe: Our founder, whom you can call.\nAl Hart: The head of our shop.",
+        "Monday: I swam.\nFriday: I ran.\nMonday: I slept.\nFriday: I read.",
+        "Pros: I like it.\nCons: I paid a lot.\nPros: I kept it.\nCons: I broke it.",
+        "Buyer: The buyer pays.\nSeller: The seller ships.\nBuyer: The buyer signs.",
+        "Patient:\nInes Roe\nDoctor:\nDr. Hart\n\nI saw her today.",
     ],
 )
 def test_prose_with_colons_is_no_transcript(prose):
     assert as_transcript(prose) is None
+
+
+@pytest.mark.parametrize(
+    ("talk", "expected"),
+    [
+        (
+            "Judge: Your name?\nWitness: Ines Roe\nJudge: Age?\nWitness: 42",
+            ["Judge", "Witness"] * 2,
+        ),
+        ("Host: Al Hart\nGuest: Jo\n\nHost: Why?\nGuest: It paid.", ["", "Host", "Guest"]),
+        ("Host: Why?\nStone: I had to.\nHost: And?\nStone: It paid.", ["Host", "Stone"] * 2),
+        ("Anna:\tWhere is Tom?\nBen:\tHe left.", ["Anna", "Ben"]),
+        ("anna: i am late\nben: me too", ["anna", "ben"]),
+    ],
+)
+def test_short_answers_are_turns_and_the_fields_above_them_are_not(talk, expected):
+    assert [name for name, _ in turns(as_transcript(talk))] == expected
 
 
 def test_reading_a_transcript_is_announced_and_can_be_turned_off():

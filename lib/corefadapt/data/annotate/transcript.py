@@ -15,20 +15,29 @@ _IN_NAME = r"[\w\u0300-\u036f.'’-]"
 _LABEL = re.compile(
     rf"""(?<![^\r\n]) [^\S\r\n]* (?:{_TIME}[ \t-]*)? (?:[-*>]\ )? [*_]{{0,2}}
     (?P<name> [^\W\d_]{_IN_NAME}{{0,24}} (?:[^\S\r\n]{_IN_NAME}{{1,24}}){{0,3}} )
-    (?:\ ?(?:{_TIME}|\([^()\r\n]{{1,30}}\)))? [*_]{{0,2}} \ ?: [*_]{{0,2}} (?=\s)""",
+    (?:\ ?(?:{_TIME}|\([^()\r\n]{{1,30}}\)))? [*_]{{0,2}} \ ?: [*_]{{0,2}} (?=\s) [ \t]*""",
     re.VERBOSE,
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_CONVERSING = re.compile(r"(?i)\b(?:i|me|my|you|your|we|our)\b|\?")
+# What people say to one another. A list of people may say "you" or "our" too, but not these.
+_TALK = re.compile(
+    r"(?i)\bi(?:['’]| [a-z])|\b(?-i:me|my|^My)\b|\?"
+    r"|^\W*(?:you|we|yes|yeah|no|ok|okay|oh|well|hi|hello|hey|thanks?|sorry|please|good)\b"
+)
+_ADDRESS = re.compile(r"(?i)\b(?:you|your|we)\b|!")
+_DESCRIPTION = re.compile(r"(?:He|She|His|Her)\b")
+_LOWER_CASE = re.compile(r"(?<!\S)(?!(?:and|of|the|van|von|de)\b)[a-z]")
+_LONGEST_VALUE = 5
 # Those that the lexicon does not know for people.
 _ROLES = {
     "q", "a", "b", "c", "mr", "mrs", "ms", "dr", "prof", "me", "assistant", "system", "bot",
-    "agent", "moderator", "operator", "chair",
+    "agent", "moderator", "operator", "chair", "question", "answer",
 }  # fmt: skip
 _HEADINGS = {
     "note", "notes", "nb", "ps", "warning", "caution", "important", "tip", "hint", "example",
     "summary", "update", "edit", "source", "from", "to", "cc", "bcc", "subject", "date", "sent",
-    "re", "title", "author", "by", "step", "todo", "fyi", "disclaimer",
+    "re", "title", "author", "by", "step", "todo", "fyi", "disclaimer", "pro", "pros", "con",
+    "cons", "problem", "solution", "action", "decision", "result", "status", "goal", "reason",
 }  # fmt: skip
 # Turns begin at least this share of the paragraphs.
 _LEAST_SHARE = 0.2
@@ -54,20 +63,49 @@ def as_transcript(original: str) -> Text | None:
 
 def _turns(original: str) -> list[re.Match[str]]:
     labels = [label for label in _LABEL.finditer(original) if _could_be_name(label["name"])]
-    ends = [*(label.start() for label in labels[1:]), len(original)]
+    spoken = _speech(original, labels)
     times = Counter(map(_key, labels))
-    conversing = {
-        _key(label)
-        for label, end in zip(labels, ends, strict=False)
-        if _CONVERSING.search(original, label.end(), end)
-    }
+    speakers = {key for key in map(_key, spoken) if _is_person(key)}
     # A surname such as STONE is known for a speaker's by coming back, and by what it says.
-    speakers = {k for k in times if _is_person(k) or (times[k] > 1 and k in conversing)}
-    turns = [label for label in labels if _key(label) in speakers]
+    speakers |= {
+        _key(label)
+        for label, said in spoken.items()
+        if times[_key(label)] > 1 and (speakers or label["name"].isupper()) and _TALK.search(said)
+    }
+    speeches = [said for label, said in spoken.items() if _key(label) in speakers]
+    talk = [said for said in speeches if not _DESCRIPTION.match(said)]
+    # The fields of a heading may come first, under the speakers' own labels.
+    opening = next((label.start() for label in spoken if _key(label) in speakers), 0)
+    turns = [label for label in labels if _key(label) in speakers and label.start() >= opening]
+    if len(turns) > len(speakers):
+        converses = any(_TALK.search(said) or _ADDRESS.search(said) for said in talk)
+    else:  # A list of people has each name once too, so it takes more to be sure.
+        converses = 2 * sum(bool(_TALK.search(said)) for said in talk) >= len(turns)
     paragraphs = len(_BLANK_LINE.findall(original)) + 1
-    # A list of characters has each name once, and says neither I nor you.
-    talks = len(turns) > len(speakers) or bool(speakers & conversing)
-    return turns if len(speakers) > 1 and talks and len(turns) >= _LEAST_SHARE * paragraphs else []
+    is_transcript = len(speakers) > 1 and converses and len(turns) >= _LEAST_SHARE * paragraphs
+    return turns if is_transcript else []
+
+
+def _speech(original: str, labels: list[re.Match[str]]) -> dict[re.Match[str], str]:
+    """The paragraph after each label, unless it only fills in a field, as `Chair: Jo` does."""
+    spoken, previous = {}, ""
+    ends = [*(label.start() for label in labels[1:]), len(original)]
+    for label, end in zip(labels, ends, strict=False):
+        said = _BLANK_LINE.split(original[label.end() : end].strip(), 1)[0].strip()
+        if said and (previous.endswith("?") or not _is_value(said.splitlines()[0].strip())):
+            spoken[label] = said
+        previous = said
+    return spoken
+
+
+def _is_value(line: str) -> bool:
+    """Whether a line is only names and numbers, or a few words with no stop."""
+    if _TALK.search(line) or _ADDRESS.search(line):
+        return False
+    is_fragment = len(line.split()) <= _LONGEST_VALUE
+    if line.isupper():
+        return is_fragment and not line.endswith(".")
+    return not _LOWER_CASE.search(line) or (is_fragment and line[-1].isalnum())
 
 
 def _name(label: re.Match[str]) -> str:
