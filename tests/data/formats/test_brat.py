@@ -37,6 +37,8 @@ def chains(document):
     "links",
     [
         ["*\tCoref T1 T2 T5"],
+        ["*\tAlias T1 T2 T5"],
+        ["*\tSame_as T1 T2", "R1\tAlias Arg1:T5 Arg2:T2"],
         ["*\tCoref T1 T2", "*\tCoreference T5 T2"],
         ["R1\tCoref Arg1:T2 Arg2:T1\t", "R2\tcoref Anaphor:T5 Antecedent:T2"],
     ],

@@ -112,11 +112,27 @@ def test_the_words_are_found_in_any_of_the_first_columns(load, layout, column):
     assert f"from column {column}" in said if column else not said
 
 
-def test_words_that_are_all_numbers_are_not_taken_for_row_numbers(load):
-    rows = [f"d 0 {n} {word} - -" for n, word in enumerate(["10", "20", "30"])]
-    (document,), said = load({"a.conll": conll(*rows)})
-    assert document.text.words == ("10", "20", "30")
-    assert "from column" not in said
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "d 0 {n} {word} - -",
+        "d 0 {n} {word} CD * - - - - * -",
+        "d 0 {n} {word} CARD -",
+        "d 0 {n} {word} {word} CD -",
+        "{n} {word} CD -",
+        "d {n} {word} NUM -",
+    ],
+)
+@pytest.mark.parametrize("words", [("10", "20", "30"), ("1", "2", "3"), ("7", "7", "7")])
+def test_words_that_are_all_numbers_are_not_taken_for_row_numbers(load, layout, words):
+    rows = [layout.format(n=n, word=word) for n, word in enumerate(words)]
+    assert load({"a.conll": conll(*rows)})[0][0].text.words == words
+
+
+def test_brackets_may_be_joined_by_underscores(load):
+    rows = "her (1_(set_2)", "old (3", "dog 3)_1)", "Jo (set_2)_(4", "too 4)"
+    (document,), _ = load({"a.conll": conll(*rows)})
+    assert quoted(document) == [["her old dog"], ["her", "Jo"], ["old dog"], ["Jo too"]]
 
 
 def test_documents_with_no_name_take_the_files(load):
@@ -292,7 +308,7 @@ def test_a_bar_in_brackets_does_not_make_prose_the_bracket_notation(load, text, 
         ("a.json", '[{"doc_key": "a"}]', "not one object on each line"),
         ("a.jsonl", '{"text": "Hi"}\n', "no doc_key"),
         ("a.conllu", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
-        ("a.conll", conll("Jo (1)").encode("utf-16-le"), "not UTF-8"),
+        ("a.conll", "J\0o\0".encode("utf-8-sig"), "not UTF-8"),
     ],
 )
 def test_a_format_that_is_not_read_is_named(load, name, text, called, root):

@@ -13,7 +13,10 @@ _SPAN = re.compile(r"(T\w+)[ \t]+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*
 _RELATION = re.compile(r"(?:R\w+|\*)[ \t]+(\S+)((?:[ \t]+\S+){2,})")
 _OTHER = re.compile(r"[AEMN#]\d*[ \t]")
 _ID = re.compile(r"[TRAEMN#]\d+[ \t]|[*AM#]\t|\* +\S+ +T\d")
-_IDENTITY = re.compile(r"(?i)co-?ref(?:er(?:ence|ent|s)?)?|ident(?:ity|ical)?|equiv")
+_IDENTITY = re.compile(
+    r"(?i)co[-_]?ref(?:er(?:ence|ent|ential|s)?)?|ident(?:ity|ical)?|equiv(?:alen(?:t|ce))?"
+    r"|alias(?:[-_]?of)?|same(?:[-_]?(?:as|entity))?"
+)
 
 
 class Marked(NamedTuple):

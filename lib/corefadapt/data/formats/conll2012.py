@@ -27,6 +27,9 @@ _TITLE = re.compile(r"\((.*)\);?(?:[ \t]*part[ \t]+([0-9]{1,9}))?")
 _METADATA = re.compile(r"# (domain|split) = (.+)")
 _BRACKET = re.compile(r"(\()?([^\s()|*]+)(\))?")
 _CELL = re.compile(r"(?:\|?\(?[^\s()|*]++\)?+)++")
+# SACR's converter puts this where others have a bar.
+_UNDERSCORE = re.compile(r"(?<=\))_|_(?=\()")
+_TAG = re.compile(r"[A-Z$]{2,5}|[\W\d_]*")
 _DIGIT = re.compile("[0-9]")
 _SPACES = re.compile(" +")
 _TABS = re.compile("[ \t]*\t[ \t]*")
@@ -148,14 +151,16 @@ def word_column(rows: list[list[str]]) -> int:
     """The first column that does not merely label or number the rows. It is usually the fourth."""
     last = _width(rows) - 2
     for index in range(last):
-        column = [row[index] for row in rows]
+        column, following = ([row[at] for row in rows] for at in (index, index + 1))
         repeats = sum(above == below for above, below in pairwise(column))
+        # Numbers are the words themselves if what follows is their tags, or blanks.
         if index >= WORD:
             is_numeric = len(column) > 2 and "".join(column).isdecimal()
-            # Numbers are the words themselves if only blanks follow them.
-            is_label = is_numeric and any(row[index + 1] not in NOTHING for row in rows)
+            is_label = is_numeric and not all(map(_TAG.fullmatch, following))
+        elif all(map(_DIGIT.search, set(column))):
+            is_label = not {"CD", "NUM"}.issuperset(following)
         else:
-            is_label = repeats >= len(column) // 2 or all(map(_DIGIT.search, set(column)))
+            is_label = repeats >= len(column) // 2
         if not is_label:
             return index
     return last
@@ -197,9 +202,8 @@ def _marks(path: Path, rows: list[Row], notes: Notes) -> list[Mark]:
         cell = fields[-1]
         if cell in NOTHING:
             continue
-        for opens, chain, closes in (
-            _BRACKET.findall(cell) if _CELL.fullmatch(cell) else [("",) * 3]
-        ):
+        brackets = _BRACKET.findall(_UNDERSCORE.sub("|", cell)) if _CELL.fullmatch(cell) else []
+        for opens, chain, closes in brackets or [("", "", "")]:
             if opens:
                 if not closes:
                     stacks.setdefault(chain, []).append(len(marks))

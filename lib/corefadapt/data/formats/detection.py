@@ -63,9 +63,9 @@ def is_stray(path: Path) -> bool:
     return name.startswith(".") or name.endswith(_COPY_ENDINGS) or suffix(path) in _PROSE_EXTENSIONS
 
 
-def opening_text(path: Path) -> str:
+def opening_text(path: Path, encoding: str = "") -> str:
     """The start of the file, decoded leniently."""
-    with text_stream(path, errors="replace") as stream:
+    with text_stream(path, encoding, errors="replace") as stream:
         return stream.read(_SNIFFED_CHARACTERS)
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import re
 import zlib
 from collections import Counter
@@ -19,7 +20,6 @@ MAX_DOCUMENT_CHARACTERS = 1 << 28
 
 # Not str.strip's default, which would also eat U+0085, U+2028 and no-break spaces in tokens.
 BLANKS = " \t\r\n"
-_MARKED = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}
 _QUOTED_CELL = re.compile(r'(?<![^\t])"(?=[^\t]*?(?:""|[,;]))((?:[^"\t]|"")++)"(?![^\t])')
 _BREAKS_TO_SPACES = str.maketrans("\t\r\n", "   ")
 
@@ -56,12 +56,12 @@ def suffix(path: Path) -> str:
 
 
 @contextmanager
-def text_stream(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[TextIO]:
-    """The file opened as text, with its line ends as they are. A byte-order mark is obeyed."""
+def text_stream(path: Path, encoding: str = "", errors: str = "strict") -> Iterator[TextIO]:
+    """The file opened as text, with its line ends as they are. By default it is Unicode."""
     try:
         with path.open("rb") as raw:
             data = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-            yield io.TextIOWrapper(data, _MARKED.get(data.peek(2)[:2], encoding), errors, "")
+            yield io.TextIOWrapper(data, encoding or json.detect_encoding(data.peek(4)), errors, "")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise fault(path, 1, f"the gzip data is damaged ({error}); copy the file again") from error
     except OSError as error:
@@ -71,7 +71,7 @@ def text_stream(path: Path, encoding: str = "utf-8", errors: str = "strict") -> 
 
 
 def numbered_lines(
-    path: Path, encoding: str = "utf-8", exact: bool = False
+    path: Path, encoding: str = "", exact: bool = False
 ) -> Iterator[tuple[int, str]]:
     """Each line with its number, and without its end unless `exact`."""
     number, previous = 1, ""
@@ -103,7 +103,7 @@ def table_lines(path: Path, notes: Counter[str]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def whole_text(path: Path, encoding: str = "utf-8") -> str:
+def whole_text(path: Path, encoding: str = "") -> str:
     """The text of a file that holds one document, with bare line feeds."""
     text = io.StringIO(newline="")
     for _, line in numbered_lines(path, encoding):

@@ -57,9 +57,10 @@ def _local(name: str) -> str:
 
 
 def _declared_encoding(path: Path) -> str:
-    declared = _DECLARED.match(opening_text(path))
+    # Read as bytes, so that a byte-order mark hides a declaration that is out of date.
+    declared = _DECLARED.match(opening_text(path, "ascii"))
     try:
-        return codecs.lookup(declared[1]).name if declared else "utf-8"
+        return codecs.lookup(declared[1]).name if declared else ""
     except LookupError:
         raise fault(path, 1, "the declared encoding is unknown; save the file as UTF-8") from None
 
