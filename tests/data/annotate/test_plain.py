@@ -8,6 +8,7 @@ import pytest
 
 from corefadapt import load_corpus, load_model, write
 from corefadapt.data.annotate import ensure_syntax, read_plain_text
+from corefadapt.data.annotate.plain import as_document
 from corefadapt.data.annotate.typography import standardised
 from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
@@ -59,6 +60,14 @@ def test_spacy_parses_unless_told_not_to_and_sees_no_typography(spacy_model):
     assert read_plain_text("a.txt", parse=False).text.syntax is None
 
 
+def test_a_resolver_sees_where_a_heading_ends_and_names_stay_as_they_are():
+    document = as_document("Findings\nInes Roe won.\n\nAbout Tom Stone\n\nShe rows.")
+    assert " ".join(standardised(document).text.words) == (
+        "Findings: Ines Roe won . About Tom Stone She rows ."
+    )
+    assert ":" not in "".join(ensure_syntax([document], "rules")[0].text.syntax.lemmas)
+
+
 def test_a_marked_corpus_keeps_its_typography():
     document = Document("d", "text", Text(("“", "Cafe\u0301", "”")))
     assert standardised(document) == document
@@ -76,7 +85,7 @@ def test_a_ranker_without_spacy_says_so(no_spacy):
         (None, "cannot read"),
         ("\ufeff \u200b\n", "empty"),
         (b"ok\ncaf\xe9", r"a\.txt:2: .*UTF-8"),
-        ("No mark.".encode("utf-16-le"), "save .* as UTF-8"),
+        (b"Not text\0\0", "save .* as UTF-8"),
     ],
 )
 def test_a_problem_names_its_cause(content, message):
@@ -111,6 +120,25 @@ def test_every_file_of_a_folder_is_resolved_or_counted(no_spacy, capsys):
     assert "4 file(s) that are not .txt" in notes
     assert "1 file(s) that are empty were skipped, such as blank.txt" in notes
     assert notes.count("scores will be lower") == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_every_form_of_unicode_is_read(encoding):
+    path = save("a.txt", "Zoë left".encode(encoding))
+    assert read_plain_text(path, parse=False).text.words == ("Zoë", "left")
+
+
+def test_each_text_that_cannot_be_read_is_named_and_stops_no_other(no_spacy, capsys):
+    save("texts/a.txt", "Zoë didn’t go.".encode("cp1252"))
+    save("texts/b.txt", b"Not text\0\0")
+    save("texts/c.txt", gzip.compress(b"Ada left.")[:-9])
+    assert resolve("texts") == 2
+    capsys.readouterr()
+    save("texts/d.txt", "Ada left.")
+    assert resolve("texts") == 0
+    assert [document.name for document in load_corpus("out.jsonl")] == ["d"]
+    notes = capsys.readouterr().err
+    assert all(f"passed over texts/{name}.txt:1" in notes for name in "abc")
 
 
 def test_a_folder_of_empty_files_is_refused(capsys):

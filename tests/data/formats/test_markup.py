@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefadapt import score
+from corefadapt import read_plain_text, score
 from corefadapt.data.annotate.plain import as_document
 from corefadapt.data.document import Document
 from corefadapt.data.formats.prose import split_marked, split_text, standard_form
@@ -76,7 +76,7 @@ def test_marks_that_are_not_markup_stay(text):
         ("[![CI](a.svg)](a.html) Two [cat](cat.html)s", "Two cat s"),
         (
             "Run `make` at <https://a.org>:\n```sh\nmake *all*\n\nls\n```\nIt ends",
-            "Run make at https://a.org : / It ends",
+            "Run at https://a.org : / It ends",
         ),
         ("| Who | Job |\n|:--|---|\n| Jo|a cook |", "Who / Job / Jo / a cook"),
         ("---\ntitle: A\ntags:\n  - b\n---\nJo <!-- not\nAl --> left", "Jo left"),
@@ -87,15 +87,57 @@ def test_markdown_gives_its_prose(text, expected, ending):
     assert shown(text.replace("\n", ending)) == expected
 
 
+def read(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    text = read_plain_text(tmp_path / name, parse=False).text
+    assert text.original == content
+    return " ".join(text.words)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "\n\n    for row in it:\n        show(row)\n\n",
+        "\n\n\tit = rows[0]\n\n",
+        "\n~~~python\nit\n~~~\n",
+        "\n~~~\nit.close()\n~~~\n",
+        "\n````\n```\nit\n```\n````\n",
+        "\n> ```\n> it\n> ```\n\n",
+        "\n```\nAnna: I won.\nBen: You did.\n```\n",
+        " `it` ",
+        " **`close(it)`** ",
+        " ``say `it` twice`` ",
+        " `` `it` `` ",
+        " `take it\nor leave it` ",
+    ],
+)
+def test_code_is_not_words(tmp_path, name, code, ending):
+    assert read(tmp_path, name, f"Run{code}It ends".replace("\n", ending)) == "Run It ends"
+
+
+@pytest.mark.parametrize("block", ["    She kept it.", "\tShe kept it.", "~~~\nShe kept it.\n~~~"])
+def test_what_reads_as_prose_is_code_only_in_a_markdown_file(tmp_path, block):
+    assert read(tmp_path, "a.md", f"Jo\n\n{block}\n") == "Jo"
+    assert "She kept it" in read(tmp_path, "a.txt", f"Jo\n\n{block}\n")
+
+
+def test_the_later_paragraphs_of_an_item_are_no_code(tmp_path):
+    assert read(tmp_path, "a.md", "- Jo\n\n    She left\n\n      it\n") == "Jo She left"
+
+
 @given(st.text("a_*`[]()!#>-|. \n\r\u0301", max_size=25))
 def test_words_stay_in_order_and_hold_no_space(original):
     text = split_text(original)
     edges = [edge for span in text.offsets for edge in span]
     assert edges == sorted(edges)
-    assert all(word.split() == [word] for word in text.words)
+    assert all(word.split() == [word] for word in map(standard_form, text.words) if word)
 
 
-@pytest.mark.parametrize("unit", ["_a ", "[a](", "[", "<!--", "`a ", "```a\n", "- ", "# ", " "])
+@pytest.mark.parametrize(
+    "unit", ["a-\n", "A\n", "_a ", "[a](", "[", "<!--", "`a ", "```a\n", "- ", "# ", " "]
+)
 def test_marks_that_never_close_take_no_long_time(unit):
     start = time.process_time()
     assert split_text(f"Jo\n{unit * 20_000}x").words[0] == "Jo"

@@ -80,7 +80,7 @@ def ensure_syntax(documents: Iterable[Document], parser: str = "auto") -> list[D
             stacklevel=2,
         )
         parser = "rules"
-    texts = [standardised(result[index]).text for index in bare]
+    texts = [standardised(result[index], close_headings=False).text for index in bare]
     if parser == "rules":
         annotations = list(_annotate(texts, functools.partial(map, shallow.parse), "rules"))
     else:

@@ -10,14 +10,15 @@ from corefadapt.data.annotate import model
 from corefadapt.data.annotate.pipeline import ensure_syntax
 from corefadapt.data.annotate.transcript import as_transcript
 from corefadapt.data.document import Document, Span, Text
-from corefadapt.data.formats.markup import find_markup
+from corefadapt.data.formats.markup import find_markup, without_code_blocks
 from corefadapt.data.formats.prose import split_prose, split_text, text_of
-from corefadapt.data.formats.textfile import exact_text, stem
+from corefadapt.data.formats.textfile import exact_text, stem, suffix
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
 
 # The name of a document that came as a string, and the domain of all plain text.
 PLAIN = "text"
+MARKDOWN = (".md", ".markdown")
 _SPEAKERS_NAMED = 6
 
 
@@ -34,7 +35,8 @@ def read_plain_text(
     finds none supplies its own.
     """
     path = expanded(path)
-    document = Document(stem(path), PLAIN, _split(exact_text(path), speakers, path.name))
+    text = _split(exact_text(path), speakers, path.name, suffix(path) in MARKDOWN)
+    document = Document(stem(path), PLAIN, text)
     if not document.text.words:
         raise EmptyText(f"{path}: the file is empty; give a file with some text in it")
     return ensure_syntax([document])[0] if parse and model.find_model() else document
@@ -66,17 +68,18 @@ def _is_word(item: object) -> bool:
     return isinstance(item, str) and item.split() == [item]
 
 
-def _split(original: str, speakers: bool, name: str) -> Text:
-    text = as_transcript(original) if speakers else None
+def _split(original: str, speakers: bool, name: str, is_markdown: bool = False) -> Text:
+    prose = without_code_blocks(original, is_markdown)
+    text = as_transcript(prose) if speakers else None
     if text is None:
-        return split_text(original)
+        return replace(split_text(prose), original=original)
     voices = list(dict.fromkeys(filter(None, text.speakers)))
     listed = ", ".join(voices[:_SPEAKERS_NAMED]) + " and others" * (len(voices) > _SPEAKERS_NAMED)
     note(
         f"{name} was read as a transcript, with the speakers {listed}; --no-speakers (in Python, "
         "speakers=False) reads it as prose"
     )
-    return text
+    return replace(text, original=original)
 
 
 def _from_spacy(doc: Any, speakers: bool) -> Text:

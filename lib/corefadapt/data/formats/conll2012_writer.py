@@ -10,6 +10,7 @@ from corefadapt.data.formats.brackets import brackets_by_word, expressible_label
 from corefadapt.data.formats.conll2012 import BEGIN, NOTHING, document_name, split_row, word_column
 from corefadapt.data.formats.entities import draft_marks, note_labelling_losses
 from corefadapt.data.formats.textfile import BLANKS, one_line
+from corefadapt.data.formats.wrapping import unbroken
 
 _PART = re.compile(r"(.+)_part([1-9][0-9]{0,8})")
 _SPACE = re.compile(r"[ \t\r\n\f\v]+")
@@ -83,13 +84,14 @@ def _new_rows(document: Document) -> tuple[str, list[list[str]]]:
     speakers, entities = text.speakers or nothing, text.entity_tags or nothing
     # Other readers take a row that starts with "#" for a comment.
     label = re.sub("^#", "_", name)
+    words = [unbroken(word) for word in text.words] if text.original else text.words
     rows = []
     for start, end in text.sentences():
         for index, entity in enumerate(_entity_column(entities[start:end])):
             word = start + index
             place = [label, str(part), str(index)]
             unknown = ["*", "-", "-", "-"]  # parse bit, predicate lemma, frameset, word sense
-            form = [text.words[word], tags[word] or "-"]
+            form = [words[word], tags[word] or "-"]
             rows.append([*place, *form, *unknown, speakers[word] or "-", entity])
     return f"#begin document ({name}); part {part:03d}", rows
 

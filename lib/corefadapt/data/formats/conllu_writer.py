@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from operator import ne
 from pathlib import Path
 from urllib.parse import quote
 
@@ -28,6 +29,7 @@ from corefadapt.data.formats.conllu_spacing import place_of
 from corefadapt.data.formats.corefud_writer import Chains, set_misc
 from corefadapt.data.formats.entities import draft_marks, note_labelling_losses
 from corefadapt.data.formats.textfile import one_line
+from corefadapt.data.formats.wrapping import unbroken
 
 _HEADER_COMMENT = re.compile(
     r"#\s*(newdoc(_id)?|global\.(Entity|columns)|meta::(genre|split|syntax|draft\w*))\b"
@@ -97,10 +99,9 @@ def _new_lines(document: Document, notes: Notes) -> list[Line]:
     )
     starts = tuple(start for start in document.text.sentence_starts if start not in joined)
     text = replace(document.text, sentence_starts=starts)
-    words = [one_line(word) or "_" for word in text.words]
-    notes["words whose tabs or line breaks were written as spaces"] += sum(
-        map(str.__ne__, words, text.words)
-    )
+    forms = tuple(map(unbroken, text.words)) if text.original else text.words
+    words = [one_line(word) or "_" for word in forms]
+    notes["words whose tabs or line breaks were written as spaces"] += sum(map(ne, words, forms))
     tags = [row[4] if len(row) > 4 and row[4] != "-" else "_" for row in source_columns(document)]
     label = re.sub(r"[\s/]+", "_", document.name)
     lines: list[Line] = []

@@ -8,16 +8,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from corefadapt.data.formats.wrapping import is_heading, word_breaks
+
 # Each line end becomes a line feed, and every character keeps its place.
 _CARRIAGE_RETURN = re.compile(r"\r(?=\r?\n)")
 _LINE_ENDS = str.maketrans("\r\v\x85\u2028", "\n" * 4)
 _NOT_PROSE = re.compile(
     r"""
       \A---\ *\n [a-z][\w-]*:.*\n (?:(?:[a-z][\w-]*:|[ \t]|-\ ).*\n)* ---\ *$  # Front matter.
-    | ^[ \t]*```[^`\n]*\n (?:(?![ \t]*```).*\n)*+ [ \t]*```+\ *$
     | <!-- (?:(?!<!--|-->)[\s\S])*+ -->
     """,
     re.VERBOSE | re.MULTILINE,
+)
+_MAY_BE_CODE = re.compile(r"```|~~~| {4}|\t")
+_SIGN_OF_CODE = re.compile(
+    r"\w\((?!s\))|\w\[\w*\]|[\w\]] ?[-+*/:=!<>]?= ?\S|[{}]|```|\w --?[a-z]|[a-z]_[a-z]|</\w"
+    r"|^\s*(?:[$#]|>>>|//|import|def|return|pip|sudo|git) |^\s*(?:for|if|while|with|class) .*:$"
+)
+# Not a backtick that stands for an apostrophe, or that opens a quotation.
+_CODE_SPAN = re.compile(
+    r"""(?<![^\W_])(?<![`\\]) (`++) (\ ?)
+    [^\s] (?:(?!\n\s*\n|(?<!`)\1(?!`))[\s\S]){0,500}? (?<!\s) \2 (?<!`)\1 (?!`) (?=s?(?![^\W_]))""",
+    re.VERBOSE,
 )
 _DEFINITION = re.compile(r'(?m)^ {0,3}\[([^][\n^]+)\]: +<?(?:https?:|[./#])\S*(?: +".*")? *$')
 _QUOTE = re.compile(r" {0,3}(?:> ?)++(?![\d=])")
@@ -30,11 +42,10 @@ _LINK = re.compile(
     rf"(?<![^\W_])\[(?P<words>[^][]*+)\](?:{_TARGET}|\[(?P<label>[^][\n]*+)\])", re.VERBOSE
 )
 _ASIDE = re.compile(rf"!\[[^][]*+\]{_TARGET}|\[\^\w+\]:?", re.VERBOSE)
-# Code and addresses come first, as the marks in them are their own.
+# Addresses come first, as the marks in them are their own.
 _INLINE = re.compile(
     r"""
-      (?<![^\W_])(?<!`) (?P<code>`[^`\s](?:[^`\n]*[^`\s])?`) (?![^\W_]|`)
-    | (?P<address><https?://[^\s<>]+>) | https?://[^\s<>]*[^\W_] | \\.
+      (?P<address><https?://[^\s<>]+>) | https?://[^\s<>]*[^\W_] | \\.
     | (?P<run>_+|\*+|~~+) | (?P<paragraph>\n[^\S\n]*\n|[\f\u2029])
     """,
     re.VERBOSE,
@@ -44,11 +55,15 @@ _WORD_AHEAD = re.compile(r"""(?:[-_*~`"'“‘«(\[$£€#@—…]|\.\.\.){0,9}[
 
 @dataclass
 class Markup:
-    """The places of characters that belong to no word, that part two, and that begin a sentence."""
+    """The places of characters that belong to no word, that part two, and that begin a sentence.
+
+    `joins` are the hyphens and line breaks inside words.
+    """
 
     hidden: set[int] = field(default_factory=set)
     spaces: set[int] = field(default_factory=set)
     breaks: set[int] = field(default_factory=set)
+    joins: set[int] = field(default_factory=set)
 
     def hide(self, start: int, end: int) -> None:
         """Take a stretch out of the words."""
@@ -68,10 +83,50 @@ class Markup:
         return "".join(characters)
 
 
+def without_code_blocks(original: str, is_markdown: bool = False) -> str:
+    """The text with line feeds in place of its fenced and indented code."""
+    if not _MAY_BE_CODE.search(original):
+        return original
+    from markdown_it import MarkdownIt
+
+    text = _with_line_feeds(original)
+    starts = [0, *(end.end() for end in re.finditer("\n", text)), len(text)]
+    characters = list(original)
+    for block in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
+        if block.map and block.type in ("fence", "code_block"):
+            start, end = (starts[line] for line in block.map)
+            if is_markdown or _is_surely_code(text[start:end], block.markup):
+                characters[start:end] = "\n" * (end - start)
+    return "".join(characters)
+
+
+def _is_surely_code(block: str, fence: str) -> bool:
+    """Outside Markdown, a story may indent its paragraphs and part its scenes with tildes."""
+    lines = [line.rstrip() for line in block.split("\n") if line.strip()]
+    if fence:
+        if len(lines) < 2 or not lines[-1].endswith(fence):
+            return False
+        if "`" in fence or re.search(r"~\w+$", lines[0]):
+            return True
+        lines = lines[1:-1]
+    return 2 * sum(bool(_SIGN_OF_CODE.search(line)) for line in lines) >= max(len(lines), 1)
+
+
+def _with_line_feeds(original: str) -> str:
+    return _CARRIAGE_RETURN.sub(" ", original).translate(_LINE_ENDS)
+
+
 def find_markup(original: str) -> Markup:
     """The markup of a text."""
-    text = _CARRIAGE_RETURN.sub(" ", original).translate(_LINE_ENDS)
-    markup = Markup()
+    prose, markup = without_code_blocks(original), Markup()
+    if prose != original:
+        code = [place for place, character in enumerate(original) if character != prose[place]]
+        markup.hidden.update(code)
+        markup.breaks.update(place for place in code if place - 1 not in markup.hidden)
+    text = _with_line_feeds(prose)
+    spans = [span.span() for span in _CODE_SPAN.finditer(text)]
+    # To the marks round it, inline code is like a word.
+    text = _CODE_SPAN.sub(lambda span: "x" * len(span[0]), text)
     definitions = list(_DEFINITION.finditer(text))
     for block in (*_NOT_PROSE.finditer(text), *definitions):
         markup.cut_out(text, *block.span())
@@ -80,6 +135,11 @@ def find_markup(original: str) -> Markup:
         _mark_blocks(list(paragraph), markup)
     _mark_links(markup.blanked(text, " "), {found[1].lower() for found in definitions}, markup)
     _mark_emphasis(markup.blanked(text, "-"), markup)  # Other marks count as punctuation.
+    for span in spans:
+        markup.cut_out(text, *span)
+    for start, end in word_breaks(text):
+        if end not in markup.hidden and start - 1 not in markup.hidden:
+            markup.joins.update(range(start, end))
     return markup
 
 
@@ -100,8 +160,9 @@ def _mark_blocks(lines: list[tuple[int, str]], markup: Markup) -> None:
     is_table = any(_TABLE_RULE.fullmatch(line) for _, line in lines)
     # Wrapping can put one dash or number at the start of a line, in the middle of a sentence.
     is_list = sum(bool(_ITEM.match(line)) for _, line in lines) > 1
-    after_stop = True
-    for start, line in lines:
+    after_stop, width = True, max(len(line) for _, line in lines)
+    is_wrapped = any(line[:1].islower() for _, line in lines)
+    for (start, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
         end = start + len(line)
         if _RULE.fullmatch(line) or _TABLE_RULE.fullmatch(line):
             markup.hide(start, end)
@@ -118,7 +179,9 @@ def _mark_blocks(lines: list[tuple[int, str]], markup: Markup) -> None:
             if item[1]:  # A number stays, as a word of GUM's.
                 markup.hide(start, start + item.end())
             markup.breaks.add(start)
-        after_stop = end in markup.breaks or line.rstrip("*_").endswith((".", ":", "!", "?"))
+        elif after_stop and is_heading(line, following, width, is_wrapped):
+            markup.breaks.add(end)
+        after_stop = end in markup.breaks or line.rstrip("*_\"”’')").endswith(tuple(".:!?"))
 
 
 def _mark_links(text: str, labels: set[str], markup: Markup) -> None:
@@ -138,7 +201,7 @@ def _mark_emphasis(text: str, markup: Markup) -> None:
         start, end = found.span()
         if found["paragraph"]:
             opened.clear()
-        elif found["code"] or found["address"]:
+        elif found["address"]:
             markup.hidden.update((start, end - 1))
         elif found["run"] and end - start <= 3:
             before, after = text[start - 1 : start], text[end : end + 1]

@@ -11,6 +11,7 @@ from itertools import filterfalse, pairwise
 
 from corefadapt.data.document import Span, Text
 from corefadapt.data.formats.markup import Markup, find_markup
+from corefadapt.data.formats.wrapping import OPENERS, WORD_BREAK
 
 _TYPED = {
     **dict.fromkeys("‘’‚‛ʼ´`′", "'"),
@@ -58,14 +59,9 @@ _SAID = re.compile(
     r"(?:said|says?|ask(?:ed|s)?|called|cried|shouted|whispered|replied|exclaimed|demanded)\b"
     r"(?!\s*[,:]\s*[\"'])"
 )
-# An abbreviation in emphasis that leaves out its stop, as in `_Mr_.`, is still one word.
-MARK_BEFORE_STOP = re.compile(r"(?<=[^\W_])[_*~]{1,3}(?=\.$)")
+# What one word may hold and does not spell: the mark in `_Mr_.`, and a hyphen at a line's end.
+MARK_BEFORE_STOP = re.compile(rf"(?<=[^\W_])[_*~]{{1,3}}(?=\.$)|{WORD_BREAK}")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-# After an abbreviation, only a word that is no name shows that a sentence has begun.
-_OPENERS = (
-    "A|After|An|And|As|At|But|For|He|Her|His|However|I|If|In|It|Its|My|Our|She|So|That|The|Their"
-    "|Then|There|These|They|This|We|What|When|You"
-)
 
 
 def _typed(character: str) -> str:
@@ -80,16 +76,15 @@ def _is_accent(character: str) -> bool:
 
 def standard_form(word: str) -> str:
     """One spelling for all the typographic variants of a word."""
-    typed = unicodedata.normalize("NFC", "".join(map(_typed, word)))
-    typed = MARK_BEFORE_STOP.sub("", typed)
+    typed = unicodedata.normalize("NFC", "".join(map(_typed, MARK_BEFORE_STOP.sub("", word))))
     return {"--": "—", "---": "—", "''": '"'}.get(typed, typed)
 
 
 def split_prose(text: str, *, has_markup: bool = True) -> tuple[list[Span], list[int]]:
     """The characters of each word, and the index of each sentence's first word.
 
-    Typography changes neither. A blank line ends a sentence, and one line break is only a space.
-    The marks of emphasis and of Markdown belong to no word, unless `has_markup` is false.
+    Typography changes neither. A blank line ends a sentence. Markup belongs to no word, and the
+    layout of lines counts, unless `has_markup` is false.
     """
     # The rules read a copy with no typography and no accents. `origins` leads back from it.
     simple = {
@@ -97,7 +92,8 @@ def split_prose(text: str, *, has_markup: bool = True) -> tuple[list[Span], list
         for c in set(text)
     }
     pieces = [simple[character] for character in re.sub(r"\r(?=\r?\n)", " ", text)]
-    _apply(find_markup(text) if has_markup else Markup(), pieces)
+    if has_markup:
+        _apply(find_markup(text), pieces)
     plain = "".join(pieces)
     origins = [place for place, piece in enumerate(pieces) for _ in piece]
     tokens, spans = list(_tokens(plain)), []
@@ -111,7 +107,7 @@ def split_prose(text: str, *, has_markup: bool = True) -> tuple[list[Span], list
 
 def _apply(markup: Markup, pieces: list[str]) -> None:
     """Take the marks out, and put a blank line wherever they end a sentence."""
-    for place in markup.hidden:
+    for place in markup.hidden | markup.joins:
         pieces[place] = ""
     for place in markup.spaces:
         pieces[place] = " "
@@ -168,7 +164,7 @@ def _ends_sentence(word: str, stop: re.Match[str]) -> bool:
     following, is_closed = stop[1], stop[0].rstrip()[-1] in "\"')"
     if word[0].isalnum():  # An abbreviation, or the number of an item in a list.
         is_title = word[0].isdigit() or re.fullmatch(_TITLES, word[:-1])
-        return bool(re.fullmatch(_OPENERS, following)) and not is_title
+        return bool(re.fullmatch(OPENERS, following)) and not is_title
     if word == "." and not stop.string.endswith(". ", 0, stop.start()):
         return not (is_closed and following[:1].islower())
     return not (following[:1].islower() or (is_closed and _SAID.match(stop.string, stop.end())))

@@ -2,12 +2,12 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from corefadapt.data.annotate.language import NotEnglish, check_english
-from corefadapt.data.annotate.plain import PLAIN, EmptyText, read_plain_text
+from corefadapt.data.annotate.plain import MARKDOWN, PLAIN, EmptyText, read_plain_text
 from corefadapt.data.datasets import NAMED_CORPORA, iter_corpus
 from corefadapt.data.document import Document
 from corefadapt.data.formats.brat import annotation_of
@@ -18,7 +18,7 @@ from corefadapt.data.formats.textfile import stem, suffix
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
 
-_TEXT_EXTENSIONS = (".txt", ".text", ".md", ".markdown")
+_TEXT_EXTENSIONS = (".txt", ".text", *MARKDOWN)
 
 
 def plain_files(name: str) -> list[Path]:
@@ -34,7 +34,7 @@ def plain_files(name: str) -> list[Path]:
     if not plain:
         return []
     others = sorted(set(files) - set(plain))
-    marked = (file for file in others if file.is_file() and not is_stray(file) and detect(file))
+    marked = (file for file in others if file.is_file() and not is_stray(file) and _format(file))
     names = {stem(file) for file in plain} | {file.name for file in plain}
     if not all(_is_earlier_output(file, names) for file in marked):
         note(f"{name} holds a corpus, so its {len(plain)} plain text file(s) were skipped")
@@ -57,24 +57,36 @@ def read_input(name: str, plain: list[Path], parse: bool, speakers: bool) -> Ite
 
 def in_english(documents: Iterable[Document]) -> Iterator[Document]:
     """Name the documents in other languages and pass over them, unless there are no others."""
-    refused: list[NotEnglish] = []
-    any_passed = False
+    refused, count = [], 0
     for document in documents:
+        count += 1
         try:
             check_english(document)
         except NotEnglish as error:
             refused.append(error)
         else:
-            any_passed = True
             yield document
-    if refused and not any_passed:
-        raise refused[0]
-    for refusal in refused:
+    _pass_over(refused, count)
+
+
+def _pass_over(refused: Sequence[CorefAdaptError], count: int) -> None:
+    """Name each of the texts that were refused. If all were, the first refusal stands."""
+    is_all = len(refused) == count
+    for refusal in refused[is_all:]:
         note(f"passed over {refusal}")
+    if refused and is_all:
+        raise refused[0]
+
+
+def _format(file: Path) -> str | None:
+    try:
+        return detect(file)
+    except CorefAdaptError:  # If it is a text, reading it will say what is wrong.
+        return None
 
 
 def _is_plain(file: Path) -> bool:
-    return suffix(file) in _TEXT_EXTENSIONS and not detect(file) and not annotation_of(file)
+    return suffix(file) in _TEXT_EXTENSIONS and not _format(file) and not annotation_of(file)
 
 
 def _is_aside(file: Path) -> bool:
@@ -103,15 +115,18 @@ def _in_folder(
 ) -> Iterator[Document]:
     # Named by its place, because two subfolders may hold files of one name.
     times = Counter((file.parent, stem(file)) for file in files)
-    empty = []
+    empty, refused = [], []
     for file in files:
         name = stem(file) if times[file.parent, stem(file)] == 1 else file.name
         try:
             document = read(file)
         except EmptyText:
             empty.append(file)
+        except CorefAdaptError as error:
+            refused.append(error)
         else:
             yield replace(document, name=(file.parent.relative_to(root) / name).as_posix())
     if empty == files:
         raise CorefAdaptError(f"{root}: every text file is empty; give a folder with some text")
     _note_skipped(root, empty, "empty")
+    _pass_over(refused, len(files) - len(empty))
