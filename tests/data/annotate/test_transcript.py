@@ -61,6 +61,8 @@ def test_a_title_and_a_note_within_a_transcript_are_no_speakers():
         "Serves: 4\nCook: 20 minutes\nYou boil it.\n\nServes: 2\nCook: 5 minutes\nYou fry it.",
         "Ines Roe: She leads our lab, and you can ask her.\nAl Hart: He runs our shop.",
         "Ines Roe: Our founder, whom you can call.\nAl Hart: The head of our shop.",
+        "Ines Roe: my boss. She is kind.\nAl Hart: My best friend.",
+        "Ines Roe: We hired her in May.\nAl Hart: We hired him in June.",
         "Monday: I swam.\nFriday: I ran.\nMonday: I slept.\nFriday: I read.",
         "Pros: I like it.\nCons: I paid a lot.\nPros: I kept it.\nCons: I broke it.",
         "Buyer: The buyer pays.\nSeller: The seller ships.\nBuyer: The buyer signs.",
@@ -81,6 +83,7 @@ def test_prose_with_colons_is_no_transcript(prose):
         ("Host: Al Hart\nGuest: Jo\n\nHost: Why?\nGuest: It paid.", ["", "Host", "Guest"]),
         ("Host: Why?\nStone: I had to.\nHost: And?\nStone: It paid.", ["Host", "Stone"] * 2),
         ("Anna:\tWhere is Tom?\nBen:\tHe left.", ["Anna", "Ben"]),
+        ("Jo: It left.\nAl: It was due.\nJo: It never is.\nAl: That is so.", ["Jo", "Al"] * 2),
         ("anna: i am late\nben: me too", ["anna", "ben"]),
     ],
 )

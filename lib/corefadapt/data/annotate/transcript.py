@@ -22,10 +22,10 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # What people say to one another. A list of people may say "you" or "our" too, but not these.
 _TALK = re.compile(
     r"(?i)\bi(?:['’]| [a-z])|\b(?-i:me|my|^My)\b|\?"
-    r"|^\W*(?:you|we|yes|yeah|no|ok|okay|oh|well|hi|hello|hey|thanks?|sorry|please|good)\b"
+    r"|^\W*(?:you(?=[ '’])|yes|yeah|no|ok|okay|oh|well|hi|hello|hey|thanks?|sorry|please|good)\b"
 )
 _ADDRESS = re.compile(r"(?i)\b(?:you|your|we)\b|!")
-_DESCRIPTION = re.compile(r"(?:He|She|His|Her)\b")
+_DESCRIPTION = re.compile(r"(?:He|She|His|Her|my|our)\b|(?:My|Our)(?: \w+){1,2}(?:\.|$)")
 _LOWER_CASE = re.compile(r"(?<!\S)(?!(?:and|of|the|van|von|de)\b)[a-z]")
 _LONGEST_VALUE = 5
 # Those that the lexicon does not know for people.
@@ -78,7 +78,10 @@ def _turns(original: str) -> list[re.Match[str]]:
     opening = next((label.start() for label in spoken if _key(label) in speakers), 0)
     turns = [label for label in labels if _key(label) in speakers and label.start() >= opening]
     if len(turns) > len(speakers):
-        converses = any(_TALK.search(said) or _ADDRESS.search(said) for said in talk)
+        on_first_names = all(lexicons.first_name_gender(key) is not None for key in speakers)
+        converses = any(_TALK.search(said) or _ADDRESS.search(said) for said in talk) or (
+            on_first_names and sum(said[0].isupper() for said in talk) >= 2 * len(speakers)
+        )
     else:  # A list of people has each name once too, so it takes more to be sure.
         converses = 2 * sum(bool(_TALK.search(said)) for said in talk) >= len(turns)
     paragraphs = len(_BLANK_LINE.findall(original)) + 1

@@ -20,7 +20,8 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_MAY_BE_CODE = re.compile(r"```|~~~| {4}|\t")
+_OPENING = 60
+_INDENTED = re.compile(rf"(?: {{4}}|\t).{{0,{_OPENING}}}")
 _SIGN_OF_CODE = re.compile(
     r"\w\((?!s\))|\w\[\w*\]|[\w\]] ?[-+*/:=!<>]?= ?\S|[{}]|```|\w --?[a-z]|[a-z]_[a-z]|</\w"
     r"|^\s*(?:[$#]|>>>|//|import|def|return|pip|sudo|git) |^\s*(?:for|if|while|with|class) .*:$"
@@ -85,14 +86,17 @@ class Markup:
 
 def without_code_blocks(original: str, is_markdown: bool = False) -> str:
     """The text with line feeds in place of its fenced and indented code."""
-    if not _MAY_BE_CODE.search(original):
+    indented = (is_markdown or _SIGN_OF_CODE.search(line) for line in _INDENTED.findall(original))
+    if not ("```" in original or "~~~" in original or any(indented)):
         return original
     from markdown_it import MarkdownIt
 
     text = _with_line_feeds(original)
     starts = [0, *(end.end() for end in re.finditer("\n", text)), len(text)]
     characters = list(original)
-    for block in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
+    # How a line begins is all that decides its block, and the parser is slow on long ones.
+    openings = "\n".join(line[:_OPENING] for line in text.split("\n"))
+    for block in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(openings):
         if block.map and block.type in ("fence", "code_block"):
             start, end = (starts[line] for line in block.map)
             if is_markdown or _is_surely_code(text[start:end], block.markup):
@@ -109,7 +113,8 @@ def _is_surely_code(block: str, fence: str) -> bool:
         if "`" in fence or re.search(r"~\w+$", lines[0]):
             return True
         lines = lines[1:-1]
-    return 2 * sum(bool(_SIGN_OF_CODE.search(line)) for line in lines) >= max(len(lines), 1)
+    signs = sum(bool(_SIGN_OF_CODE.search(line[: 2 * _OPENING])) for line in lines)
+    return 2 * signs >= max(len(lines), 1)
 
 
 def _with_line_feeds(original: str) -> str:
