@@ -81,18 +81,6 @@ def load_model(folder: Path) -> Any:
     return model
 
 
-def _batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
-    batch, size = [], 0
-    for words in sentences:
-        batch.append(words)
-        size += len(words)
-        if size >= _BATCH_WORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def _tree(parsed: Any) -> Tree:
     return Tree(
         words=[token.text for token in parsed],
@@ -110,8 +98,9 @@ def parse(folder: Path, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
     """A UD tree over each sentence's own words."""
     model = load_model(folder)
     from spacy.tokens import Doc
+    from spacy.training.batchers import minibatch_by_words
 
-    for batch in _batches(sentences):
+    for batch in minibatch_by_words(sentences, _BATCH_WORDS):
         inputs = [
             Doc(
                 model.vocab,

@@ -12,7 +12,7 @@ from corefadapt.data.annotate.transcript import as_transcript
 from corefadapt.data.document import Document, Span, Text
 from corefadapt.data.formats.markup import find_markup, without_code_blocks
 from corefadapt.data.formats.prose import split_prose, split_text, text_of
-from corefadapt.data.formats.textfile import exact_text, stem, suffix
+from corefadapt.data.formats.textfile import stem, suffix, whole_text
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
 
@@ -35,7 +35,7 @@ def read_plain_text(
     finds none supplies its own.
     """
     path = expanded(path)
-    text = _split(exact_text(path), speakers, path.name, suffix(path) in MARKDOWN)
+    text = _split(whole_text(path, exact=True), speakers, path.name, suffix(path) in MARKDOWN)
     document = Document(stem(path), PLAIN, text)
     if not document.text.words:
         raise EmptyText(f"{path}: the file is empty; give a file with some text in it")

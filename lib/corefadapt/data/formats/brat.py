@@ -1,19 +1,41 @@
 """Reading brat standoff: X.ann marks the characters of X.txt."""
 
+import re
 from collections.abc import Hashable, Iterator
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
 
-from corefadapt.data.document import Mention, Text
+from corefadapt.data.document import Mention, Span, Text
 from corefadapt.data.formats import companions
 from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, join_pieces, such_as
-from corefadapt.data.formats.brat_lines import Marked, annotations
-from corefadapt.data.formats.brat_offsets import fitted
 from corefadapt.data.formats.brat_types import GENERIC, entity_type, names_chain
-from corefadapt.data.formats.entities import agreed_types
-from corefadapt.data.formats.links import components
+from corefadapt.data.formats.entities import agreed_types, components
 from corefadapt.data.formats.prose import split_marked
 from corefadapt.data.formats.sgml import Tokenised
-from corefadapt.data.formats.textfile import fault, stem, suffix
+from corefadapt.data.formats.textfile import BLANKS, fault, numbered_lines, stem, suffix, whole_text
+
+_SPAN = re.compile(r"(T\w+)[ \t]+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[ \t](.*))?")
+_RELATION = re.compile(r"(?:R\w+|\*)[ \t]+(\S+)((?:[ \t]+\S+){2,})")
+_OTHER = re.compile(r"[AEMN#]\d*[ \t]")
+_ID = re.compile(r"[TRAEMN#]\d+[ \t]|[*AM#]\t|\* +\S+ +T\d")
+_IDENTITY = re.compile(
+    r"(?i)co[-_]?ref(?:er(?:ence|ent|ential|s)?)?|ident(?:ity|ical)?|equiv(?:alen(?:t|ce))?"
+    r"|alias(?:[-_]?of)?|same(?:[-_]?(?:as|entity))?"
+)
+# What tools count in place of characters, with the encoding and the bytes in one.
+_UNITS = {"UTF-16 units": ("utf-16-le", 2), "bytes": ("utf-8", 1)}
+_SPACING = re.compile(r"\s|\\[nr]")
+
+
+class Marked(NamedTuple):
+    """A span as its line gives it."""
+
+    line: int
+    kind: str
+    pieces: list[Span]
+    quoted: str
 
 
 def annotation_of(path: Path) -> Path | None:
@@ -23,8 +45,8 @@ def annotation_of(path: Path) -> Path | None:
 
 def read(path: Path, notes: Notes, root: Path | None = None) -> Located:
     """One document, which is named by its place under `root` as plain texts are."""
-    marked, links = annotations(path, notes)
-    original, marked = fitted(path, marked, notes)
+    marked, links = _annotations(path, notes)
+    original, marked = _fitted(path, marked, notes)
     edges = (edge for own in marked.values() for piece in own.pieces for edge in piece)
     text = split_marked(original, edges)
     if not text.words:
@@ -71,3 +93,107 @@ def _chains_by_type(
         "number the types that name chains, as in Ada-1"
     ] += len(set(kinds)) < len(kinds)
     return {}
+
+
+def _annotations(path: Path, notes: Notes) -> tuple[dict[str, Marked], list[tuple[str, str]]]:
+    """The spans by their ids, and the pairs of ids that are linked."""
+    marked: dict[str, Marked] = {}
+    related: list[tuple[int, list[str]]] = []
+    seen = set()
+    for number, line in _whole_lines(path):
+        if line in seen:
+            notes["repeated lines, which were read once"] += 1
+        elif span := _SPAN.fullmatch(line):
+            if span[1] in marked:
+                raise fault(path, number, f"{span[1]} is used twice; give each span its own id")
+            marked[span[1]] = Marked(number, span[2], _pieces(span), span[4] or "")
+        elif relation := _RELATION.fullmatch(line):
+            if _IDENTITY.fullmatch(relation[1]):
+                related.append((number, [end.rpartition(":")[2] for end in relation[2].split()]))
+            else:
+                notes[such_as("relations other than Coref, which join nothing", relation[1])] += 1
+        elif _OTHER.match(line):
+            notes["attributes, events and notes, which were not read"] += 1
+        else:
+            raise fault(path, number, f"{line[:40]!r} is no line of brat standoff; correct it")
+        seen.add(line)
+    for number, names in related:
+        if unknown := [name for name in names if name not in marked]:
+            raise fault(path, number, f"{unknown[0][:40]!r} names no span; add it, or unlink it")
+    return marked, [(first, other) for _, (first, *rest) in related for other in rest]
+
+
+def _pieces(span: re.Match[str]) -> list[Span]:
+    return [(int(start), int(end)) for start, end in map(str.split, span[3].split(";"))]
+
+
+def _whole_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines, with a quote made whole again where a script wrote its line breaks as they are."""
+    first, whole = 0, ""
+    for number, raw in numbered_lines(path):
+        if not (line := raw.strip(BLANKS)):
+            continue
+        if not _ID.match(line) and _has_room(whole, line):
+            whole += f" {line}"
+            continue
+        if whole:
+            yield first, whole
+        first, whole = number, line
+    if whole:
+        yield first, whole
+
+
+def _has_room(line: str, more: str) -> bool:
+    """Whether a line is a span that is long enough for its quote to go on with this."""
+    span = _SPAN.fullmatch(line)
+    if span is None:
+        return False
+    return len(f"{span[4] or ''}{more}") <= sum(end - start for start, end in _pieces(span))
+
+
+def _fitted(path: Path, marked: dict[str, Marked], notes: Notes) -> tuple[str, dict[str, Marked]]:
+    """The text as it was annotated, and its spans in characters.
+
+    Git and editors change line ends, accents and byte-order marks.
+    """
+    source = companions.named(path.parent, f"{stem(path)}.txt")
+    if source is None:
+        raise fault(path, 1, f"{stem(path)}.txt is missing; put the text beside its annotation")
+    saved = whole_text(source, exact=True)
+    unix = re.sub(r"\r*\n", "\n", saved)
+    accents = normalize("NFC", saved), normalize("NFD", saved)
+    for text in dict.fromkeys(
+        [saved, unix, unix.replace("\n", "\r\n"), *accents, f"\ufeff{saved}"]
+    ):
+        if all(_fits(own, text) for own in marked.values()):
+            return text, marked
+        for unit in _UNITS:
+            moved = _in_characters(marked, text, *_UNITS[unit])
+            if all(_fits(own, text) for own in moved.values()):
+                notes[f"texts whose offsets count {unit}, and were read so"] += 1
+                return text, moved
+    line, _, pieces, quoted = next(own for own in marked.values() if not _fits(own, saved))
+    raise fault(
+        path,
+        line,
+        f"the offsets give {saved[pieces[0][0] : pieces[-1][1]][:60]!r} but the annotation quotes "
+        f"{quoted[:60]!r}; restore {source.name} as it was when it was annotated",
+    )
+
+
+def _fits(own: Marked, text: str) -> bool:
+    """Tools quote a line break as a space, as nothing or as an escape."""
+    inside = all(0 <= start < end <= len(text) for start, end in own.pieces)
+    actual = "".join(text[start:end] for start, end in own.pieces)
+    return inside and (not own.quoted or _SPACING.sub("", actual) == _SPACING.sub("", own.quoted))
+
+
+def _in_characters(
+    marked: dict[str, Marked], text: str, encoding: str, width: int
+) -> dict[str, Marked]:
+    units = accumulate((len(character.encode(encoding)) // width for character in text), initial=0)
+    places = {unit: place for place, unit in enumerate(units)}
+    return {
+        name: own._replace(pieces=[(places.get(a, -1), places.get(b, -1)) for a, b in own.pieces])
+        for name, own in marked.items()
+    }

@@ -1,4 +1,4 @@
-"""The types and names of chains, and the comments that tell a draft from checked labels."""
+"""Chains from links, their types and names, and the comments that mark a draft."""
 
 import hashlib
 import re
@@ -12,6 +12,22 @@ from corefadapt.data.formats.assemble import Notes, such_as
 from corefadapt.data.formats.textfile import text_stream
 
 _MARK = "# meta::draft"
+
+
+def components(links: Iterable[tuple[Hashable, Hashable]]) -> dict[Hashable, Hashable]:
+    """Map each linked item to one representative of its connected component."""
+    parents: dict[Hashable, Hashable] = {}
+
+    def root(item: Hashable) -> Hashable:
+        while (parent := parents.setdefault(item, item)) != item:
+            parents[item] = parents[parent]
+            item = parent
+        return item
+
+    for first, second in links:
+        first_root, second_root = root(first), root(second)
+        parents[first_root] = second_root
+    return {item: root(item) for item in parents}
 
 
 def agreed_types(stated: Iterable[tuple[Hashable, str]], notes: Notes) -> dict[Hashable, str]:

@@ -16,7 +16,7 @@ from corefadapt.data.formats.assemble import (
     join_pieces,
     such_as,
 )
-from corefadapt.data.formats.links import components
+from corefadapt.data.formats.entities import components
 from corefadapt.data.formats.textfile import BLANKS, fault, stem
 from corefadapt.data.formats.xmlfile import Element, parse_xml
 

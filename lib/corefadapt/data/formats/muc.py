@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corefadapt.data.document import Document, Mention, Span
 from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, such_as
-from corefadapt.data.formats.links import components
+from corefadapt.data.formats.entities import components
 from corefadapt.data.formats.sgml import Tag, contents, strip_tags, tokenised
 from corefadapt.data.formats.textfile import check_size, fault, numbered_lines, stem
 

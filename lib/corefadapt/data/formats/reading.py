@@ -31,7 +31,6 @@ from corefadapt.runtime.files import expanded
 _READERS: dict[str, Callable[[Path, Notes], Located]] = {
     "conllu": conllu.read,
     "conll2012": conll2012.read,
-    "jsonlines": jsonlines.read,
     "inline": inline.read,
     "ace": ace.read,
     "craft": craft.read,
@@ -98,9 +97,10 @@ def read_files(
     """The documents of these files, with distinct names and each with a domain."""
     seen: dict[str, tuple[Path, int]] = {}
     masked = mentions = 0
-    readers = dict(_READERS)
-    readers["jsonlines"] = partial(jsonlines.read, as_key=as_key)
-    readers["brat"] = partial(brat.read, root=root)
+    readers = _READERS | {
+        "jsonlines": partial(jsonlines.read, as_key=as_key),
+        "brat": partial(brat.read, root=root),
+    }
     for path, file_format in files:
         split = split_of(path, root)
         before = len(seen)

@@ -103,22 +103,16 @@ def table_lines(path: Path, notes: Counter[str]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def whole_text(path: Path, encoding: str = "") -> str:
-    """The text of a file that holds one document, with bare line feeds."""
-    text = io.StringIO(newline="")
-    for _, line in numbered_lines(path, encoding):
-        text.write(line + "\n")
-        check_size(path, 1, text.tell())
-    return text.getvalue()
+def whole_text(path: Path, encoding: str = "", exact: bool = False) -> str:
+    """The text of a file that holds one document, with bare line feeds.
 
-
-def exact_text(path: Path) -> str:
-    """A file's characters as offsets count them: all but a byte-order mark."""
+    If `exact`, it is as offsets count it: every character but a byte-order mark.
+    """
     text = io.StringIO(newline="")
-    for number, line in numbered_lines(path, exact=True):
-        if "\0" in line:
+    for number, line in numbered_lines(path, encoding, exact):
+        if exact and "\0" in line:
             raise fault(path, number, "this is not UTF-8 text (it has NULs); save it as UTF-8")
-        text.write(line)
+        text.write(line if exact else line + "\n")
         check_size(path, 1, text.tell())
     return text.getvalue()
 
