@@ -1,6 +1,5 @@
 import errno
 import os
-import pickle
 import shutil
 import subprocess
 import sys
@@ -14,7 +13,6 @@ from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.runtime import cache
 from corefadapt.runtime.sharing import shared
-from corefadapt.runtime.state import NoState
 from support import tasks
 
 DOCUMENT = Document("a", "news", Text(("Ada", "she")), (Mention(0, 1), Mention(1, 2)), (0, 0))
@@ -27,6 +25,10 @@ def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
 
 
+def file_of(key, version=""):
+    return cache.results_dir().joinpath(*cache.entry_path(key, version), "output.pkl")
+
+
 def start_squares(count, log):
     program = f"from support import tasks; print(tasks.cached_squares({count}, {str(log)!r}))"
     return subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True)
@@ -36,10 +38,10 @@ def test_the_cache_keeps_under_its_limit_by_dropping_what_was_used_longest_ago(m
     monkeypatch.setenv(cache.LIMIT_VARIABLE, "0.0001")
     for number in range(30):
         cache.cached(number, lambda: bytes(10_000))
-        os.utime(cache.entry_path(number), (number, number))
+        os.utime(file_of(number), (number, number))
         cache.cached(0, lambda: pytest.fail("what is in use was dropped"))
         assert cache.size() <= 100_000
-    assert [cache.entry_path(n).exists() for n in (1, 29)] == [False, True]
+    assert [file_of(n).exists() for n in (1, 29)] == [False, True]
 
 
 @pytest.mark.parametrize("limit", ["0", "-1", "lots", "nan", "inf"])
@@ -49,7 +51,7 @@ def test_a_bad_limit_is_refused(limit, monkeypatch):
         cache.cached("key", lambda: 1)
 
 
-def test_values_come_back_as_they_were_and_no_entry_is_a_pickle():
+def test_values_come_back_as_they_were():
     table = np.asfortranarray(np.arange(6, dtype=np.uint8).reshape(2, 3))
     value = {"document": DOCUMENT, (1, None): [np.float32(0.5), {b"x"}, ()], "table": table}
     cache.cached("key", lambda: value)
@@ -57,15 +59,7 @@ def test_values_come_back_as_they_were_and_no_entry_is_a_pickle():
     assert repr(back) == repr(value)
     assert (back["document"], type(back["document"].mentions[0])) == (DOCUMENT, Mention)
     assert back["table"].flags.f_contiguous and back["table"].flags.writeable
-    with pytest.raises((pickle.UnpicklingError, ValueError)):
-        pickle.loads(cache.entry_path("key").read_bytes()[32:])
-
-
-def test_an_object_without_a_state_never_reaches_the_disk():
-    with pytest.raises(NoState):
-        cache.cached("key", lambda: [Path("mine")])
-    assert shared(Path, "mine") is shared(Path, "mine")
-    assert not any(b"mine" in path.read_bytes() for path in cache.cache_dir().glob("*/*/*"))
+    assert cache.results_dir().stat().st_mode & 0o077 == 0
 
 
 def test_a_value_is_computed_once():
@@ -96,23 +90,6 @@ def test_different_inputs_never_share_an_entry(one, other):
     assert cache.cached(other, lambda: "other") == "other"
 
 
-def test_functions_that_differ_only_in_what_they_close_over_do_not_share_an_entry():
-    def scaled(factor):
-        return lambda value: factor * value
-
-    assert cache.digest(scaled(2)) != cache.digest(scaled(3))
-    assert cache.digest(scaled(2)) == cache.digest(scaled(2))
-
-
-def test_a_redefined_function_with_no_source_file_gets_a_new_entry():
-    def define(body):
-        names = {"__name__": "__main__"}
-        exec(f"def objective(value): return {body}", names)
-        return names["objective"]
-
-    assert cache.digest(define("value + 1")) != cache.digest(define("value + 2"))
-
-
 def test_a_change_to_the_library_or_its_dependencies_changes_the_version(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "source_version", cache.source_version.__wrapped__)
     version = cache.code_version.__wrapped__
@@ -121,7 +98,9 @@ def test_a_change_to_the_library_or_its_dependencies_changes_the_version(tmp_pat
         tmp_path / "copy",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    monkeypatch.setattr(cache, "_PACKAGE", package)
+    monkeypatch.setattr(cache, "PACKAGE", package)
+    monkeypatch.setattr(cache, "_modules", cache._modules.__wrapped__)
+    monkeypatch.setattr(cache, "library_is_edited", lambda: False)
     original = version()
     (package / "report" / "theme.py").write_text("")
     for path in package.rglob("*.py"):
@@ -147,7 +126,7 @@ def test_another_version_does_not_see_the_entry(monkeypatch):
 )
 def test_a_damaged_entry_is_computed_again_and_repaired(damage):
     cache.cached("key", lambda: "first")
-    path = cache.entry_path("key")
+    path = file_of("key")
     path.write_bytes(damage(path.read_bytes()))
     assert cache.cached("key", lambda: "second") == "second"
     assert cache.cached("key", lambda: "third") == "second"
@@ -203,15 +182,14 @@ def test_a_cache_that_cannot_be_made_only_costs_time(tmp_path, monkeypatch):
 
 def test_clearing_keeps_the_users_files_in_the_same_folder():
     cache.cached("key", lambda: "value", "1")
-    entry, results = cache.entry_path("key", "1"), cache.cache_dir() / "results"
-    mine = [results / "thesis.csv", entry.with_name("notes"), results / "ab" / ("ab" * 32)]
+    entry, results = file_of("key", "1"), cache.results_dir()
+    mine = [results / "thesis.csv", entry.parent.with_name("notes"), results / "ab" / ("ab" * 32)]
     for path in mine:
         path.parent.mkdir(exist_ok=True)
         path.write_text("mine" * 20)
-    entry.with_name(f".{'0' * 32}.part").touch()
     assert cache.size() == entry.stat().st_size
-    cache.clear()
-    assert {path for path in results.rglob("*") if path.is_file()} == set(mine)
+    cache.trim(0)
+    assert {path for path in results.rglob("[!.]*") if path.is_file()} == set(mine)
 
 
 def test_clearing_removes_results_and_keeps_downloads():
@@ -220,6 +198,11 @@ def test_clearing_removes_results_and_keeps_downloads():
     download.write_bytes(b"12345")
     cache.cached("key", lambda: bytes(10_000))
     assert 10_000 < cache.size() < 10_400
-    cache.clear()
-    assert (cache.size(), cache.size("corpora")) == (0, 5)
+    cache.trim(0)
+    assert (cache.size(), download.read_bytes()) == (0, b"12345")
     assert cache.cached("key", lambda: "new") == "new"
+
+
+def test_a_value_that_cannot_be_stored_is_still_given():
+    assert cache.cached("key", lambda: lambda: 1)() == 1
+    assert cache.size() == 0

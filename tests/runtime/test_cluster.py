@@ -9,7 +9,7 @@ import pytest
 from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError
 from corefadapt.lab import AdaptiveEnsemble, HeadMatch, evaluate, leave_one_domain_out
-from corefadapt.runtime import cache, cluster
+from corefadapt.runtime import cache, parallel
 from support import tasks
 from support.tasks import run_tasks
 
@@ -72,7 +72,7 @@ def test_the_tables_equal_the_local_ones_even_if_a_worker_dies(client, use, samp
     use(client.scheduler.address)
     pd.testing.assert_frame_equal(adaptation_table(sample), local, check_exact=True)
 
-    cache.clear()
+    cache.trim(0)
     before = set(client.run(os.getpid).values())
     client.run(tasks.die_in_second_task, workers=sorted(client.nthreads())[:1])
     pd.testing.assert_frame_equal(adaptation_table(sample), local, check_exact=True)
@@ -95,14 +95,16 @@ def test_a_workers_error_reaches_the_caller(client, use):
 
 def test_a_worker_with_other_code_is_refused(client, use, monkeypatch):
     use(client.scheduler.address)
-    monkeypatch.setattr(cluster, "code_version", lambda: "another")
+    monkeypatch.setattr(cache, "source_version", lambda: "another")
+    monkeypatch.setattr(parallel, "code_version", cache.code_version.__wrapped__)
+    client.run(cache.code_version)
     with pytest.raises(CorefAdaptError, match="other versions"):
         run_tasks(tasks.refuse, [(1,)])
 
 
 def test_a_scheduler_that_does_not_answer_is_reported(monkeypatch):
-    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr(parallel, "_SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(CorefAdaptError, match="no Dask scheduler answers"):
-            cluster.connect(f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+            parallel.connect(f"tcp://127.0.0.1:{silent.getsockname()[1]}")

@@ -98,7 +98,7 @@ def test_a_read_only_install_gives_numba_a_folder(tmp_path, monkeypatch, cache_i
     (tmp_path / "file").touch()
     cache = tmp_path / ("cache" if cache_is_writable else "file/cache")
     with monkeypatch.context() as patch:
-        patch.setattr(resources, "_PACKAGE", tmp_path / "cannot be written")
+        patch.setattr(resources, "PACKAGE", tmp_path / "cannot be written")
         patch.setenv("COREFADAPT_CACHE", str(cache))
         patch.setenv("NUMBA_CACHE_DIR", "")
         resources.place_compiled_code()

@@ -1,105 +1,84 @@
-"""Editing a user's code must change its key, wherever the edit is."""
+"""The book's functions count by their trees. A reader's code has a lasting key only if it asks."""
 
-import importlib
-import re
-import subprocess
-import sys
+import runpy
+import threading
+from dataclasses import dataclass, field
 
 import pytest
 
-from corefadapt.runtime.keys import digest
+from corefadapt.runtime import scope
+from corefadapt.runtime.keys import Reader, digest
 
-HELPER = "LIMIT = 1\ndef helper(): return LIMIT + 10\n"
-LATE = "VALUE = 20\n"
-MINE = """
-import functools
-import threading
-from dataclasses import dataclass
-from sklearn.linear_model import LogisticRegression
-from own_helper import helper
-
-TABLE = {"a": 30}
-LOCK = threading.Lock()
-
-class Base:
-    inherited = 40
-    def base(self): return 50
-
-@dataclass
-class Options:
-    size: int = 130
-
-@functools.cache
-def memoised(): return 60
-
-class Mine(Base):
-    attribute = 70
-    __slots__ = ("slot",)
-    def __init__(self):
-        super().__init__()
-        self.own, self.slot, self.me = 80, 140, self
-        self.classifier, self.options = LogisticRegression(tol=0.5), Options()
-    @staticmethod
-    def static(): return 90
-    @property
-    def derived(self): return 100
-    def predict(self, default=110):
-        import own_late
-        with LOCK:
-            return [helper(), TABLE, memoised(), own_late.VALUE, lambda: 120, Mine]
+NOTEBOOK = """
+LIMIT = 1
+def helper(): return LIMIT + 10
+def method(task, size=20):
+    return [helper(), lambda: 30]
 """
 
 
 @pytest.fixture
-def key_of(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+def read(tmp_path_factory, monkeypatch):
+    """Read the method of a notebook, which is the book's own unless its source is another."""
 
-    def key(old="", new=""):
-        for name, source in (("own_helper", HELPER), ("own_late", LATE), ("own_mine", MINE)):
-            (tmp_path / f"{name}.py").write_text(re.sub(rf"\b{old}\b", new, source))
-            sys.modules.pop(name, None)
-        importlib.invalidate_caches()
-        return digest(importlib.import_module("own_mine").Mine())
+    def read(old="", new="", in_the_book=True):
+        root = tmp_path_factory.mktemp("book")
+        (root / "notebooks").mkdir()
+        (running := root / "running.py").write_text(NOTEBOOK.replace(old, new))
+        (root / "notebooks" / "own.py").write_text(running.read_text() if in_the_book else NOTEBOOK)
+        monkeypatch.setenv("COREFADAPT_BOOK", str(root))
+        names = {"__name__": "__main__"}
+        exec(compile(running.read_text(), running, "exec"), names)
+        return Reader(names["method"])
 
-    return key
-
-
-@pytest.mark.parametrize("old", ["LIMIT = 1", "tol=0.5", *map(str, range(10, 150, 10))])
-def test_any_edit_gives_a_new_key(key_of, old):
-    assert key_of(old, f"{old}1") != key_of()
-
-
-def test_the_same_code_has_the_same_key_in_another_process(key_of, tmp_path):
-    expected = key_of()
-    program = "import own_mine, corefadapt.runtime.keys as k; print(k.digest(own_mine.Mine()))"
-    shown = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
-    assert shown.stdout.decode().strip() == expected == key_of()
+    return read
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("import threading", "import threading  # For the lock.\n\n"),
-        ("attribute = 70", '"""Mine."""\n    attribute = (70)'),
-        ("import own_late", '"""Predict."""\n        import own_late'),
-    ],
+    ("old", "new"), [("= 1", "= 2"), ("+ 10", "- 10"), ("20", "21"), ("30", "31")]
 )
-def test_a_comment_a_docstring_or_another_layout_keeps_the_key(key_of, old, new):
-    assert key_of(old, new) == key_of()
+def test_any_edit_to_a_chapters_function_gives_another_lasting_key(read, old, new):
+    edited = read(old, new)
+    assert edited.lasting
+    assert edited.hasher.digest() != read().hasher.digest()
 
 
-def test_an_operator_counts(key_of):
-    assert key_of(r"LIMIT \+ 10", "LIMIT - 10") != key_of()
+@pytest.mark.parametrize("added", ["  # Why.\n", '\n    """What."""\n'])
+def test_a_comment_or_a_docstring_keeps_the_key(read, added):
+    commented = read("20):\n", f"20):{added}", in_the_book=False)
+    assert commented.hasher.digest() == read().hasher.digest()
 
 
-def test_a_file_that_is_edited_and_not_imported_again_does_not_lend_its_key(key_of, tmp_path):
-    edited = key_of(r"LIMIT \+ 10", "LIMIT - 10")
-    key_of()
-    (tmp_path / "own_helper.py").write_text(HELPER.replace("+", "-"))
-    assert digest(sys.modules["own_mine"].Mine()) != edited
+def test_a_function_that_calls_one_of_the_readers_has_no_lasting_key(read):
+    assert not read("LIMIT + 10", "open('mine.txt').read()", in_the_book=False).lasting
 
 
-def test_two_lambdas_on_one_line_have_two_keys():
-    first, second = lambda n: n + 1, lambda n: n - 1
-    assert digest(first) != digest(second)
+@dataclass
+class Mine:
+    size: int = 1
+    version: object = None
+    part: object = field(default_factory=threading.Lock)
+
+
+def test_a_readers_object_has_one_key_within_a_call_and_another_in_the_next():
+    keys = []
+    for _ in range(2):
+        with scope.opened({}):
+            assert digest(Mine()) == digest(Mine()) != digest(Mine(2))
+            keys.append(digest(Mine()))
+    assert len({*keys, digest(Mine()), digest(Mine())}) == 4
+
+
+def test_a_version_vouches_for_an_object_and_for_all_that_it_holds():
+    assert digest(Mine(version=1, part=Mine())) == digest(Mine(version=1, part=Mine()))
+    others = [
+        *(Mine(version=1), Mine(version=2), Mine(2, version=1)),
+        *(Mine(version=1, part=lambda n: n + 1), Mine(version=1, part=lambda n: n - 1)),
+    ]
+    assert len(set(map(digest, others))) == len(others)
+    assert not Reader([Mine(version=1), Mine()]).lasting
+
+
+def test_a_readers_function_in_an_installed_package_is_not_taken_for_the_librarys():
+    assert not Reader(pytest.approx).lasting
+    assert Reader(runpy.run_path).lasting

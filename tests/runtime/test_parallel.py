@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.parallel import SHARE_VARIABLE, as_finished, job_count
 from support import tasks
 from support.tasks import run_tasks
 
@@ -21,16 +20,6 @@ def test_each_task_runs_once_and_comes_back_with_its_position(jobs, tmp_path, mo
     assert sorted(map(int, log.read_text().split())) == sorted(numbers)
 
 
-def test_one_worker_takes_over_the_stretch_of_another_that_is_held_up(tmp_path, monkeypatch):
-    monkeypatch.setenv("COREFADAPT_JOBS", "2")
-    (hold := tmp_path / "log.hold").touch()
-    calls = [(n, str(tmp_path / "log")) for n in range(3, 9)]
-    finished = as_finished(tasks.square_unless_held, calls)
-    assert [next(finished)[0] for _ in range(5)] == [3, 4, 5, 2, 1]
-    hold.unlink()
-    assert list(finished) == [(0, 9)]
-
-
 def test_two_jobs_are_two_processes_of_one_thread_each(tmp_path, monkeypatch):
     monkeypatch.setenv("COREFADAPT_JOBS", "2")
     processes, threads = zip(
@@ -38,23 +27,6 @@ def test_two_jobs_are_two_processes_of_one_thread_each(tmp_path, monkeypatch):
     )
     assert len(set(processes) - {os.getpid()}) == 2
     assert set().union(*threads) == {1}
-
-
-def test_work_moves_to_a_pool_when_the_build_frees_a_core(tmp_path, monkeypatch):
-    share = tmp_path / "share"
-    share.write_text("1")
-    monkeypatch.setenv("COREFADAPT_JOBS", "2")
-    monkeypatch.setenv(SHARE_VARIABLE, str(share))
-    first, *rest = run_tasks(tasks.widen_share, [(n, str(share)) for n in range(3)])
-    assert first == os.getpid()
-    assert first not in rest
-
-
-def test_a_notebook_may_ask_for_fewer_jobs_than_the_build_gives_it(tmp_path, monkeypatch):
-    (tmp_path / "share").write_text("4")
-    monkeypatch.setenv(SHARE_VARIABLE, str(tmp_path / "share"))
-    monkeypatch.setenv("COREFADAPT_JOBS", "1")
-    assert job_count() == 1
 
 
 def test_workers_end_when_their_parent_is_killed(tmp_path, monkeypatch):

@@ -12,6 +12,9 @@ def logged(number, log):
     return -number
 
 
+logged.version = 1
+
+
 def test_workers_that_need_the_same_do_each_part_once(tmp_path):
     calls = [(number, str(tmp_path / "log")) for number in range(6)]
     with ThreadPoolExecutor(3) as pool:

@@ -42,6 +42,9 @@ def square_unless_held(number, log):
     return square
 
 
+square_unless_held.version = logged_square.version = 1
+
+
 def square_or_die_once(number, marker):
     """The first worker to reach task 5 dies without cleaning up."""
     if number == 5 and not Path(marker).exists():
@@ -55,11 +58,6 @@ def meet(number, folder):
     (Path(folder) / str(os.getpid())).touch()
     wait_until(lambda: len(list(Path(folder).iterdir())) >= 2)
     return os.getpid(), {pool["num_threads"] for pool in threadpool_info()}
-
-
-def widen_share(number, share):
-    Path(share).write_text("2")
-    return os.getpid()
 
 
 def refuse(number):

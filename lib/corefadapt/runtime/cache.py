@@ -1,26 +1,28 @@
-"""One disk cache for all notebooks, keyed on content, parameters and code.
+"""One disk cache for all notebooks, in joblib's store, keyed on content, parameters and code.
 
-An entry is a checksum followed by a value's state, and is written atomically. One that is missing
-or damaged is computed again, so a killed run resumes and two runs can share the folder.
+An entry that is missing or damaged is computed again, so a killed run resumes and two runs can
+share the folder.
 """
 
 import ast
 import hashlib
 import os
-import re
+import pickle
+import shutil
 import sys
-from collections.abc import Callable, Iterator
+import time
+import warnings
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.runtime.files import replacing
+from corefadapt.runtime import scope
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.memory import collector_paused
-from corefadapt.runtime.resources import DATA, cache_dir
-from corefadapt.runtime.state import pack, unpack
+from corefadapt.runtime.resources import DATA, PACKAGE, STARTED, cache_dir
 from corefadapt.runtime.trees import tree_digest
 
 T = TypeVar("T")
@@ -30,30 +32,41 @@ LIMIT_VARIABLE = "COREFADAPT_CACHE_GB"
 # `verify` names an empty folder here, to compute afresh while it keeps the downloads.
 RESULTS_VARIABLE = "COREFADAPT_CACHE_RESULTS"
 _USUAL_GB = 2
-# The size is checked about this often while the cache fills, and is then cut to this share.
-_CHECKS, _SHARE_KEPT = 40, 0.9
-_CHECKSUM_BYTES = 32
-# The byte after the checksum. Entries that begin as pickles are never read, but are ours to remove.
-_MARK, _PICKLE_MARK = b"S", b"\x80"
-_ENTRY = re.compile(r"([0-9a-f]{2})/(\1[0-9a-f]{62}(\.lock)?|\.[0-9a-f]{32}\.part)")
-_PACKAGE = Path(__file__).parents[1]
-# These only present results or pass names on, so editing them need not discard hours of work.
-_PRESENTATION = {"report", "book", "tools", "lab.py", "_bundle"}
+# The size is checked about this often while the cache fills.
+_CHECKS = 40
+# The other parts only present results, so editing them need not discard hours of work.
+_COMPUTING = ("runtime", "data", "metrics", "resolvers", "study")
+_SECONDS_BETWEEN_LOOKS = 0.02
 _NUMERIC_LIBRARIES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official",
 )  # fmt: skip
 
 
 @cache
+def _modules() -> list[Path]:
+    return [path for part in _COMPUTING for path in sorted((PACKAGE / part).rglob("*.py"))]
+
+
+def library_is_edited(look_now: bool = False) -> bool:
+    """Whether a module has changed since this process began, which may then run either version."""
+    if look_now:
+        _is_edited.cache_clear()
+    return _is_edited(time.monotonic() // _SECONDS_BETWEEN_LOOKS)
+
+
+@lru_cache(maxsize=1)
+def _is_edited(moment: float) -> bool:
+    now = time.time()
+    with suppress(OSError):  # A module that has been removed is an edit too.
+        return any(STARTED < path.stat().st_ctime <= now for path in _modules())
+    return True
+
+
+@cache
 def source_version() -> str:
     """A digest of the library's syntax trees and lexicons, which is the same on every machine."""
-    sources = [
-        path.read_bytes()
-        for path in sorted(_PACKAGE.rglob("*.py"))
-        if path.relative_to(_PACKAGE).parts[0] not in _PRESENTATION
-    ]
     lexicons = [path.read_bytes() for path in sorted((DATA / "lexicons").glob("*.gz"))]
-    return digest([trees_version(sources), lexicons])
+    return digest([trees_version([path.read_bytes() for path in _modules()]), lexicons])
 
 
 def trees_version(sources: list[bytes]) -> str:
@@ -70,49 +83,72 @@ def code_version() -> str:
 
 
 def results_dir() -> Path:
-    return Path(os.environ.get(RESULTS_VARIABLE) or cache_dir() / "results")
+    return Path(os.environ.get(RESULTS_VARIABLE) or cache_dir() / "computed")
 
 
-def entry_path(key: object, version: str | None = None) -> Path:
-    """Where the value for `key` is kept. `version` stands in for `code_version`."""
-    # The format of a state may differ between Pythons.
-    name = digest((version or code_version(), sys.version_info[:2], key))
-    return results_dir() / name[:2] / name
+def current_version(version: str = "") -> str:
+    """What entries are filed under now. An edited library finds none of an earlier call's."""
+    return scope.token("library") if library_is_edited() else version or code_version()
 
 
-def load(path: Path) -> Any:
-    """The entry's value, or `MISSING` if it is absent or damaged."""
+def entry_path(key: object, version: str = "") -> tuple[str, str]:
+    """Where in the store the value for `key` is. `version` stands in for `code_version`."""
+    name = digest((current_version(version), sys.version_info[:2], key))
+    return name[:2], name
+
+
+@cache
+def _store(folder: Path) -> Any:
+    from joblib import Memory
+
+    folder.mkdir(0o700, parents=True, exist_ok=True)  # Entries are pickles, and may hold text.
+    return Memory(folder, verbose=0).store_backend
+
+
+def load_sized(path: tuple[str, str]) -> tuple[Any, int]:
+    """The entry's value and its bytes, or `MISSING` if it is absent or damaged."""
     try:
-        content = memoryview(path.read_bytes())
-    except OSError:
-        return MISSING
-    checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES + 1 :]
-    if hashlib.sha256(payload).digest() != checksum:
-        return MISSING
-    with suppress(OSError):
-        os.utime(path)  # What was used longest ago is dropped first.
+        checksum, content = _store(results_dir()).load_item(path, verbose=0)
+    except Exception:  # A damaged pickle can raise anything.
+        return MISSING, 0
+    if hashlib.sha256(content).digest() != checksum:
+        return MISSING, 0
+    with suppress(OSError):  # What was used longest ago is dropped first.
+        os.utime(os.path.join(results_dir(), *path, "output.pkl"))  # noqa: PTH118 (a hot path)
     with collector_paused():
-        return unpack(payload)
+        return pickle.loads(content), len(content)
 
 
-def store(path: Path, value: object) -> None:
-    """Keep a value, or raise `NoState`. If the disk refuses, warn: the caller still has it."""
-    payload, limit = pack(value), size_limit()
-    checksum = hashlib.sha256(payload).digest()
+def load(path: tuple[str, str]) -> Any:
+    return load_sized(path)[0]
+
+
+def store(path: tuple[str, str], value: object) -> int:
+    """Keep a value if that can be done, and return its bytes. The caller still has it anyway."""
     try:
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            file.writelines([checksum, _MARK, payload])
-    except CorefAdaptError:
+        content, limit = pickle.dumps(value, pickle.HIGHEST_PROTOCOL), size_limit()
+    except (pickle.PicklingError, AttributeError, TypeError):  # It holds an object of the user's.
+        return 0
+    if library_is_edited():
+        return len(content)
+    checksum = hashlib.sha256(content).digest()
+    try:
+        with warnings.catch_warnings(action="error"):  # joblib only warns if the disk refuses.
+            _store(results_dir()).dump_item(path, (checksum, content), verbose=0)
+    except (OSError, Warning):
+        shutil.rmtree(results_dir().joinpath(*path), ignore_errors=True)
         note(
             f"cannot write to the cache in {cache_dir()}, so work will be repeated; "
             "free some space or set COREFADAPT_CACHE"
         )
+        return len(content)
     # No process knows what the others wrote, so each entry draws a lot in proportion to its size.
-    if int.from_bytes(checksum) % max(limit // _CHECKS, 1) < len(payload):
-        _trim(limit)
+    if int.from_bytes(checksum) % max(limit // _CHECKS, 1) < len(content):
+        trim(limit)
+    return len(content)
 
 
-def cached(key: object, compute: Callable[[], T], version: str | None = None) -> T:
+def cached(key: object, compute: Callable[[], T], version: str = "") -> T:
     """The stored value for `key`, computed and stored first if need be."""
     path = entry_path(key, version)
     value = load(path)
@@ -131,46 +167,11 @@ def size_limit() -> int:
     raise CorefAdaptError(f"{LIMIT_VARIABLE} is {given!r}; give a number of gigabytes above 0")
 
 
-def _entries() -> Iterator[tuple[float, int, Path]]:
-    """The last use, size and path of each file that is named as an entry, whole or half written."""
-    for path in results_dir().glob("??/*"):
-        with suppress(OSError):  # Another run may rename or remove it meanwhile.
-            if _ENTRY.fullmatch(f"{path.parent.name}/{path.name}"):
-                yield (about := path.stat()).st_mtime, about.st_size, path
+def size() -> int:
+    """The bytes taken by computed results."""
+    return sum(item.size for item in _store(results_dir()).get_items())
 
 
-def _is_ours(path: Path) -> bool:
-    """The folder may also hold a user's own files."""
-    with suppress(OSError), path.open("rb") as file:
-        mark = file.read(_CHECKSUM_BYTES + 1)[_CHECKSUM_BYTES:]
-        return bool(path.suffix) or mark in (_MARK, _PICKLE_MARK)
-    return False
-
-
-def _trim(limit: int) -> None:
-    entries = sorted(entry for entry in _entries() if not entry[2].suffix)
-    total = sum(length for _, length, _ in entries)
-    for _, length, path in entries if total > limit else ():
-        if total > _SHARE_KEPT * limit and _is_ours(path):
-            with suppress(OSError):
-                path.unlink()
-            total -= length
-
-
-def size(part: str = "results") -> int:
-    """The bytes taken by computed results, or by the downloaded "corpora"."""
-    if part == "results":
-        return sum(length for _, length, path in _entries() if _is_ours(path))
-    total = 0
-    for path in (cache_dir() / part).rglob("*"):
-        with suppress(OSError):
-            total += path.stat().st_size if path.is_file() else 0
-    return total
-
-
-def clear() -> None:
-    """Remove the computed results, and nothing else."""
-    for path in [path for _, _, path in _entries() if _is_ours(path)]:
-        path.unlink(missing_ok=True)
-        with suppress(OSError):
-            path.parent.rmdir()  # Succeeds only once it is empty.
+def trim(limit: int) -> None:
+    """Drop the results that were used longest ago, until the rest take at most so many bytes."""
+    _store(results_dir()).enforce_store_limits(limit)

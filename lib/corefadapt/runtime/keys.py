@@ -1,39 +1,28 @@
-"""Cache keys: a digest of a value's content, and of all the user's code that it can reach.
+"""Cache keys: a digest of a value's content.
 
-A function counts by its syntax tree, and by the values that its globals have now. One that has no
-source, or whose file has been edited since it was imported, counts by its bytecode.
+A function of the book's notebooks counts by its syntax tree, and by the values that its globals
+have now. A reader's code may import any module or read any file, so it has no lasting key, unless
+a `version` attribute vouches for it.
 """
 
 import dis
 import hashlib
 import inspect
-import site
 import sys
-import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, cached_property, partial
-from importlib import import_module, util
-from pathlib import Path
+from contextlib import suppress
+from functools import partial
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from corefadapt.runtime.trees import function_digest
+from corefadapt.runtime import scope
+from corefadapt.runtime.resources import book_root
+from corefadapt.runtime.trees import function_digest, functions_in
 
-_INSTALLED = (
-    *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    str(Path(__file__).parents[1]),
-)
-# Python's own records, which differ between processes or fill up as a class is used.
-_BOOKKEEPING = {
-    "__builtins__", "__cached__", "__dataclass_fields__", "__dataclass_params__", "__dict__",
-    "__doc__", "__file__", "__firstlineno__", "__loader__", "__path__", "__slotnames__", "__spec__",
-    "__warningregistry__", "__weakref__", "_abc_impl",
-}  # fmt: skip
+# The cache's version covers these.
+_KNOWN = {"corefadapt", "numpy", "scipy", "pandas", "sklearn", "lightgbm", *sys.stdlib_module_names}
+_DEFINITIONS = (type, FunctionType, ModuleType)
 
 
 def digest(value: object) -> str:
@@ -41,43 +30,14 @@ def digest(value: object) -> str:
     return Reader(value).hasher.hexdigest()
 
 
-@contextmanager
-def sent_by_value(value: object) -> Iterator[None]:
-    """Meanwhile, pickle the user's modules that a value draws on with their code.
-
-    A worker that imported one itself could hold an older version than the key describes.
-    """
-    import cloudpickle
-
-    names = Reader(value).modules - cloudpickle.list_registry_pickle_by_value()
-    modules = [sys.modules[name] for name in names if name in sys.modules]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
+def _module_of(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    return (value if isinstance(value, _DEFINITIONS) else type(value)).__module__ or ""
 
 
-@cache
-def _is_own(module: str) -> bool:
-    """Whether a module is the user's, and not part of Python, corefadapt or a package."""
-    spec = getattr(sys.modules.get(module), "__spec__", None)
-    if spec is None or module == "__main__":
-        return True
-    return spec.has_location and not spec.origin.startswith(_INSTALLED)
-
-
-@cache
-def _release(module: str) -> object:
-    """What tells one version of an installed module from another."""
-    package = module.partition(".")[0]
-    if package == "corefadapt":
-        return None  # `code_version` covers it.
-    files = (getattr(sys.modules.get(name), "__file__", None) or "" for name in (package, module))
-    sources = [Path(file).read_bytes() for file in files if file.endswith(".py")]
-    return digest((sources, str(getattr(sys.modules.get(package), "__version__", ""))))
+def _is_known(value: object) -> bool:
+    return _module_of(value).partition(".")[0] in _KNOWN
 
 
 def closed_over(function: FunctionType) -> dict[str, object]:
@@ -89,8 +49,7 @@ def closed_over(function: FunctionType) -> dict[str, object]:
     return dict(sorted(found.items()))
 
 
-def _referred_to(function: FunctionType) -> dict[str, object]:
-    """The globals that a function reads, and the user's modules that it imports as it runs."""
+def _globals_read(function: FunctionType) -> dict[str, object]:
     codes: list[CodeType] = [function.__code__]
     found: dict[str, object] = {}
     for code in codes:
@@ -98,24 +57,19 @@ def _referred_to(function: FunctionType) -> dict[str, object]:
         for step in dis.get_instructions(code):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:
                 found[step.argval] = function.__globals__[step.argval]
-            elif step.opname == "IMPORT_NAME":
-                with suppress(ImportError, ValueError):
-                    name = step.argval.partition(".")[0]
-                    spec = util.find_spec(name)
-                    if not spec:  # A relative import.
-                        name = f"{function.__globals__.get('__package__')}."
-                        found[f".{step.argval}"] = import_module(f"{name}{step.argval}".rstrip("."))
-                    elif not (spec.origin or "").startswith(_INSTALLED):
-                        found[f".{step.argval}"] = import_module(step.argval)
     return dict(sorted(found.items()))
 
 
 class Reader:
-    """Reads a value into its `hasher`, and notes the user's `modules` that it meets."""
+    """Reads a value into its `hasher`.
+
+    It notes whether it met `readers_code`, and whether the digest is `lasting` all the same.
+    """
 
     def __init__(self, value: object) -> None:
-        self.hasher, self.modules = hashlib.sha256(), set[str]()
-        self._seen: dict[int, tuple[int, object]] = {}
+        self.hasher, self.readers_code, self.lasting = hashlib.sha256(), False, True
+        self._seen: dict[tuple[int, bool], tuple[int, object]] = {}
+        self._vouched = False
         self.feed(value)
 
     def feed(self, value: Any) -> None:
@@ -137,15 +91,23 @@ class Reader:
             for item in value:
                 self.feed(item)
         elif kind in (set, frozenset):
-            self.feed(sorted(type(self)(item).hasher.hexdigest() for item in value))
-        elif id(value) in self._seen:
-            self.feed(self._seen[id(value)][0])
+            self.feed(sorted(value, key=lambda item: type(self)(item).hasher.digest()))
+        elif (identity := (id(value), self._vouched)) in self._seen:
+            self.feed(self._seen[identity][0])
         else:
-            self._seen[id(value)] = len(self._seen), value
-            self.feed(self.parts(value))
+            self._seen[identity] = len(self._seen), value
+            self._feed_parts(value)
             # Only code is read once. Equal data must give one key, whether or not it is shared.
-            if not isinstance(value, type | FunctionType | ModuleType):
-                self._seen.pop(id(value))
+            if not isinstance(value, _DEFINITIONS):
+                self._seen.pop(identity)
+
+    def _feed_parts(self, value: Any) -> None:
+        before = self._vouched
+        if not (before or _is_known(value) or getattr(value, "version", None) is None):
+            self._vouched = True  # For the object, and for all that it holds.
+            self.feed(value.version)
+        self.feed(self.parts(value))
+        self._vouched = before
 
     def summary(self, value: Any) -> str:
         """What stands for one of the library's objects, if anything."""
@@ -159,46 +121,41 @@ class Reader:
             return value.co_code, value.co_names, value.co_consts, value.co_exceptiontable
         if type(value) is partial:
             return value.func, value.args, value.keywords
-        if isinstance(value, type | FunctionType | ModuleType):
+        if isinstance(value, _DEFINITIONS):
             return self._definition(value)
-        if isinstance(value, property):
-            return value.fget, value.fset
-        if isinstance(value, cached_property):
-            return value.func
         if inspect.ismethod(value):
             return value.__func__, value.__self__
-        if inspect.getattr_static(
-            value, "__wrapped__", None
-        ):  # A static or class method, or a memoised function.
-            return value.__wrapped__
         try:
             reduced = value.__reduce_ex__(4)
         except TypeError:  # A lock or an open file has no content.
             return type(value)
-        if isinstance(reduced, str):
-            return reduced
+        if isinstance(reduced, str):  # Pickled by its name, as a memoised function is.
+            return reduced, getattr(value, "__wrapped__", None)
         return [*reduced[:3], *(list(items or ()) for items in reduced[3:5])]
 
-    def installed(self, value: Any, module: str, name: str) -> object:
-        """What stands for a module, class or function that is not the user's."""
-        # A function that was made on the fly is known only by what it closes over.
-        made = isinstance(value, FunctionType) and "<" in name
-        return _function(value) if made else (module, name, _release(module))
+    def known(self, value: Any, module: str, name: str) -> object:
+        """What stands for a module, class or function of Python's or of the libraries'."""
+        # A function that was made on the fly has no name of its own.
+        return module, name, _compiled(value) if "<" in name else None
 
     def _definition(self, value: Any) -> object:
-        module = value.__name__ if isinstance(value, ModuleType) else value.__module__ or ""
+        module = _module_of(value)
         name = getattr(value, "__qualname__", module)
-        if not _is_own(module):
-            return self.installed(value, module, name)
-        if module != "__main__":
-            self.modules.add(module)
-        if isinstance(value, FunctionType):
-            return _function(value)
-        members = sorted(item for item in vars(value).items() if item[0] not in _BOOKKEEPING)
-        return name, getattr(value, "__bases__", ()), members
+        if _is_known(value):
+            return self.known(value, module, name)
+        if module == "__main__" and isinstance(value, FunctionType):
+            tree = function_digest(value.__code__)
+            if tree in functions_in(book_root() / "notebooks"):
+                own = value.__defaults__, value.__kwdefaults__, vars(value)
+                return name, tree, own, _globals_read(value), closed_over(value)
+        self.readers_code = True
+        if self._vouched:
+            return module, name, _compiled(value)
+        self.lasting = False
+        return scope.token(value)
 
 
-def _function(function: FunctionType) -> object:
-    code = function_digest(function.__code__) or function.__code__
-    own = function.__defaults__, function.__kwdefaults__, vars(function)
-    return function.__qualname__, code, own, _referred_to(function), closed_over(function)
+def _compiled(value: object) -> object:
+    if isinstance(value, FunctionType):
+        return value.__code__, value.__defaults__, value.__kwdefaults__, closed_over(value)
+    return None

@@ -5,8 +5,6 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-_ALLOCATIONS_PER_COLLECTION = 50_000
-
 
 def release() -> None:
     """Ask glibc to give up what has been freed, which it otherwise keeps. Elsewhere, do nothing."""
@@ -24,9 +22,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-def settle() -> None:
-    """What is loaded now stays until the process ends, so the collector need not visit it."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

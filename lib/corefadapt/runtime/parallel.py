@@ -1,29 +1,25 @@
-"""Run a study's tasks on local cores or a Dask cluster.
+"""Run a study's tasks with joblib, on local cores or a Dask cluster.
 
 Results come back to the calling process, which caches them, so workers need no shared disk.
 """
 
 import os
 import pickle
-from collections import deque
+import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache
-from itertools import chain
-from pathlib import Path
 from typing import Any, TypeVar
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime import memory
-from corefadapt.runtime.files import scratch_folder
+from corefadapt.runtime import memory, scope
+from corefadapt.runtime.cache import code_version, library_is_edited
 from corefadapt.runtime.orphans import exit_with
 
 T = TypeVar("T")
+Call = tuple[Callable[..., Any], int, tuple[Any, ...]]
 
-# The build runs stages side by side, and keeps each one's share of the jobs in a file.
-SHARE_VARIABLE = "COREFADAPT_JOBS_FILE"
-# For each folder of calls, the positions that this worker has yet to try.
-_untried: dict[Path, Iterator[int]] = {}
+_SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 120
+# In a worker: the calls that it is working through, and their scope.
+_batch: dict[str, tuple[Sequence[Call], scope.Tokens]] = {}
 
 
 def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
@@ -40,14 +36,7 @@ def scheduler() -> str:
 
 
 def job_count() -> int:
-    """How many local workers this process may use now."""
-    allowed = _allowed_jobs()
-    with suppress(KeyError, OSError, ValueError):
-        return min(allowed, int(Path(os.environ[SHARE_VARIABLE]).read_text()))
-    return allowed
-
-
-def _allowed_jobs() -> int:
+    """How many local workers this process may use."""
     if not (jobs := os.environ.get("COREFADAPT_JOBS")):
         from joblib import cpu_count  # It knows a container's limits.
 
@@ -57,16 +46,34 @@ def _allowed_jobs() -> int:
     return int(jobs)
 
 
-def as_finished(
-    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]
-) -> Iterator[tuple[int, T]]:
-    """Yield each task's position and `function(*task)`, as each finishes."""
-    calls = [(function, index, task) for index, task in enumerate(tasks)]
-    if calls and scheduler():
-        from corefadapt.runtime import cluster
+def connect(address: str) -> Any:
+    """A client of the Dask scheduler at this address."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise CorefAdaptError("a scheduler needs Dask; install the `dask` extra") from error
+    try:
+        return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CorefAdaptError(
+            f"no Dask scheduler answers at {address}; start one with `dask scheduler`"
+        ) from error
 
-        return cluster.map_unordered(scheduler(), run_one, calls)
-    return _locally(calls)
+
+def as_finished(
+    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], new_workers: bool = False
+) -> Iterator[tuple[int, T]]:
+    """Yield each task's position and `function(*task)`, as each finishes.
+
+    A worker keeps the modules that it has imported. For code that may have been edited since,
+    `new_workers` starts others, on this machine.
+    """
+    calls = [(function, index, task) for index, task in enumerate(tasks)]
+    if calls and scheduler() and not new_workers:
+        return _on_cluster(calls)
+    if job_count() == 1 or len(calls) < 2:
+        return (run_one(*call) for call in calls)
+    return _on_cores(calls, new_workers)
 
 
 def run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tuple[int, T]:
@@ -79,53 +86,56 @@ def run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tu
     return index, result
 
 
-def _locally(calls: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
-    """Work in this process while it has one core, and in a pool as soon as it has more."""
-    waiting = deque(calls)
-    while waiting and (job_count() == 1 or len(waiting) == 1):
-        yield run_one(*waiting.popleft())
-    if not waiting:
-        return
+def _on_cores(calls: Sequence[Call], new_workers: bool) -> Iterator[tuple[int, Any]]:
+    import cloudpickle
+    import joblib
+    import numpy as np
+
+    name = uuid.uuid4().hex
+    # joblib reuses its workers for as long as they would be started in the same way.
+    start = {"initializer": _start_worker, "initargs": (os.getpid(), name if new_workers else "")}
+    # Tasks have most of their documents in common. joblib maps an array into every worker, once.
+    packed = np.frombuffer(cloudpickle.dumps(calls), np.uint8)
+    with joblib.parallel_config("loky", inner_max_num_threads=1, **start):
+        pool = joblib.Parallel(job_count(), return_as="generator_unordered", batch_size=1)
+    return pool(joblib.delayed(_run_packed)(name, packed, n) for n in range(len(calls)))
+
+
+def _start_worker(parent: int, generation: str) -> None:
+    exit_with(parent)
+
+
+def _run_packed(name: str, packed: Any, position: int) -> tuple[int, Any]:
+    if name not in _batch:
+        _batch.clear()
+        with memory.collector_paused():
+            _batch[name] = pickle.loads(packed), {}
+    calls, tokens = _batch[name]
+    with scope.opened(tokens):
+        return run_one(*calls[position])
+
+
+def _on_cluster(calls: Sequence[Call]) -> Iterator[tuple[int, Any]]:
+    """Each task carries its own inputs, so a lost worker loses only time."""
     import cloudpickle
     import joblib
 
-    with joblib.parallel_config(
-        "loky", inner_max_num_threads=1, initializer=start_worker, initargs=(os.getpid(),)
+    waiting = {"wait_for_workers_timeout": _SECONDS_FOR_A_WORKER}
+    with (
+        connect(scheduler()) as client,
+        joblib.parallel_config("dask", client=client, **waiting),
     ):
-        workers = job_count()
-        pool = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
-    # Tasks have most of their documents in common, so a worker reads them all, once.
-    with scratch_folder() as folder:
-        (folder / "calls").write_bytes(cloudpickle.dumps(waiting))
-        starts = [n % workers * len(waiting) // workers for n in range(len(waiting))]
-        yield from pool(joblib.delayed(_run_next)(folder, start) for start in starts)
+        pool = joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)
+        run = joblib.delayed(_run_remote)
+        yield from pool(run(code_version(), cloudpickle.dumps(call)) for call in calls)
 
 
-def start_worker(parent: int) -> None:
-    exit_with(parent)
-    memory.settle()
-
-
-def _run_next(folder: Path, start: int) -> tuple[int, Any]:
-    """Run a call that no worker has claimed.
-
-    Neighbouring tasks read the same models and scores, so a worker keeps to the stretch that
-    begins at its first `start`. Then it takes from the end of the stretch before.
-    """
-    calls = _read_calls(folder)
-    order = chain(range(start, len(calls)), reversed(range(start)))
-    position = next(n for n in _untried.setdefault(folder, order) if _claim(folder / str(n)))
-    return run_one(*calls[position])
-
-
-def _claim(path: Path) -> bool:
-    with suppress(FileExistsError):
-        path.touch(exist_ok=False)
-        return True
-    return False
-
-
-@lru_cache(maxsize=1)
-def _read_calls(folder: Path) -> Sequence[tuple[Any, ...]]:
-    with memory.collector_paused():
-        return pickle.loads((folder / "calls").read_bytes())
+def _run_remote(version: str, packed: bytes) -> tuple[int, Any]:
+    # The result is cached under the caller's version, so the worker must have the same one.
+    if version != code_version() or library_is_edited():
+        raise CorefAdaptError(
+            "a Dask worker has other versions of corefadapt or its numeric libraries; "
+            "install the same ones on every machine and restart the workers"
+        )
+    with scope.opened({}):
+        return run_one(*pickle.loads(packed))

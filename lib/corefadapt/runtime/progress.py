@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from corefadapt.runtime.terminal import in_notebook, tell, terminal
@@ -26,6 +26,12 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
 
         return iter(tqdm(items, description, total, leave=False, delay=1))
     return _in_lines(items, description, total)
+
+
+def name_some(labels: Sequence[str], most: int = 4) -> str:
+    """The first few distinct labels, and how many more there are."""
+    distinct = list(dict.fromkeys(labels))
+    return ", ".join(distinct[:most]) + f" and {len(distinct) - most} more" * (len(distinct) > most)
 
 
 def duration(seconds: float) -> str:

@@ -3,24 +3,22 @@
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
 from corefadapt.runtime import cache
 from corefadapt.runtime.keys import digest
-from corefadapt.runtime.state import NoState
 
 T = TypeVar("T")
+Name = tuple[str, ...]
 
 # A process remembers small entries, since a task may read thousands that the last one read too.
 _LARGEST_REMEMBERED, _ROOM = 2_000_000, 160_000_000
-# A user's fitted model cannot go to the disk. It counts as this much, so that twenty are kept.
-_WITHOUT_STATE = _ROOM // 20
+_MOST_IN_MEMORY_ALONE = 20
 
 
 class Recent:
-    """The values that were used last, as far as there is `room` in bytes."""
+    """The values that were used last, as far as there is `room` for their sizes."""
 
     def __init__(self, room: int) -> None:
         self._values: OrderedDict[object, tuple[Any, int]] = OrderedDict()
@@ -40,7 +38,7 @@ class Recent:
                 self._size -= self._values.popitem(last=False)[1][1]
 
 
-_small, _stateless = Recent(_ROOM), Recent(_ROOM)
+_small, _unstored = Recent(_ROOM), Recent(_MOST_IN_MEMORY_ALONE)
 
 
 def shared(function: Callable[..., T], *arguments: Any) -> T:
@@ -61,23 +59,20 @@ def shared_all(
     results = list(map(_recall, names))
     for seconds_to_wait in (0, -1):
         for index in [i for i, result in enumerate(results) if result is cache.MISSING]:
-            path = cache.entry_path(names[index][1:])
+            name, path = names[index], cache.entry_path(names[index][1:])
+            lock = cache.results_dir() / f"{path[1]}.lock"
             with ExitStack() as held:
                 try:
-                    held.enter_context(FileLock(path.with_suffix(".lock"), seconds_to_wait))
-                    held.callback(_remove, path.with_suffix(".lock"))
+                    held.enter_context(FileLock(lock, seconds_to_wait))
+                    held.callback(lock.unlink, missing_ok=True)
                 except Timeout:
                     continue
                 except OSError:
                     pass  # The cache cannot be written, which `store` reports.
-                results[index] = _recall(names[index])
+                results[index] = _recall(name)
                 if results[index] is cache.MISSING:
                     results[index] = function(*calls[index])
-                    try:
-                        cache.store(path, results[index])
-                        _remember(names[index], results[index], path)
-                    except NoState:
-                        _stateless.put(names[index], results[index], _WITHOUT_STATE)
+                    _remember(name, results[index], cache.store(path, results[index]))
     return results
 
 
@@ -87,26 +82,26 @@ def reused(function: Callable[..., T], call: tuple[Any, ...], key: object) -> T:
     return function(*call) if value is cache.MISSING else value
 
 
-def _names(function: Callable[..., Any], keys: Sequence[object]) -> list[tuple[str, ...]]:
-    common = str(cache.results_dir()), digest(function)
-    return [(*common, key if isinstance(key, str) else digest(key)) for key in keys]
-
-
-def _recall(name: tuple[str, ...]) -> Any:
-    for recent in _small, _stateless:
-        if (value := recent.get(name)) is not cache.MISSING:
-            return value
-    if (value := cache.load(path := cache.entry_path(name[1:]))) is not cache.MISSING:
-        _remember(name, value, path)
+def remembered(function: Callable[..., T], *arguments: Any) -> T:
+    """`shared`, within this process: for a value that is no use on the disk."""
+    (name,) = _names(function, [arguments])
+    if (value := _unstored.get(name)) is cache.MISSING:
+        _unstored.put(name, value := function(*arguments), 1)
     return value
 
 
-def _remember(name: tuple[str, ...], value: Any, path: Path) -> None:
-    with suppress(OSError):
-        if (size := path.stat().st_size) <= _LARGEST_REMEMBERED:
-            _small.put(name, value, size)
+def _names(function: Callable[..., Any], keys: Sequence[object]) -> list[Name]:
+    common = str(cache.results_dir()), cache.current_version(), digest(function)
+    return [(*common, key if isinstance(key, str) else digest(key)) for key in keys]
 
 
-def _remove(lock: Path) -> None:
-    with suppress(OSError):
-        lock.unlink()
+def _recall(name: Name) -> Any:
+    if (value := _small.get(name)) is cache.MISSING:
+        value, size = cache.load_sized(cache.entry_path(name[1:]))
+        _remember(name, value, size)
+    return value
+
+
+def _remember(name: Name, value: Any, size: int) -> None:
+    if 0 < size <= _LARGEST_REMEMBERED:
+        _small.put(name, value, size)

@@ -5,7 +5,8 @@ import hashlib
 import linecache
 import warnings
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from types import CodeType
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -36,11 +37,20 @@ def tree_digest(tree: ast.AST) -> str:
 def function_digest(code: CodeType) -> str | None:
     """`tree_digest` of a function, or None unless its source is at hand and is what is running."""
     linecache.checkcache(code.co_filename)
-    return _functions_in("".join(linecache.getlines(code.co_filename))).get(code)
+    return _digests_by_code("".join(linecache.getlines(code.co_filename))).get(code)
+
+
+@cache
+def functions_in(folder: Path) -> set[str]:
+    """The digests of the functions that the Python files in a folder define."""
+    nodes = (
+        node for path in folder.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
+    )
+    return {tree_digest(node) for node in nodes if isinstance(node, _FUNCTIONS)}
 
 
 @lru_cache(maxsize=256)
-def _functions_in(source: str) -> dict[CodeType, str]:
+def _digests_by_code(source: str) -> dict[CodeType, str]:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(source)
