@@ -1,7 +1,7 @@
 """Fitting any resolver without changing it, and on part of the documents at hand."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from corefadapt.data.document import Document, renumber
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.arrays import IntArray
 from corefadapt.runtime.keys import digest
-from corefadapt.runtime.sharing import shared
+from corefadapt.runtime.sharing import remembered, shared
 
 
 class NothingToLearn(CorefAdaptError):
@@ -57,24 +57,47 @@ def fit_copy(resolver: Any, sources: Sequence[Document], target: Sequence[Docume
 
 
 def fit_shared(resolver: Any, sources: Sequence[Document], target: Sequence[Document] = ()) -> Any:
-    """`fit_copy`, done once for all tasks. A user's model has no state, so once in each process."""
-    fitted = shared(fit_copy, resolver, list(sources), list(target))
-    # A user's model may change as it predicts, so each task gets its own if it can be copied.
+    """`fit_copy`, done once for all tasks, or for a reader's class once in each process."""
+    call = fit_copy, resolver, list(sources), list(target)
+    if type(resolver).__module__.startswith("corefadapt."):
+        return remembered(*call) if getattr(resolver, "holds_documents", False) else shared(*call)
+    fitted = remembered(*call)
+    # It may change as it predicts, so each task gets its own if it can be copied.
     with suppress(TypeError):
-        return fitted if type(fitted).__module__.startswith("corefadapt.") else deepcopy(fitted)
+        return deepcopy(fitted)
     return fitted
 
 
 def as_labels(predicted: Any, document: Document, method: object) -> IntArray:
-    """A resolver's answer as chain numbers. Its labels may be of any kind."""
-    predicted = predicted.tolist() if isinstance(predicted, np.ndarray) else predicted
-    labels = list(predicted) if isinstance(predicted, Iterable) else []
-    if len(labels) != len(document.mentions):
-        raise CorefAdaptError(
-            f"{document.name}: {method} predicted {len(labels)} labels for "
-            f"{len(document.mentions)} mentions; `predict` must return one label per mention"
+    """A resolver's answer as chain numbers: a list, array or tensor of numbers, words or tuples."""
+
+    def refuse(answer: str) -> CorefAdaptError:
+        return CorefAdaptError(
+            f"{document.name}: {method} predicted {answer}; `predict` must return one label per "
+            "mention, in their order, and the same label for the mentions of one chain"
         )
+
+    if isinstance(predicted, Mapping | Set | str | bytes) or not isinstance(predicted, Iterable):
+        raise refuse(f"a {type(predicted).__name__}")
+    labels = [_plain(label) for label in _plain(predicted)]
+    if len(labels) != len(document.mentions):
+        raise refuse(f"{len(labels)} labels for {len(document.mentions)} mentions")
+    for label in labels:
+        if not _is_label(label):
+            raise refuse(f"the label {label!r:.40}")
     return np.array(renumber(labels), np.int32)
+
+
+def _plain(value: Any) -> Any:
+    """A tensor's numbers compare by identity, and so would each be a chain."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _is_label(value: object) -> bool:
+    """Not a chance, a list of mentions, or what may stand for "in no chain"."""
+    if isinstance(value, float):
+        return value.is_integer()
+    return value is not None and isinstance(value, Hashable)
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ from corefadapt.resolvers.protocol import Resolver
 
 # The module, the class and its options.
 METHODS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "recommended": ("ranker.recommended", "Recommended", {}),
-    "ranker": ("ranker.resolver", "Ranker", {}),
+    "recommended": ("ranker.resolver", "Ranker", {}),
+    "ranker": ("ranker.resolver", "Ranker", {"union": True}),
     "neural": ("network.resolver", "Neural", {}),
     "adaptive": ("yang2012.adaptive", "AdaptiveEnsemble", {}),
     "grand-ensemble": ("yang2012.adaptive", "AdaptiveEnsemble", {"distance": "euclidean"}),
     "closest-first": ("yang2012.tuned", "TunedMentionPair", {"decoder": "closest-first"}),
     "best-first": ("yang2012.tuned", "TunedMentionPair", {"decoder": "best-first"}),
 }
-_RANKERS = ("recommended", "ranker")
+_WITH_ENCODER = ("recommended", "ranker", "neural")
 
 
 def resolver_class(method: str) -> Any:
@@ -52,12 +52,6 @@ def new_resolver(method: str | Resolver, encoder: str | os.PathLike[str] | None 
     kind, options = resolver_class(method), METHODS[method][2]
     if encoder is None:
         return kind(**options)
-    if method == "neural":
-        return kind(encoder=os.fspath(encoder))
-    if method not in _RANKERS:
-        raise CorefAdaptError(
-            f"{method} cannot use an encoder; choose {', '.join(_RANKERS)} or neural"
-        )
-    from corefadapt.resolvers.network.encoder.vectors import open_encoder
-
-    return kind(**options | {"encoder": open_encoder(encoder)})
+    if method not in _WITH_ENCODER:
+        raise CorefAdaptError(f"{method} cannot use an encoder; choose {', '.join(_WITH_ENCODER)}")
+    return kind(**options, encoder=os.fspath(encoder))

@@ -294,13 +294,14 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 def _restore(state: dict[str, Any]) -> Model:
     if state["method"] not in METHODS:
         raise model_file.UnknownContent(f"the method {state['method']!r}")
+    state = model_file.upgrade(state)
     resolver = resolver_class(state["method"]).from_state(state["resolver"])
-    model = Model(state["method"], resolver).with_guidelines(**state.get("guidelines", {}))
+    model = Model(state["method"], resolver).with_guidelines(**state["guidelines"])
     if isinstance(resolver, FindsMentions):
         return model
     from corefadapt.resolvers.mentions.detect import MentionDetector
 
-    linker = state.get("linker") and resolver_class("ranker").from_state(state["linker"])
+    linker = state["linker"] and resolver_class("ranker").from_state(state["linker"])
     return replace(model, _detector=MentionDetector.from_state(state["detector"]), _linker=linker)
 
 

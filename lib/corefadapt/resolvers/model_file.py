@@ -93,6 +93,19 @@ def read_state(path: str | os.PathLike[str], restore: Callable[[dict[str, Any]],
     )
 
 
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """The state of an earlier version's file, with what it lacks set as that version behaved."""
+    resolver, detector = state["resolver"], state["detector"]
+    if state["method"] == "neural":
+        resolver = {"entity_types": (), "reach": 600, "follows_speakers": False} | resolver
+    elif state["method"] in ("recommended", "ranker"):
+        resolver = {"encoder": None} | resolver
+    if detector:
+        threshold = 0.4 if detector["keeps_singletons"] else 0.3
+        detector = {"threshold": threshold, "earlier": None} | detector
+    return {"linker": None, "guidelines": {}} | state | {"resolver": resolver, "detector": detector}
+
+
 def _with_arrays(value: Any, archive: zipfile.ZipFile) -> Any:
     if isinstance(value, list):
         return [_with_arrays(item, archive) for item in value]

@@ -57,9 +57,7 @@ class Component:
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
         from corefadapt.resolvers.model import load_model
 
-        # A pipeline that an earlier release stored has only the model's name.
-        if Path(path, _FILE).exists():
-            self._loaded = load_model(Path(path, _FILE)).with_guidelines(**self.stated)
+        self._loaded = load_model(Path(path, _FILE)).with_guidelines(**self.stated)
         return self
 
     def _chains(self, doc: Doc) -> list[list[Span]]:

@@ -14,7 +14,7 @@ from scipy.special import erf, softmax
 
 from corefadapt import CorefAdaptError, load_model, metrics, train
 from corefadapt.data.document import Corpus
-from corefadapt.lab import SharedRanker, evaluate, leave_one_domain_out, start
+from corefadapt.lab import Ranker, evaluate, leave_one_domain_out, start
 from corefadapt.resolvers.network.encoder import source, vectors
 from corefadapt.resolvers.network.encoder.convert import convert
 from corefadapt.resolvers.network.encoder.network import Network, as_written, windows
@@ -163,9 +163,9 @@ def test_the_command_explains_an_encoder_that_it_cannot_use(options, message, tm
 
 def test_without_the_extra_only_the_books_default_encoder_is_passed_over(monkeypatch):
     monkeypatch.setattr(source, "PACKAGES", ("not_installed",))
-    assert start("sample", "full").encoder("") is None
+    assert start("sample", "full").encoder(source.SUGGESTED) is None
     with pytest.raises(CorefAdaptError, match=r"needs not_installed.*\[encoder\]"):
-        start("sample").encoder(str(TINY))
+        start("sample").use(encoder=str(TINY))
 
 
 def test_the_study_scores_the_model_that_train_builds(sample, monkeypatch):
@@ -173,7 +173,7 @@ def test_the_study_scores_the_model_that_train_builds(sample, monkeypatch):
     domains = sample.by_domain()
     small = Corpus("small", (*domains["fiction"][:2], *domains["news"][:2]))
     runs = evaluate(
-        {"recommended+encoder": SharedRanker(vectors.open_encoder(TINY))},
+        {"recommended+encoder": Ranker(vectors.open_encoder(TINY))},
         leave_one_domain_out(small, 1),
     )
     labelled, (tested,) = adaptation_split(domains["news"][:2], 0, 1)

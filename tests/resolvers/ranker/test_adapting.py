@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from corefadapt import metrics
-from corefadapt.resolvers.ranker import baselines, recommended
+from corefadapt.resolvers.ranker import baselines, resolver
+from corefadapt.resolvers.ranker.baselines import light_screen
 from corefadapt.resolvers.ranker.continued import continue_model
 from corefadapt.resolvers.ranker.model import RankingModel
-from corefadapt.resolvers.ranker.recommended import Recommended, should_pool
-from corefadapt.resolvers.ranker.resolver import examples_of
-from corefadapt.resolvers.ranker.shared import SharedRanker, light_screen
+from corefadapt.resolvers.ranker.resolver import Ranker, examples_of, should_pool
+from corefadapt.runtime import scope
 from support.scoring import compare_corpora
 
 
@@ -66,11 +66,12 @@ def test_only_a_small_target_beside_large_sources_is_left_to_the_end(
 
 @pytest.mark.parametrize("fewest", [0, 3000])
 def test_the_study_builds_the_model_that_users_get(sample, monkeypatch, fewest):
-    monkeypatch.setattr(recommended, "_FEWEST_SOURCE_MENTIONS", fewest)
+    monkeypatch.setattr(resolver, "_FEWEST_SOURCE_MENTIONS", fewest)
     sources, test = sample[:3], sample[21]
     target = [replace(sample[20], mentions=sample[20].mentions[:9], labels=sample[20].labels[:9])]
-    studied = SharedRanker().fit(sources, target).model
+    with scope.opened({}):
+        studied = Ranker().fit(sources, target).model
     assert np.array_equal(
         studied.links(examples_of([test])[0].encoding).probability,
-        Recommended().fit(sources, target).link_scores(test).probability,
+        Ranker().fit(sources, target).link_scores(test).probability,
     )

@@ -165,8 +165,8 @@ class MentionDetector:
         detector.keeps_singletons = bool(state["keeps_singletons"])
         detector._prior = float(state["prior"])
         detector._tables = list(state["tables"])
-        detector._threshold = state.get("threshold", _THRESHOLD[detector.keeps_singletons])
-        detector._earlier = state.get("earlier") and cls.from_state(state["earlier"])
+        detector._threshold = state["threshold"]
+        detector._earlier = state["earlier"] and cls.from_state(state["earlier"])
         try:
             detector._booster = lightgbm.Booster(model_str=state["trees"])
         except lightgbm.basic.LightGBMError as error:

@@ -18,10 +18,12 @@ from corefadapt.resolvers.network.decode import entities
 from corefadapt.resolvers.network.encoder import source
 from corefadapt.resolvers.network.encoder.vectors import Checkpoint
 from corefadapt.resolvers.network.snippets import WORDS_FOR_A_SNIPPET, snippets
+from corefadapt.runtime import scope
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.progress import track
+from corefadapt.runtime.sharing import shared
 
 if TYPE_CHECKING:
     from corefadapt.resolvers.network.inputs import Words
@@ -34,8 +36,6 @@ _RATE, _WORDS_A_STEP = 2e-3, 1200
 _WORDS_A_NEW_SNIPPET = 60
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
-# How the networks in model file 2 behave.
-_EARLIER: dict[str, Any] = {"entity_types": (), "reach": 600, "follows_speakers": False}
 _FIRST_PROCESS = os.getpid()
 
 
@@ -151,7 +151,6 @@ class Neural:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        state = _EARLIER | state
         resolver = cls(**{own.name: state[own.name] for own in fields(cls) if own.init})
         resolver.keeps_singletons = bool(state["keeps_singletons"])
         resolver.entity_types = tuple(state["entity_types"])
@@ -185,10 +184,15 @@ class Neural:
         return network.eval()
 
     def _words(self, text: Text) -> "Words":
-        from corefadapt.resolvers.network.inputs import words_of
+        """The encoder is most of the time, so a study keeps each text's vectors in the cache."""
+        import torch
+
+        from corefadapt.resolvers.network.inputs import Words
 
         assert self._checkpoint
-        return words_of(text, self._checkpoint.network(job_count()).word_vectors(text.words))
+        asked = self._checkpoint, text
+        columns = shared(_word_columns, *asked) if scope.is_open() else _word_columns(*asked)
+        return Words(*map(torch.from_numpy, columns))
 
     def _examples(self, documents: Sequence[Document]) -> list["Example"]:
         from corefadapt.resolvers.network.training import Example
@@ -223,6 +227,13 @@ class Neural:
                 judged = self._read(document.text).judge(document.mentions, self._reach)
             self._judgement = (document.text, document.mentions), judged
         return judged
+
+
+def _word_columns(checkpoint: Checkpoint, text: Text) -> list[np.ndarray]:
+    from corefadapt.resolvers.network.inputs import words_of
+
+    vectors = checkpoint.network(job_count()).word_vectors(text.words)
+    return [column.numpy() for column in words_of(text, vectors)]
 
 
 def _types_of(documents: Sequence[Document]) -> tuple[str, ...]:

@@ -1,13 +1,18 @@
 """The usual baselines of domain adaptation, each as a change to the training set."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from corefadapt.resolvers.ranker.screen import Example
+from corefadapt.data.document import Document
+from corefadapt.errors import check_choice
+from corefadapt.resolvers.ranker.continued import continue_screen
+from corefadapt.resolvers.ranker.model import RankingModel
+from corefadapt.resolvers.ranker.resolver import Ranker, examples_of
+from corefadapt.resolvers.ranker.screen import Example, Screen, train_screen
 from corefadapt.resolvers.uryupina2012.maxent import logistic_regression
 from corefadapt.runtime.arrays import FloatArray
 
@@ -77,3 +82,31 @@ TRAINING_SETS: dict[str, Callable[[Examples, Examples], list[Example]]] = {
     "augmented": augmented,
     "importance-weighted": importance_weighted,
 }
+BASELINES = ("source-only", *TRAINING_SETS, "continued")
+_LIGHT_EPOCHS, _LIGHT_WIDTH = 2, 32
+
+
+@dataclass(frozen=True)
+class LightRanker:
+    """One narrow screen without trees, cheap enough to train afresh for each of `BASELINES`."""
+
+    baseline: str = "union"
+    seed: int | None = None
+
+    def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Ranker:
+        check_choice("baseline", self.baseline, BASELINES)
+        old, new, seed = examples_of(sources), examples_of(target), self.seed or 0
+        # Target documents without mentions leave nothing to learn from.
+        if new and self.baseline in TRAINING_SETS:
+            screen = light_screen(TRAINING_SETS[self.baseline](old, new), seed)
+        else:
+            screen = light_screen(old, seed)
+        if self.baseline == "continued":
+            screen = continue_screen(screen, new, seed)
+        return Ranker(model=RankingModel((screen,)))
+
+
+def light_screen(examples: Sequence[Example], seed: int = 0) -> Screen:
+    screen = train_screen(examples, seed, _LIGHT_EPOCHS, _LIGHT_WIDTH)
+    # An augmented training set ends with the target's documents.
+    return screen.for_copy(examples[-1].copy)

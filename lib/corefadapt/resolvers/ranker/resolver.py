@@ -2,78 +2,73 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from threading import Lock
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
-from weakref import WeakKeyDictionary
 
-from corefadapt.data.document import Document, Mention, Text
+from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError
-from corefadapt.resolvers.network.encoder.vectors import Encoder
+from corefadapt.resolvers.fitting import spans_key
+from corefadapt.resolvers.network.encoder.vectors import Encoder, open_encoder, unload
 from corefadapt.resolvers.ranker.continued import continue_model
 from corefadapt.resolvers.ranker.decode import NO_LINKS, Links
 from corefadapt.resolvers.ranker.features.encoding import Encoding, encode
 from corefadapt.resolvers.ranker.model import RankingModel, train_model
 from corefadapt.resolvers.ranker.screen import Example
+from corefadapt.runtime import scope
 from corefadapt.runtime.arrays import IntArray
 from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.progress import track
+from corefadapt.runtime.sharing import shared, shared_all
 
-ROUNDS = 250
 _FEWEST_TO_REPORT = 100
-# A study puts the same few documents to one ranker after another. Long ones are too large to keep,
-# and an encoding goes when its text does.
-_TEXTS_REMEMBERED, _MENTIONS_REMEMBERED, _MOST_IN_ONE = 300, 12_000, 800
-_REMEMBERED: WeakKeyDictionary[Text, dict[tuple[Mention, ...], Encoding]] = WeakKeyDictionary()
-_REMEMBERING = Lock()
+_FEWEST_SOURCE_MENTIONS, _LARGEST_TARGET_SHARE = 3000, 0.25
+_POOLED_SOURCE_WEIGHT = 0.5
 
 
-def in_training_order(documents: Iterable[Document]) -> list[Document]:
-    """The documents that have mentions, in an order that file order does not change."""
-    return sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
-
-
-def examples_of(documents: Iterable[Document], encoder: Encoder | None = None) -> list[Example]:
-    documents = ordered = in_training_order(documents)
-    if encoder or len(ordered) >= _FEWEST_TO_REPORT:
-        documents = track(ordered, "Describing documents", len(ordered))
-    return [Example.of(_encode(d, encoder), d.labels) for d in documents]
-
-
-def _encode(document: Document, encoder: Encoder | None) -> Encoding:
-    text, mentions = document.text, document.mentions
-    if encoder or len(mentions) > _MOST_IN_ONE:
-        return encode(text, mentions, encoder, job_count() if encoder else 1)
-    with _REMEMBERING:
-        known = _REMEMBERED[text] = _REMEMBERED.pop(text, {})
-        if mentions not in known:
-            known[mentions] = encode(text, mentions)
-        while len(_REMEMBERED) > _TEXTS_REMEMBERED or _mentions_remembered() > _MENTIONS_REMEMBERED:
-            _REMEMBERED.pop(next(iter(_REMEMBERED), text), None)
-        return known[mentions]
-
-
-def _mentions_remembered() -> int:
-    return sum(len(mentions) for known in _REMEMBERED.values() for mentions in known)
-
-
+@dataclass(eq=False)
 class Ranker:
     """A small network shortlists antecedents, and LightGBM reranks them with entity features.
 
-    It trains on the union of the source and target documents. `rounds` is the number of trees.
-    With an `encoder`, the network also sees each mention's pretrained vector.
+    It learns from the sources, and then a little more from the target. If the sources are small,
+    or the target is large beside them, it learns from both at once. Under `evaluate`, tasks share
+    their documents' features and their source models.
+
+    encoder: a pretrained RoBERTa, or its name. The network then sees each mention's vector too.
+    trees: whether to keep the trees, or only the screens that they correct.
+    union: whether always to learn from all documents at once, and from each alike.
+    rounds: the number of trees.
     """
 
-    def __init__(self, rounds: int = ROUNDS, seed: int = 0, encoder: Encoder | None = None) -> None:
-        if rounds < 0 or seed < 0:
-            raise CorefAdaptError(f"rounds is {rounds} and seed is {seed}; neither may be negative")
-        self.rounds = rounds
-        self.seed = seed
-        self.encoder = encoder
-        self.model: RankingModel | None = None
+    encoder: Any = None
+    trees: bool = True
+    union: bool = False
+    rounds: int = 250
+    seed: int = 0
+    model: RankingModel | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.rounds < 0 or self.seed < 0:
+            raise CorefAdaptError(f"rounds is {self.rounds} and seed {self.seed}; give 0 or more")
+
+    @property
+    def versioned_as(self) -> tuple[str, ...]:
+        return ("encoder",) if self.encoder else ()
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
-        examples = examples_of([*sources, *target], self.encoder)
-        self.model = train_model(examples, self.rounds, self.seed)
+        if isinstance(self.encoder, str):
+            self.encoder = open_encoder(self.encoder)
+        if self.union:
+            sources, target = [*sources, *target], []
+        new = examples_of(target, self.encoder)
+        if should_pool(sources, target):
+            old = examples_of(sources, self.encoder)
+            lighter = [replace(example, weight=_POOLED_SOURCE_WEIGHT) for example in old]
+            model = train_model([*lighter, *new], self.rounds, self.seed)
+        else:
+            asked = _in_training_order(sources), self.encoder, self.rounds, self.seed
+            trained = shared(_train, *asked) if scope.is_open() else _train(*asked)
+            model = continue_model(trained, new, self.seed)
+        self.model = model if self.trees else RankingModel(model.screens)
         return self
 
     def adapt(self, labelled: Sequence[Document]) -> Self:
@@ -87,7 +82,7 @@ class Ranker:
         model = self._fitted()
         if not document.mentions:
             return NO_LINKS
-        return model.links(_encode(document, self.encoder))
+        return model.links(_encodings([document], self.encoder)[0])
 
     def predict(self, document: Document) -> IntArray:
         """One chain label per mention."""
@@ -103,13 +98,45 @@ class Ranker:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        ranker = cls(
-            state["rounds"], state["seed"], state.get("encoder") and Encoder(**state["encoder"])
-        )
-        ranker.model = RankingModel.from_state(state["model"])
-        return ranker
+        encoder = state["encoder"] and Encoder(**state["encoder"])
+        model = RankingModel.from_state(state["model"])
+        return cls(encoder, rounds=state["rounds"], seed=state["seed"], model=model)
 
     def _fitted(self) -> RankingModel:
         if self.model is None:
             raise CorefAdaptError("this ranker is not trained; call fit first")
         return self.model
+
+
+def should_pool(sources: Sequence[Document], target: Sequence[Document]) -> bool:
+    """Whether the target is too large a part of the data to be left until the end."""
+    old, new = (sum(len(document.mentions) for document in side) for side in (sources, target))
+    return new > 0 and (old < _FEWEST_SOURCE_MENTIONS or new > _LARGEST_TARGET_SHARE * old)
+
+
+def examples_of(documents: Iterable[Document], encoder: Encoder | None = None) -> list[Example]:
+    usable = _in_training_order(documents)
+    pairs = zip(_encodings(usable, encoder), usable, strict=True)
+    return [Example.of(encoding, document.labels) for encoding, document in pairs]
+
+
+def _in_training_order(documents: Iterable[Document]) -> list[Document]:
+    """The documents that have mentions, in an order that file order does not change."""
+    return sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
+
+
+def _encodings(documents: Sequence[Document], encoder: Encoder | None) -> list[Encoding]:
+    if scope.is_open():
+        keys = [(spans_key(document), encoder) for document in documents]
+        return shared_all(encode, [(d.text, d.mentions, encoder) for d in documents], keys)
+    is_slow = len(documents) > (1 if encoder else _FEWEST_TO_REPORT)
+    each = track(documents, "Describing documents", len(documents)) if is_slow else documents
+    return [encode(d.text, d.mentions, encoder, job_count() if encoder else 1) for d in each]
+
+
+def _train(
+    sources: list[Document], encoder: Encoder | None, rounds: int, seed: int
+) -> RankingModel:
+    examples = examples_of(sources, encoder)
+    unload()  # The encoder's work is done, and training needs the memory.
+    return train_model(examples, rounds, seed)

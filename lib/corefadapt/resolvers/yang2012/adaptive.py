@@ -49,8 +49,8 @@ class AdaptiveEnsemble:
     the name of the target's group.
     """
 
-    # It has only what `predict` needs, so the cache keeps the parts of a fit instead.
-    state_is_partial = True
+    # A fit refers to all its documents, so the cache keeps its parts instead.
+    holds_documents = True
 
     def __init__(
         self,

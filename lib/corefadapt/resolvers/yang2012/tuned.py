@@ -94,8 +94,8 @@ class TunedMentionPair:
     It does not adapt: source and target documents are pooled.
     """
 
-    # It has only what `predict` needs, so the cache keeps the parts of a fit instead.
-    state_is_partial = True
+    # A fit refers to all its documents, so the cache keeps its parts instead.
+    holds_documents = True
 
     def __init__(
         self,
