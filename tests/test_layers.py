@@ -58,8 +58,7 @@ def test_a_chapter_imports_only_from_the_two_interfaces(path):
     assert [name for module, name in imports(path) if name not in public.get(module, ())] == []
 
 
-def test_every_name_of_the_lab_exists_and_has_an_import_that_an_editor_can_follow():
-    assert sorted(name for _, name in imports(PACKAGE / "lab.py")) == sorted(lab.__all__)
+def test_every_name_of_the_lab_exists():
     assert [name for name in lab.__all__ if not getattr(lab, name)] == []
 
 

@@ -12,7 +12,6 @@ from corefadapt.report.papers import paper_table
 from corefadapt.study import uryupina_claims, yang_claims
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast, joint_contrasts
-from corefadapt.study.transfer import distance_correlation
 from support.runs import row
 
 KEY = [0, 0, 0]
@@ -56,9 +55,9 @@ def test_the_verdicts_follow_the_runs():
 
 
 def runs_of(*results, **columns):
-    """Each result has the same counts on four documents."""
+    """Each result has the same counts on six documents."""
     rows = [
-        row(Document(f"d{n}", "a", Text(())), c, **where) for where, c in results for n in range(4)
+        row(Document(f"d{n}", "a", Text(())), c, **where) for where, c in results for n in range(6)
     ]
     return pd.DataFrame(rows).assign(corpus="made", seed=0, **columns)
 
@@ -137,11 +136,3 @@ def test_a_sentence_says_no_more_than_the_interval():
     assert "is worse than" in sentence(-0.2, -0.01)
     assert "cannot be told apart" in sentence(-0.01, 0.2)
     assert "too few documents" in sentence(np.nan, np.nan)
-
-
-def test_scores_that_fall_with_distance_have_a_correlation_of_minus_one():
-    places = np.array([0, 1, 3, 7, 15, 31, 63])
-    between = pd.DataFrame(abs(places[:, None] - places))
-    rho, p_value = distance_correlation(1 - between / 100, between)
-    assert rho == approx(-1)
-    assert p_value < 0.01

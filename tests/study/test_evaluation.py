@@ -15,7 +15,7 @@ from corefadapt.lab import (
     HeadMatch,
     MentionPair,
     Oracle,
-    SharedRanker,
+    Ranker,
     Singletons,
     SourceOnly,
     TargetOnly,
@@ -171,7 +171,7 @@ def test_a_scikit_learn_classifier_learns_from_an_extra_feature(task):
 
 
 @pytest.mark.parametrize(
-    ("name", "method"), [("adaptive", AdaptiveEnsemble()), ("recommended", SharedRanker())]
+    ("name", "method"), [("adaptive", AdaptiveEnsemble()), ("recommended", Ranker())]
 )
 def test_the_book_and_train_run_the_same_method(task, name, method):
     model, fitted = train(task.sources[::-1], task.labelled[::-1], method=name), task.fit(method)

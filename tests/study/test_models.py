@@ -8,7 +8,6 @@ from corefadapt.lab import (
     Continued,
     Singletons,
     combined,
-    without_singletons,
 )
 from corefadapt.resolvers.network.resolver import Neural
 from corefadapt.runtime import sharing
@@ -17,7 +16,7 @@ from corefadapt.runtime.resources import ROOT
 
 @pytest.fixture(scope="module")
 def parts(sample):
-    return sample[:4], [without_singletons(d) for d in sample[20:23]], sample[23]
+    return sample[:4], [d.without_singletons() for d in sample[20:23]], sample[23]
 
 
 def test_the_book_continues_a_model_as_the_commands_do(parts):
@@ -70,7 +69,6 @@ def test_a_network_comes_back_from_the_cache_as_it_went_in(parts, tmp_path, monk
     continued = Continued("neural", str(path))
     computed = continued.fit(sources, target[:1])
     monkeypatch.setattr(sharing, "_small", sharing.Recent(10**8))
-    monkeypatch.setattr(sharing, "_stateless", sharing.Recent(10**8))
     monkeypatch.setattr(Neural, "adapt", lambda *_, **__: pytest.fail("it was adapted again"))
     restored = continued.fit(sources, target[:1])
     assert computed.links(test, "gold") == restored.links(test, "gold") == expected != []

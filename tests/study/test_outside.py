@@ -58,6 +58,25 @@ def test_right_answers_score_full_marks_and_an_edit_is_noticed(task, tmp_path, f
     assert results.mean_scores(scored(folder, task), "muc").item() == 0
 
 
+def test_a_compressed_answer_is_read_and_a_backup_is_not(task, answers):
+    (backup,) = answers.iterdir()
+    write(task.test, f"{backup}.gz")
+    with pytest.raises(CorefAdaptError, match="answer the same task; keep one"):
+        scored(answers, task)
+    shutil.copy(backup, f"{backup}.bak")
+    backup.rename(f"{backup}~")
+    assert results.mean_scores(scored(answers, task), "conll").item() == 1
+
+
+def test_two_folders_of_one_name_are_two_systems(task, answers, tmp_path):
+    write(task.test, tmp_path / "v2" / "system" / "all.jsonl")
+    run = start("sample")
+    run.use(methods=f"{answers},{tmp_path / 'v2' / 'system'}")
+    runs = evaluate({"system": Singletons()}, [task])
+    scores = results.mean_scores(run.with_yours(runs, [task]), "muc")
+    assert scores.to_dict() == {"system": 0, "system**": 0, "system*": 1}
+
+
 def test_a_given_mention_that_is_left_out_stays_alone(task, answers):
     expected = scored(answers, task)[list(COUNT_NAMES)]
     write([d.with_mentions(d.mentions[:1]) for d in task.test], next(answers.iterdir()))

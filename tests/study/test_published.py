@@ -14,7 +14,7 @@ from corefadapt.lab import (
     AdaptiveEnsemble,
     Continued,
     HeadMatch,
-    SharedRanker,
+    Ranker,
     Task,
     Training,
     ensure_syntax,
@@ -37,6 +37,7 @@ TASK = Task([OTHER], [], [STORY])
 @dataclass
 class Deal:
     chains: int = 2
+    version = 1
 
     def fit(self, sources, target):
         pass
@@ -51,6 +52,9 @@ def dealing(task, chains=2):
 
 def lengths(task):
     return [{"name": d.name, "mentions": len(d.mentions)} for d in task.test]
+
+
+dealing.version = lengths.version = 1
 
 
 def defined(source):
@@ -120,7 +124,8 @@ def test_another_setting_seed_or_document_is_a_miss(stored, reopen, method, task
     assert (len(reading.reused), len(reading.computed)) == (0, 1)
 
 
-def test_an_edited_class_is_a_miss(stored, reopen, monkeypatch):
+def test_an_edited_class_with_a_raised_version_is_a_miss(stored, reopen, monkeypatch):
+    monkeypatch.setattr(Deal, "version", 2)
     monkeypatch.setattr(Deal, "predict", lambda self, document: [0] * len(document.mentions))
     reopen()
     assert evaluate({"deal": Deal()}, [TASK]).response_entities.tolist() == [1]
@@ -133,7 +138,18 @@ def test_an_edited_notebook_function_is_a_miss(reopen):
         assert evaluate({"x": method}, [TASK]).response_entities.tolist() == [chains]
 
 
-def test_a_name_a_condition_and_entity_types_are_no_part_of_a_key(stored, reopen):
+def test_the_types_that_a_network_would_learn_are_part_of_a_key():
+    typed = replace(TASK, sources=[replace(OTHER, types=("person",) * 2)])
+    assert describe(typed)[0] != describe(TASK)[0]
+
+
+def test_a_bundled_model_counts_by_its_checksum(monkeypatch):
+    before = describe(Continued("neural", "english"))[0]
+    monkeypatch.setattr("corefadapt.study.models.sha256", lambda path: "retrained")
+    assert describe(Continued("neural", "english"))[0] != before
+
+
+def test_a_name_a_condition_and_a_tests_types_are_no_part_of_a_key(stored, reopen):
     reading, typed = reopen(), replace(STORY, types=("person",) * 5)
     runs = evaluate({"renamed": Deal()}, [replace(TASK, test=[typed], conditions={"x": 1})])
     assert (runs.method.item(), runs.x.item(), len(reading.computed)) == ("renamed", 1, 0)
@@ -155,7 +171,7 @@ def test_each_setting_of_a_library_method_has_its_own_key():
     [
         (Deal(), ""),
         (AdaptiveEnsemble(), "pairs ensemble"),
-        (SharedRanker("some/encoder"), "ranker encoder"),
+        (Ranker("some/encoder"), "ranker encoder"),
         (partial(dealing, chains=Continued()), "ranker detector"),
         (partial(dealing, chains=Continued("neural", "english")), "network encoder"),
     ],

@@ -14,6 +14,7 @@ from corefadapt.study.results import (
     contrast_of_gains,
     domain_scores,
     interval,
+    joint_contrasts,
     summarise,
     t_test,
 )
@@ -102,7 +103,7 @@ def test_a_selection_that_mixes_conditions_is_refused():
         ("loss", -0.03, -0.01, "replicated"),
         ("loss", 0.01, 0.03, "not replicated"),
         ("none", -0.005, 0.005, "replicated"),
-        ("none", 0.005, 0.03, "not replicated"),
+        ("none", 0.015, 0.03, "not replicated"),
         ("none", -0.02, 0.02, "inconclusive"),
         ("gain", np.nan, np.nan, "inconclusive"),
     ],
@@ -119,11 +120,12 @@ def test_an_interval_covers_the_draws_of_labelled_text_though_all_documents_agre
         for seed in range(10)
         for method, joined in (("a", 10 + seed), ("b", 10))
     )
-    fixed, drawn = (contrast(own, A, B, "ceafm") for own in (runs, runs.assign(target_words=500)))
+    fixed, drawn = (contrast(runs, A, B, "ceafm", draws=own) for own in (False, True))
+    assert contrast(runs.assign(target_words=500), A, B, "ceafm") == fixed
     assert fixed.high - fixed.low == approx(0)
     error = stats.sem(np.arange(10) / 20)
     assert drawn[2:5] == approx((0.225, 0.225 - 1.96 * error, 0.225 + 1.96 * error), abs=0.01)
-    assert interval(runs.assign(target_words=500), A, "ceafm")[1] == approx(0.5 + drawn.low)
+    assert interval(runs, A, "ceafm", draws=True)[1] == approx(0.5 + drawn.low)
 
 
 def test_one_gain_less_another_is_paired_by_document():
@@ -132,4 +134,17 @@ def test_one_gain_less_another_is_paired_by_document():
         for document in range(8)
         for method, extra in zip("abcd", (6, 0, 3, 1), strict=True)
     )
-    assert contrast_of_gains(runs, "ab", "cd", "ceafm")[:5] == approx((0.3, 0.1, 0.2, 0.2, 0.2))
+    assert contrast_of_gains(runs, "abcd", "ceafm")[:5] == approx((0.3, 0.1, 0.2, 0.2, 0.2))
+
+
+@pytest.mark.parametrize(("documents", "p_value"), [(2, 1 / 2), (5, 1 / 16), (6, 1 / 32)])
+def test_a_few_documents_show_no_more_than_their_all_agreeing_could(documents, p_value):
+    runs = pd.DataFrame(
+        trial("x", str(i), method, 20, i + gain)
+        for i in range(2, 2 + documents)
+        for method, gain in (("a", 5), ("b", 0))
+    )
+    unpaired = pd.DataFrame([trial("x", "only a", "a", 20, 20)])
+    found = contrast(pd.concat([runs, unpaired]), A, B, "ceafm")
+    assert (found.documents, found.p_value, found.low > 0) == (documents, p_value, p_value < 0.05)
+    assert joint_contrasts(runs, {"ceafm": (A, B)})[1].p_value == p_value

@@ -12,11 +12,10 @@ from corefadapt.errors import CorefAdaptError, note
 from corefadapt.metrics import scores
 from corefadapt.metrics.alignment import compare_pairs
 from corefadapt.metrics.pairing import pair_documents
-from corefadapt.metrics.significance import bootstrap_p_value, paired_bootstrap
+from corefadapt.metrics.significance import paired_bootstrap, summarise_bootstrap
 from corefadapt.runtime.arrays import FloatArray
 
 _SINGLE_NUMBERS = ("rand", "conll")
-_FEW_DOCUMENTS = 5
 # OntoGUM's key has no singletons by its guidelines, and one entity in 500 by accident.
 _MOST_STRAYS = 0.02
 
@@ -69,8 +68,6 @@ def compare_systems(
     every = [counts for part in domains.values() for counts in part]
     if not every:
         raise CorefAdaptError("the key has no documents to compare on; give at least one")
-    if any(1 < len(part) < _FEW_DOCUMENTS for part in [every, *domains.values()]):
-        note(f"an interval or p-value from under {_FEW_DOCUMENTS} documents is overconfident")
     by_domain = {domain: _difference(part) for domain, part in domains.items()}
     return {**_difference(every), "domains": by_domain}
 
@@ -96,5 +93,5 @@ def _difference(documents: list[FloatArray]) -> dict[str, float | None]:
     if len(counts) < 2:
         return {"difference": difference, "low": None, "high": None, "p": None}
     resampled = np.subtract(*paired_bootstrap([counts[:, :, None]], "conll").T)
-    low, high = map(float, np.quantile(resampled, [0.025, 0.975]))
-    return {"difference": difference, "low": low, "high": high, "p": bootstrap_p_value(resampled)}
+    low, high, p_value = summarise_bootstrap(resampled, len(counts))
+    return {"difference": difference, "low": low, "high": high, "p": p_value}

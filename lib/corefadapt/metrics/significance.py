@@ -87,7 +87,24 @@ def _times_drawn(sizes: tuple[int, ...], resamples: int, seed: int) -> list[IntA
     return [own.astype(np.uint8) for own in draws]
 
 
-def bootstrap_p_value(differences: FloatArray) -> float:
-    """The two-sided p-value for "no difference" from resampled differences."""
+def least_p_value(documents: int) -> float:
+    """The chance that all the documents favour the same side, if neither side is better."""
+    return min(1.0, 2 * 0.5**documents)
+
+
+def summarise_bootstrap(differences: FloatArray, documents: int) -> tuple[float, float, float]:
+    """The ends of the 95% interval, and the two-sided p-value, from resampled differences.
+
+    Resampling a few documents overstates what they show. Five or fewer cannot rule out zero.
+    """
+    low, high = map(float, np.quantile(differences, [0.025, 0.975]))
     tail = min((differences <= _TIE).sum(), (differences >= -_TIE).sum())
-    return float(min(1.0, 2 * (tail + 1) / (len(differences) + 1)))
+    p_value = float(min(1.0, 2 * (tail + 1) / (len(differences) + 1)))
+    return within_reason(low, high, p_value, least_p_value(documents))
+
+
+def within_reason(low: float, high: float, p: float, least_p: float) -> tuple[float, float, float]:
+    """An interval and a p-value that claim no more than `least_p` allows."""
+    if least_p > 0.05:
+        low, high = min(low, 0.0), max(high, 0.0)
+    return low, high, max(p, least_p)

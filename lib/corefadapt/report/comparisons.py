@@ -51,13 +51,22 @@ def describe(contrast: Contrast, first: str, second: str) -> str:
     return (
         f"{first[:1].upper()}{first[1:]} {relation[direction(contrast)]} {second}: "
         f"{100 * contrast.first:.1f} against {100 * contrast.second:.1f}, a difference of "
-        f"{points(contrast.difference)} (95% interval {span(contrast)})."
+        f"{points(contrast.difference)} (95% interval {span(contrast)}, "
+        f"on {contrast.documents:,} documents)."
     )
 
 
 def change(contrast: Contrast) -> str:
     """A difference with its interval, for use inside a sentence."""
     return f"{points(contrast.difference)} points ({span(contrast)})"
+
+
+def judged(claim: Claim) -> str:
+    """Markdown on a claim's verdict, with the interval that it rests on."""
+    return (
+        f"The paper's claim is **{claim.wording}**: we measure {points(claim.judged.difference)} "
+        f"points, with a wide interval of {span(claim.judged)}."
+    )
 
 
 def meaning(contrast: Contrast, gain: str, unclear: str, loss: str) -> str:
@@ -75,6 +84,7 @@ def contrast_table(contrasts: Mapping[str, Contrast]) -> pd.DataFrame:
             "Difference": points(contrast.difference),
             "95% interval": span(contrast),
             "p (Holm)": p,
+            "Documents": f"{contrast.documents:,}",
         }
         for contrast, p in zip(contrasts.values(), p_values, strict=True)
     ]
@@ -173,8 +183,8 @@ def show_contrasts(
 
 
 def show_beside(
-    runs: pd.DataFrame, methods: Iterable[str], rival: Where, name: str, metric: str
+    runs: pd.DataFrame, methods: Iterable[str], rival: Where, name: str, metric: str, **how: bool
 ) -> None:
     """Plot and tabulate a reader's methods, if there are any, against a rival of this name."""
-    if gaps := {method: results.contrast(runs, method, rival, metric) for method in methods}:
+    if gaps := {own: results.contrast(runs, own, rival, metric, **how) for own in methods}:
         show_contrasts(gaps, f"The added methods against {name}", metric)

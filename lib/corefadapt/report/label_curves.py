@@ -36,7 +36,7 @@ def curves(runs: pd.DataFrame, metric: str = "conll") -> Curves:
     targets = sorted(set(rows["domain"]), key=lambda name: ([*_TITLES, name].index(name), name))
     return {
         name: results.intervals(
-            rows[rows["domain"] == name], ["method", "target_words"], metric
+            rows[rows["domain"] == name], ["method", "target_words"], metric, draws=True
         ).sort_index()
         for name in targets
     }

@@ -48,7 +48,11 @@ def wording(text: Text, mention: Mention) -> str:
         spans = text.offsets[start:end]
         gaps = [" ", *(text.original[one[1] : other[0]] for one, other in pairwise(spans))]
         for gap, span in zip(gaps, spans, strict=True):
-            parts += _EMPHASIS.sub("", gap), MARK_BEFORE_STOP.sub("", text.original[slice(*span)])
+            gap = "" if parts and parts[-1].endswith("-") and "\n" in gap else gap
+            parts += (
+                gap if "`" in gap else _EMPHASIS.sub("", gap),
+                MARK_BEFORE_STOP.sub("", text.original[slice(*span)]),
+            )
     return " ".join("".join(parts).split()) or text.quote(mention)
 
 

@@ -69,13 +69,11 @@ class Claim:
     @property
     def verdict(self) -> str:
         """One of "replicated", "not replicated" and "inconclusive", by `RULE`."""
-        low, gap, high, half = self._towards_claim()
+        low, gap, _, half = self._towards_claim()
         if self.expects != "none":
             holds, fails = low > 0 and gap >= half, self.size.startswith("under")
-        elif self.wide:
+        else:
             holds, fails = self.size.startswith("under"), self.size.startswith("over")
-        else:  # A claim that release 0.1.0 stored keeps its verdict.
-            holds, fails = self.size.startswith("under"), low * high > 0 and abs(gap) > MARGIN
         return "replicated" if holds else "not replicated" if fails else "inconclusive"
 
     @property

@@ -8,8 +8,11 @@ task that such a function gets has no answers in its test documents. Each result
 - the resolver is a fitted one, a `Model`, a function from a document to its labels, or an `Oracle`.
 """
 
+import time
+import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import fields, replace
 from functools import cache, cached_property
@@ -20,13 +23,16 @@ import pandas as pd
 
 from corefadapt import metrics
 from corefadapt.data.document import Document, Mention
-from corefadapt.errors import CorefAdaptError
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.resolvers.fitting import NothingToLearn, as_labels
+from corefadapt.resolvers.model import Model
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.keys import digest
-from corefadapt.study.memo import charged_to, outcomes
+from corefadapt.study.memo import outcomes
 from corefadapt.study.published import Entry
 from corefadapt.study.tasks import Found, Task
+
+_RESOLVER_NAMES = {"neural": "network", "recommended": "ranker"}
 
 
 class Oracle(NamedTuple):
@@ -38,10 +44,23 @@ class Oracle(NamedTuple):
 def evaluate(methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any) -> pd.DataFrame:
     """One row of counts for each result on each test document. `columns` are added to all.
 
-    Each method on each task is cached, and they run on all the cores or on a Dask cluster. Under
-    the published profile, stored results are reused. A `seed` that is None gets the task's.
+    Results are cached, unless they depend on code of your own that has no `version`. They run on
+    all the cores or on a Dask cluster. Under the published profile, stored results are reused. A
+    `seed` that is None gets the task's.
     """
-    tasks = list(tasks)
+    return _rows(methods, list(tasks), columns, described=False)
+
+
+def evaluate_described(
+    methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any
+) -> pd.DataFrame:
+    """`evaluate`, where a fitted method's rows also give its `resolver` and its `finder`."""
+    return _rows(methods, list(tasks), columns, described=True)
+
+
+def _rows(
+    methods: Mapping[str, Any], tasks: list[Task], columns: Mapping[str, Any], described: bool
+) -> pd.DataFrame:
     for name, method in methods.items():
         if isinstance(method, type) or not (hasattr(method, "fit") or callable(method)):
             raise CorefAdaptError(
@@ -53,6 +72,8 @@ def evaluate(methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any) 
         about = {"corpus": "", **task.conditions, **columns}
         about |= {"seed": task.seed, "mentions": "detect" if task.detector else "gold"}
         about.setdefault("singletons", "dropped" if task.drop_singletons else "kept")
+        if described:
+            about |= {"resolver": name, "finder": "own"} | outcome.get("made_by", {})
         for own, positions, values in outcome["results"]:
             for key in map(task.test.__getitem__, positions):
                 where = {"domain": key.domain, "document": key.name, "split": key.split or "none"}
@@ -97,7 +118,7 @@ def _spans(task: Task) -> list[tuple[int, int, int]]:
 def _tabulate(functions: Mapping[str, Any], task: Task) -> list[Entry]:
     found: list[Entry] = [{} for _ in functions]
     for outcome, function in zip(found, functions.values(), strict=True):
-        with charged_to(outcome):
+        with _charged_to(outcome):
             outcome["table"] = pd.DataFrame(function(task)).rename(columns=str).to_dict("list")
     return found
 
@@ -117,54 +138,80 @@ class _Blanked(Task):
         return copy(self._fits[key])
 
 
+class _Result(NamedTuple):
+    """A fitted resolver, its columns, and the blank documents that it is for, by position."""
+
+    columns: dict[str, Any]
+    resolver: Any
+    blanks: dict[int, Document]
+
+
 def _count(methods: Mapping[str, Any], task: Task) -> list[Entry]:
     """For each method, each result's columns, the positions of its documents, and their counts."""
 
     @cache
     def blanked(from_words: bool) -> Task:
-        blanks = (task.from_words() if from_words else task).blank_tests()
         parts: dict[str, Any] = {own.name: getattr(task, own.name) for own in fields(Task)}
-        parts["test"] = blanks
+        parts["test"] = (task.from_words() if from_words else task).blank_tests()
         return _Blanked(**parts)
 
-    def results_of(method: Any) -> Iterator[tuple[Any, Any, Task, Iterable[Document]]]:
-        if hasattr(method, "fit"):
-            fitted = task.fit(method)
-            yield (
-                {},
-                fitted,
-                (given := blanked(bool(task.detector) and finds_mentions(fitted))),
-                given.test,
-            )
-            return
-        given = blanked(False)
-        for called, resolver, *only in method(given):
-            named = {"method": called} if isinstance(called, str) else dict(called)
-            yield named, resolver, given, only[0] if only else given.test
-
-    found: list[Entry] = [{"results": []} for _ in methods]
-    due: list[list[Any]] = [[] for _ in task.test]
-    for outcome, (name, method) in zip(found, methods.items(), strict=True):
-        with charged_to(outcome), suppress(NothingToLearn):
-            for named, resolver, given, documents in list(results_of(method)):
-                wanted, label = {d.name for d in documents}, named.get("method", name)
-                positions = [n for n, key in enumerate(task.test) if key.name in wanted]
-                counts = np.zeros((len(positions), len(metrics.COUNT_NAMES)))
-                outcome["results"] += [[named, positions, counts]] * bool(positions)
-                for position, row in zip(positions, counts, strict=True):
-                    due[position].append((outcome, label, resolver, given.test[position], row))
+    found: dict[str, Entry] = {name: {} for name in methods}
+    results: dict[str, list[_Result]] = {name: [] for name in methods}
+    for name, method in methods.items():
+        with _charged_to(found[name]), suppress(NothingToLearn):
+            if hasattr(method, "fit"):
+                fitted = task.fit(method)
+                blanks = blanked(bool(task.detector) and finds_mentions(fitted)).test
+                results[name] = [_Result({}, fitted, dict(enumerate(blanks)))]
+                found[name]["made_by"] = _made_by(fitted, task)
+            else:
+                results[name] = list(_results_of(method, blanked(False)))
+    counts = defaultdict(list)
     # Document by document, so that the results can share what they compute of each.
-    for key, own in zip(task.test, due, strict=True):
-        for outcome, label, resolver, blank, row in own:
-            with charged_to(outcome):
-                response = _respond(label, resolver, key, blank, bool(task.detector))
-                row[:] = _compare(key, response, task)
-    return found
+    for position, key in enumerate(task.test):
+        for name, own in results.items():
+            with _charged_to(found[name]):
+                for number, result in enumerate(own):
+                    if position in result.blanks:
+                        counts[name, number].append(_score(name, result, position, key, task))
+    for name, own in results.items():
+        found[name]["results"] = [
+            [result.columns, list(result.blanks), np.array(counts[name, number], float)]
+            for number, result in enumerate(own)
+            if result.blanks
+        ]
+    return list(found.values())
+
+
+def _results_of(function: Callable[[Task], Any], task: Task) -> Iterator[_Result]:
+    for name, resolver, *only in function(task):
+        wanted = {document.name for document in (only[0] if only else task.test)}
+        blanks = {n: blank for n, blank in enumerate(task.test) if blank.name in wanted}
+        yield _Result({"method": name} if isinstance(name, str) else dict(name), resolver, blanks)
+
+
+def _made_by(fitted: object, task: Task) -> dict[str, str]:
+    about = {"finder": "the task's" if task.detector and not finds_mentions(fitted) else "own"}
+    if isinstance(fitted, Model):
+        about["resolver"] = _RESOLVER_NAMES.get(fitted.method, fitted.method)
+    return about
+
+
+@contextmanager
+def _charged_to(outcome: Entry) -> Iterator[None]:
+    """Add the block's time and notes to an outcome, so that a cached one repeats the notes."""
+    started = time.perf_counter()
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", CorefAdaptWarning)
+        yield
+    notes = [str(each.message) for each in raised if each.category is CorefAdaptWarning]
+    outcome["notes"] = list(dict.fromkeys([*outcome.get("notes", ()), *notes]))
+    outcome["seconds"] = round(outcome.get("seconds", 0) + time.perf_counter() - started, 4)
 
 
 def finds_mentions(resolver: object) -> bool:
     """Whether this is a `Model`, or a resolver that finds its own mentions as one does."""
-    return hasattr(resolver, "detect") or type(resolver).__module__ == "corefadapt.resolvers.model"
+    return hasattr(resolver, "detect") or isinstance(resolver, Model)
 
 
 def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: bool) -> Document:
@@ -172,9 +219,11 @@ def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: b
         return replace(resolver, text=blank.text)
     if not blank.mentions and not (detect and finds_mentions(resolver)):
         return blank
+    if not (isinstance(resolver, Model) or hasattr(resolver, "predict") or callable(resolver)):
+        raise CorefAdaptError(
+            f"{name} cannot predict; give it `predict`, or have `fit` return a Model"
+        )
     if finds_mentions(resolver):
-        from corefadapt.resolvers.model import Model
-
         model = resolver if isinstance(resolver, Model) else Model(name, resolver)
         return model.resolve(blank, "detect" if detect else "gold", any_language=True)
     if isinstance(resolver, Oracle):
@@ -184,7 +233,9 @@ def _respond(name: str, resolver: Any, key: Document, blank: Document, detect: b
     return replace(blank, labels=tuple(as_labels(predicted, blank, name).tolist()))
 
 
-def _compare(key: Document, response: Document, task: Task) -> FloatArray:
+def _score(name: str, result: _Result, position: int, key: Document, task: Task) -> FloatArray:
+    name, blank = result.columns.get("method", name), result.blanks[position]
+    response = _respond(name, result.resolver, key, blank, bool(task.detector))
     if not task.detector and not task.drop_singletons and response.mentions == key.mentions:
         return metrics.count(key.labels, response.labels)
     return metrics.compare(key, response, task.match, task.drop_singletons)

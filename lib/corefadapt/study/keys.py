@@ -42,15 +42,18 @@ class _Asking(Reader):
             heads = [
                 sorted(map(ascii, d.heads.values())) for d in value.test if value.match != "exact"
             ]
-            return documents, value.seed, value.detector, value.match, value.drop_singletons, heads
+            scoring = value.match, value.drop_singletons, heads
+            # A network learns them too.
+            types = [_types_key(d) for d in (*value.sources, *value.labelled)]
+            return documents, _digest(types), value.seed, value.detector, scoring
         if isinstance(value, tuple):
             return list(value)
         names = [field.name for field in fields(value)] if is_dataclass(value) else vars(value)
-        settings = ((name, getattr(value, name)) for name in sorted(names))
+        settings = ((name, getattr(value, name, None)) for name in sorted({*names, "checksum"}))
         # A new option that is empty by default then leaves every key as it was.
         return [(name, setting) for name, setting in settings if not _is_empty(setting)]
 
-    def installed(self, value: Any, module: str, name: str) -> object:
+    def known(self, value: Any, module: str, name: str) -> object:
         self.families |= families_of(value, module)
         made = isinstance(value, FunctionType) and "<" in name
         return module.partition(".")[0], value.__name__, closed_over(value) if made else None
@@ -68,6 +71,12 @@ def _document_key(document: Document) -> str:
         answers = document.labels, document.minimal_spans, document.optional
         vars(document)["_key"] = _digest(about, spans, answers)
     return vars(document)["_key"]
+
+
+def _types_key(document: Document) -> str:
+    if "_types_key" not in vars(document):
+        vars(document)["_types_key"] = _digest(document.types)
+    return vars(document)["_types_key"]
 
 
 def _text_key(text: Text) -> str:

@@ -9,10 +9,7 @@ from corefadapt.data.document import Document
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.resolvers.fitting import by_name, fit_shared
 from corefadapt.resolvers.model import Model, load_model, model_path, train
-from corefadapt.resolvers.network.resolver import Neural
-from corefadapt.resolvers.network.shared import SharedNeural
 from corefadapt.runtime.files import sha256
-from corefadapt.runtime.keys import digest
 
 
 @dataclass(frozen=True)
@@ -38,16 +35,19 @@ class Continued:
         return ("detector", "ranker") if ranks else ("detector", "pairs", "ensemble")
 
     @property
+    def checksum(self) -> str:
+        """It is part of every key, so that a model which is trained again is noticed."""
+        return (self.stored and sha256(model_path(self.stored))) or ""
+
+    @property
     def fingerprint(self) -> str:
-        """The local cache must notice a model file that has been trained again."""
-        return digest((vars(self), self.stored and sha256(model_path(self.stored))))
+        return repr((self, self.checksum))
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Model:
         sources, target = _finished(sources), _finished(target)
         if not sources:
             return fit_shared(_Start(self.method), by_name(target))
-        checksum = self.stored and sha256(model_path(self.stored))
-        start = _Start(self.method, self.stored, checksum or "")
+        start = _Start(self.method, self.stored, self.checksum)
         if not target:
             return fit_shared(start, sources)
         # The ranker is left with its first linker, so it need not be adapted again.
@@ -69,12 +69,7 @@ class _Start:
     checksum: str = ""
 
     def fit(self, sources: Sequence[Document], target: object) -> Model:
-        if not self.stored:
-            return train(sources, method=SharedNeural() if self.method == "neural" else self.method)
-        model = load_model(self.stored)
-        if isinstance(model._resolver, Neural):
-            return replace(model, _resolver=SharedNeural.from_state(model._resolver.to_state()))
-        return model
+        return load_model(self.stored) if self.stored else train(sources, method=self.method)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from corefadapt.data import formats
 from corefadapt.data.document import Document, Text
+from corefadapt.data.formats.detection import is_stray
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import sha256
 from corefadapt.study.keys import describe
@@ -37,8 +38,8 @@ def task_name(task: Task) -> str:
     return f"{target[:40]}-seed{task.seed}-{describe(given)[0][:8]}"
 
 
-def export(tasks: Iterable[Task], folder: Path) -> int:
-    """Write each task's documents and tasks.csv, which lists them. Return the number of tasks."""
+def export(tasks: Iterable[Task], folder: Path) -> None:
+    """Write each task's documents, and tasks.csv, which lists them."""
     rows = {}
     for task in tasks:
         name = task_name(task)
@@ -53,7 +54,6 @@ def export(tasks: Iterable[Task], folder: Path) -> int:
             if file and not (folder / file).exists():
                 formats.write(map(_plain, documents), folder / file)
     pd.DataFrame.from_dict(rows, orient="index").to_csv(folder / "tasks.csv", index_label="task")
-    return len(rows)
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,13 @@ class Predictions:
 
     @classmethod
     def of(cls, folder: Path) -> "Predictions":
-        files = [path for path in sorted(folder.iterdir()) if path.is_file()]
+        files = [path for path in sorted(folder.iterdir()) if path.is_file() and not is_stray(path)]
         return cls(folder, tuple((path.name, sha256(path)) for path in files))
 
     def __call__(self, task: Task) -> Iterator[tuple[dict[str, Any], Document, list[Document]]]:
-        name, by_stem = task_name(task), {Path(own[0]).stem: own for own in self.checksums}
-        if not (file := by_stem.get(name) or by_stem.get(_EVERY_TASK)):
+        name = task_name(task)
+        own = self._file(name)
+        if not (file := own or self._file(_EVERY_TASK)):
             raise CorefAdaptError(
                 f"{self.folder / name}.jsonl is missing, with the predictions for "
                 f"{task.test[0].name} and {len(task.test) - 1} more; write one for each test file "
@@ -78,10 +79,17 @@ class Predictions:
             )
         path, tested = self.folder / file[0], {document.name for document in task.test}
         answers = _read(path, file[1])
-        if name in by_stem and (others := sorted(answers.keys() - tested)):
+        if own and (others := sorted(answers.keys() - tested)):
             raise CorefAdaptError(f"{path}: {others[0]} is not a test document of this task")
         for blank in task.test:
             yield {}, _checked(answers.get(blank.name), blank, task, path), [blank]
+
+    def _file(self, stem: str) -> tuple[str, str | None] | None:
+        files = [own for own in self.checksums if own[0].startswith(f"{stem}.")]
+        if len(files) > 1:
+            names = " and ".join(name for name, _ in files)
+            raise CorefAdaptError(f"{self.folder}: {names} answer the same task; keep one")
+        return files[0] if files else None
 
 
 @lru_cache(maxsize=1)

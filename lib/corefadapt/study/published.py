@@ -64,7 +64,8 @@ class Store:
     """What `folder` holds for a stage, and what this run has asked of it.
 
     With `publishing`, what is computed is added. With `refresh`, a stale result is a miss.
-    `watch` is told of each batch of jobs that is missing, and again once they are done.
+    `watch` is told of each batch of jobs that is missing, and again once they are done. The keys
+    `to_verify` are computed again, each within so many seconds.
     """
 
     folder: Path
@@ -72,7 +73,8 @@ class Store:
     publishing: bool = False
     refresh: bool = False
     watch: Callable[[Sequence[Job]], None] = lambda missing: None
-    verifying: bool = False
+    to_verify: dict[str, float] = field(default_factory=dict)
+    on_verified: Callable[[Job, float | str], None] = lambda job, gap_or_hindrance: None
     reused: dict[str, Job] = field(default_factory=dict)
     computed: dict[str, Job] = field(default_factory=dict)
 

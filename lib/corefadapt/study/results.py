@@ -5,8 +5,8 @@ A *runs* frame has one row per test document and condition: `corpus`, `domain`, 
 document's `split`, which is no condition. Counts are summed over a domain's documents; F1 is then
 averaged over seeds, and last over domains.
 
-Intervals resample the test documents. Where rows have `target_words`, each seed is a draw of
-labelled text for one fixed test set, and the draws are resampled as well.
+Intervals resample the test documents. With `draws=True` each seed is taken for a draw of labelled
+text, and the seeds are resampled as well.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,10 +18,12 @@ import pandas as pd
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES, METRICS, f1
 from corefadapt.metrics.significance import (
-    bootstrap_p_value,
+    least_p_value,
     paired_bootstrap,
     paired_t_test,
+    summarise_bootstrap,
     t_interval,
+    within_reason,
 )
 from corefadapt.runtime.arrays import FloatArray
 
@@ -37,6 +39,7 @@ class Contrast(NamedTuple):
     """Two scores, and `first - second` with its 95% paired bootstrap interval and p-value.
 
     The interval and p-value are NaN when no domain has two test documents to resample.
+    `documents` is how many test documents the two sides have in common.
     """
 
     first: float
@@ -45,6 +48,7 @@ class Contrast(NamedTuple):
     low: float
     high: float
     p_value: float
+    documents: int = 0
 
 
 def select(runs: pd.DataFrame, where: Where) -> pd.DataFrame:
@@ -91,24 +95,44 @@ def with_row(frame: pd.DataFrame, label: str, values: pd.Series) -> pd.DataFrame
     return pd.concat([frame, values.reindex(frame.columns).to_frame(label).T])
 
 
-def interval(runs: pd.DataFrame, where: Where, metric: str = "conll") -> tuple[float, float, float]:
+def interval(
+    runs: pd.DataFrame, where: Where, metric: str = "conll", *, draws: bool = False
+) -> tuple[float, float, float]:
     """One condition's score, with the ends of its 95% bootstrap interval."""
     domains = _paired_counts(runs, [where])
-    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(runs, where))
-    low, high = np.quantile(resampled, [0.025, 0.975])
+    low, high = np.quantile(paired_bootstrap(domains, metric, over_seeds=draws), [0.025, 0.975])
     return float(_observed(domains, metric)[0]), float(low), float(high)
 
 
-def intervals(runs: pd.DataFrame, by: Sequence[str], metric: str = "conll") -> pd.DataFrame:
+def intervals(
+    runs: pd.DataFrame, by: Sequence[str], metric: str = "conll", *, draws: bool = False
+) -> pd.DataFrame:
     """The `score`, `low` and `high` of each combination of these columns."""
-    found = {key: interval(own, {}, metric) for key, own in runs.groupby(list(by), sort=False)}
+    groups = runs.groupby(list(by), sort=False)
+    found = {key: interval(own, {}, metric, draws=draws) for key, own in groups}
     index = pd.MultiIndex.from_tuples(found, names=by)
     return pd.DataFrame(found.values(), index, ["score", "low", "high"])
 
 
-def contrast(runs: pd.DataFrame, first: Where, second: Where, metric: str = "conll") -> Contrast:
-    """Compare two conditions on the documents and seeds that both were tested on."""
-    return joint_contrasts(runs, {metric: (first, second)})[0]
+def contrast(
+    runs: pd.DataFrame, first: Where, second: Where, metric: str = "conll", *, draws: bool = False
+) -> Contrast:
+    """Compare two conditions on the documents and seeds that both were tested on.
+
+    The interval covers the choice of test documents. With `draws` it covers that of the seeds too.
+    """
+    domains = _paired_counts(runs, [first, second])
+    resampled = paired_bootstrap(domains, metric, over_seeds=draws)
+    return _contrast(_observed(domains, metric), resampled, domains)
+
+
+def contrast_of_gains(
+    runs: pd.DataFrame, sides: Sequence[Where], metric: str = "conll", *, draws: bool = False
+) -> Contrast:
+    """One gain less another. The four `sides` are each gain's after and before."""
+    domains, as_gains = _paired_counts(runs, sides), [[1, 0], [-1, 0], [0, 1], [0, -1]]
+    resampled = paired_bootstrap(domains, metric, over_seeds=draws)
+    return _contrast(_observed(domains, metric) @ as_gains, resampled @ as_gains, domains)
 
 
 def joint_contrasts(
@@ -121,53 +145,34 @@ def joint_contrasts(
     its p-value have Bonferroni's correction for a `family` of so many comparisons.
     """
     paired = {metric: _paired_counts(runs, pair) for metric, pair in sides.items()}
+    domains = next(iter(paired.values()))
     scores = np.mean([[_observed([own], m) for own in each] for m, each in paired.items()], axis=0)
-    one, other = map(float, scores.mean(axis=0))
-    gap, gaps = one - other, np.subtract(*scores.T)
-    freedom = sum(len(counts) - 1 for counts in next(iter(paired.values())))
-    if not freedom:
-        return (Contrast(one, other, gap, np.nan, np.nan, np.nan),) * 2
     # One seed gives every metric the same resamples.
-    draws = are_draws(runs, next(iter(sides.values()))[0])
-    resampled = np.mean(
-        [paired_bootstrap(each, m, over_seeds=draws) for m, each in paired.items()], axis=0
-    )
-    differences = np.subtract(*resampled.T)
-    low, high = map(float, np.quantile(differences, [0.025, 0.975]))
-    errors = [(differences.std(), freedom)]
+    resampled = np.mean([paired_bootstrap(each, m) for m, each in paired.items()], axis=0)
+    usual, gaps = _contrast(scores.mean(axis=0), resampled, domains), np.subtract(*scores.T)
+    if np.isnan(usual.low):
+        return usual, usual
+    errors = [(np.subtract(*resampled.T).std(), usual.documents - len(domains))]
     if len(gaps) > 1:
         errors.append((gaps.std(ddof=1) / np.sqrt(len(gaps)), len(gaps) - 1))
+    gap, least_p = usual.difference, least_p_value(usual.documents)
     reach, p_value = map(float, np.max([t_interval(gap, *e, 0.05 / family) for e in errors], 0))
-    return (
-        Contrast(one, other, gap, low, high, bootstrap_p_value(differences)),
-        Contrast(one, other, gap, gap - reach, gap + reach, min(1.0, family * p_value)),
-    )
+    low, high, p_value = within_reason(gap - reach, gap + reach, min(1, family * p_value), least_p)
+    return usual, usual._replace(low=low, high=high, p_value=p_value)
 
 
-def contrast_of_gains(
-    runs: pd.DataFrame, first: Sequence[Where], second: Sequence[Where], metric: str = "conll"
-) -> Contrast:
-    """One gain less another. Each is given as two conditions, the one after and the one before."""
-    domains = _paired_counts(runs, [*first, *second])
-    after, before, other_after, other_before = map(float, _observed(domains, metric))
-    resampled = paired_bootstrap(domains, metric, over_seeds=are_draws(runs, first[0]))
-    differences = resampled @ [1, -1, -1, 1]
-    low, high = map(float, np.quantile(differences, [0.025, 0.975]))
-    one, other = after - before, other_after - other_before
-    if all(len(counts) == 1 for counts in domains):
-        return Contrast(one, other, one - other, np.nan, np.nan, np.nan)
-    return Contrast(one, other, one - other, low, high, bootstrap_p_value(differences))
+def _contrast(scores: FloatArray, resampled: FloatArray, domains: Sequence[FloatArray]) -> Contrast:
+    (one, other), documents = map(float, scores), sum(map(len, domains))
+    if documents == len(domains):
+        return Contrast(one, other, one - other, np.nan, np.nan, np.nan, documents)
+    inferred = summarise_bootstrap(np.subtract(*resampled.T), documents)
+    return Contrast(one, other, one - other, *inferred, documents)
 
 
 def t_test(runs: pd.DataFrame, first: Where, second: Where, metric: str) -> float:
     """The p-value of a paired t-test on each document's F1, averaged over its seeds."""
     scores = [_mean_over_seeds(counts, metric) for counts in _paired_counts(runs, [first, second])]
     return paired_t_test(*np.concatenate(scores).T)
-
-
-def are_draws(runs: pd.DataFrame, where: Where) -> bool:
-    """Whether each seed of a condition's rows is a draw of labelled text."""
-    return "target_words" in runs and bool(select(runs, where)["target_words"].notna().all())
 
 
 def _mean_over_seeds(counts: FloatArray, metric: str) -> FloatArray:

@@ -28,6 +28,15 @@ About = dict[str, Any]
 # A results folder, or a chapter's download.
 Place = Path | zipfile.Path
 
+# What has become of earlier releases' stages. Their result folders open under those names.
+RENAMED = {
+    "beyond_ensemble": "better_ensemble",
+    "beyond_ranker": "ranker",
+    "beyond_transfer": "what_shifts",
+    "what_to_label": "a section of what_adapts",
+    "beyond": "ranker, better_ensemble, what_shifts and what_adapts",
+    "run_record": "a page of every build",
+}
 _REPLICATIONS = ("within_domain", "adaptation", "domain_vs_union")
 
 
@@ -125,14 +134,20 @@ def read_results(folder: str | os.PathLike[str], stage: str = "") -> pd.DataFram
         if (runs := load_runs(place, stage, None)) is not None:
             return runs
     name = stage or "STAGE"
+    remedy = f"that stage is now {RENAMED[stage]}" if stage in RENAMED else "run the stage"
     raise CorefAdaptError(
         f"{folder}: no {name}_documents.csv with its {name}.json; "
-        + ("run the stage" if stage else "name the stage")
+        + (remedy if stage else "name the stage")
     )
 
 
 def compare_results(
-    first: str | os.PathLike[str], second: str | os.PathLike[str], stage: str, metric: str = "conll"
+    first: str | os.PathLike[str],
+    second: str | os.PathLike[str],
+    stage: str,
+    metric: str = "conll",
+    *,
+    draws: bool = False,
 ) -> pd.DataFrame:
     """The first folder less the second, for each condition, on the documents that both tested.
 
@@ -147,7 +162,7 @@ def compare_results(
         by.insert(0, "corpus")
     both = pd.concat([side.assign(folder=place) for place, side in enumerate(sides)])
     rows = {
-        key: results.contrast(group, {"folder": 0}, {"folder": 1}, metric)
+        key: results.contrast(group, {"folder": 0}, {"folder": 1}, metric, draws=draws)
         for key, group in both.groupby(by, dropna=False, sort=False)
         if group.duplicated(["domain", "document", "seed"]).any() and group["folder"].nunique() > 1
     }

@@ -95,11 +95,16 @@ def _detect(
 
 
 def cross_validation(
-    corpus: Corpus, folds: int = 5, seeds: Sequence[int] = (0,), pooled: bool = False
+    corpus: Corpus,
+    folds: int = 5,
+    seeds: Sequence[int] = (0,),
+    pooled: bool = False,
+    tested: int = 0,
 ) -> list[Task]:
     """Test each document once a seed, within its domain. The training documents are `sources`.
 
-    With `pooled`, a fold holds a share of every domain.
+    With `pooled`, a fold holds a share of every domain. To save time, only the first `tested`
+    folds may be; 0 means all.
     """
     check_count("the number of folds", folds, 2)
     domains, about = corpus.by_domain(), {"corpus": corpus.name}
@@ -107,10 +112,10 @@ def cross_validation(
     tasks = []
     for group in [list(domains.values())] if pooled else [[own] for own in domains.values()]:
         for seed in seeds:
-            for fold in zip(*(splits.folds(own, seed, folds) for own in group), strict=True):
-                train, test = (
-                    [d for part in side for d in part] for side in zip(*fold, strict=True)
-                )
+            by_domain = [splits.folds(own, seed, folds)[: tested or None] for own in group]
+            for fold in zip(*by_domain, strict=True):
+                train = [document for split in fold for document in split.train]
+                test = [document for split in fold for document in split.test]
                 tasks.append(Task(train, (), test, seed, about))
     return tasks
 

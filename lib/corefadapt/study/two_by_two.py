@@ -20,7 +20,9 @@ def gains(
 ) -> dict[str, Contrast]:
     """In each cell, one method less another."""
     return {
-        name: contrast(runs, cell | {"method": first}, cell | {"method": second}, metric)
+        name: contrast(
+            runs, cell | {"method": first}, cell | {"method": second}, metric, draws=True
+        )
         for name, cell in _cells(runs).items()
     }
 
@@ -32,6 +34,6 @@ def effects(runs: pd.DataFrame, metric: str = "conll") -> dict[str, Contrast]:
         for cell in _cells(runs).values()
     )
     return {
-        "genres": contrast_of_gains(runs, genres, control, metric),
-        "guidelines": contrast_of_gains(runs, guidelines, control, metric),
+        "genres": contrast_of_gains(runs, genres + control, metric, draws=True),
+        "guidelines": contrast_of_gains(runs, guidelines + control, metric, draws=True),
     }

@@ -34,7 +34,6 @@ _BY_MODULE = {
     "corefadapt.resolvers.ranker.": {"ranker"},
     "corefadapt.resolvers.network.encoder.": {"encoder"},
     "corefadapt.resolvers.network.resolver": {"encoder", "network"},
-    "corefadapt.resolvers.network.shared": {"encoder", "network"},
 }
 
 
