@@ -12,8 +12,6 @@ _HEAD = """\
 # # The {name} stage
 #
 # Its score is $F_1$. `A chain` of MUC-6 has chain scores. Chains have a score: a chain, or muc.
-#
-# <!-- code of each stage -->
 
 # %% tags=["parameters"]
 corpus = ""  # The corpus.
@@ -81,7 +79,9 @@ def write_tiny_book(root):
     shutil.copytree(ROOT / "book" / "_static", root / "book" / "_static")
     shutil.copy(ROOT / "_config.yml", root)
     (root / "book" / "references.bib").write_text("@misc{a, title={A}}\n")
-    (root / "book" / "prose.md").write_text("# Prose\n\n<!-- lists of parameters -->\n")
+    (root / "book" / "prose.md").write_text(
+        "# Prose\n\n<!-- lists of parameters -->\n\n<!-- record of each stage -->\n"
+    )
     (root / "book" / "glossary.md").write_text(_GLOSSARY)
     (root / "book" / "manual").mkdir()
     for name in ("installing", "parameters", "published"):

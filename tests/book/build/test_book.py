@@ -1,15 +1,14 @@
 import os
 import shutil
-import sys
 import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
 
-from corefadapt.book.build import forking, pages
-from corefadapt.book.build.book import Request, build_book, read_book
+from corefadapt.book.build import pages
+from corefadapt.book.build.book import build_book, read_book
+from corefadapt.book.build.checks import Request
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime import cache
 from support.tiny_book import STAGES, write_tiny_book
 
 
@@ -72,19 +71,6 @@ note("<b>a_b_c</b> has $2 or $3")
     assert "Note: <b>a_b_c</b> has $2 or $3" in [paragraph.text for paragraph in paragraphs]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked only on Linux")
-def test_kernels_start_afresh_once_the_library_has_been_edited(root, monkeypatch):
-    versions = iter([cache.source_version(), "edited"])
-    monkeypatch.setattr(cache.source_version, "__wrapped__", lambda: next(versions))
-    monkeypatch.setattr(forking, "_FEWEST_STAGES", 2)
-    for stage in "first", "second":
-        code = "\n# %%\nimport sys\nprint('forked', 'seaborn' in sys.modules)\n"
-        append(root / "notebooks" / f"{stage}.py", code)
-    build(root, ["first", "second"])
-    assert page(root, "notebooks/first").select(".stream")[-1].text.strip() == "forked True"
-    assert page(root, "notebooks/second").select(".stream")[-1].text.strip() == "forked False"
-
-
 def test_a_solution_is_a_closed_drop_down_that_ran(original):
     solution = page(original, "notebooks/first").select_one(".tag_solution details")
     assert not solution.has_attr("open")
@@ -110,7 +96,6 @@ def test_a_page_opens_with_its_answer_and_links_each_term_once(original):
     assert links == [
         ("chain scores", "term-Chain-score"),
         ("Chains", "term-Chain"),
-        ("Stage", "term-Stage"),
     ]
     assert not first.select("h1 a.glossary-link")
 
@@ -167,12 +152,11 @@ def test_a_dead_kernel_is_reported_with_its_cell(root):
         build(root, only=["first"])
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_warning_from_sphinx_fails_the_build_and_keeps_the_last_book(root, jobs):
+def test_a_warning_from_sphinx_fails_the_build_and_keeps_the_last_book(root):
     append(root / "book" / "prose.md", "\nSee {doc}`nowhere`.\n")
     before = contents(root / "out")
     with pytest.raises(CorefAdaptError, match=r"book/prose.md:\d+: WARNING.*nowhere"):
-        build(root, only=["first"], jobs=jobs, size="3")
+        build(root, only=["first"], size="3")
     assert contents(root / "out") == before
 
 
@@ -190,7 +174,7 @@ def test_only_runs_one_stage_on_the_kept_results_and_marks_the_other_pages(root)
     assert "size is 2" in first
     assert pages.NOT_RUN in page(root, "notebooks/index").text
     left = {path.name for path in (root / "out" / "results").iterdir()}
-    assert left == {"first.csv", "mine.txt", "index.json", "build.json"}
+    assert left == {"first.csv", "mine.txt", "index.json"}
 
 
 def test_another_sphinx_site_is_not_replaced(tmp_path):

@@ -70,7 +70,7 @@ def test_a_users_file_in_the_way_is_refused_before_any_stage_runs(tmp_path, name
     put(tmp_path, {name: TABLE + "mine"})
     before = contents(tmp_path)
     refusal = pytest.raises(CorefAdaptError, match=f"{name}; move that away")
-    with refusal, folder.staging_folder(tmp_path, ["adaptation"]):
+    with refusal, folder.staging_folder(tmp_path, ["adaptation"], ["adaptation"]):
         pytest.fail("the stages would have run")
     assert contents(tmp_path) == before
 

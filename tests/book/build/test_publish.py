@@ -1,13 +1,15 @@
 """Publishing a tiny book, executing it again, and verifying its store."""
 
+import re
 import shutil
 
 import pytest
 
 from corefadapt.book.build import notebooks, pages
-from corefadapt.book.build.book import Request, build_book
+from corefadapt.book.build.book import build_book
+from corefadapt.book.build.checks import Request
 from corefadapt.book.build.publish import publish
-from corefadapt.book.build.verify import record, verify
+from corefadapt.book.build.verify import verify
 from corefadapt.errors import CorefAdaptError
 from corefadapt.study import versions
 from corefadapt.study.published import Store
@@ -109,17 +111,17 @@ def test_an_output_with_a_machine_path_is_not_published(root):
     assert "/home/ada" not in (root / "notebooks" / "first.ipynb").read_text()
 
 
-def test_a_reader_computes_only_what_is_new_and_is_told_of_unverified_code(root):
-    (root / "data" / "results" / "verified.txt").write_text("other code")
+def test_a_reader_computes_only_what_is_new_and_is_told_of_other_code(root, capfd):
+    about = root / "data" / "results" / "first.json"
+    about.write_text(about.read_text().replace('"code": "', '"code": "other'))
     request = Request({"profile": "published", "sizes": "2,3"}, ["first"])
     build_book(request, root / "out", root, STAGES)
     page = (root / "out/html/notebooks/first.html").read_text()
     assert "2 were reused from the published run and 2 were computed (size 3)" in page
-    assert "changed since the stored results were last verified" in page
+    assert "the library differs" in capfd.readouterr().err
+    assert "the library differs" not in page
     assert pages.PUBLISHED in (root / "out/html/notebooks/index.html").read_text()
     assert not list(root.glob("data/results/*_pending"))
-    record(root)
-    assert "other" not in (root / "data" / "results" / "verified.txt").read_text()
 
 
 def test_verify_passes_after_a_comment_and_fails_when_behaviour_drifts(root, monkeypatch):
@@ -130,7 +132,7 @@ def test_verify_passes_after_a_comment_and_fails_when_behaviour_drifts(root, mon
     monkeypatch.setenv("DRIFT", "1")
     passed, report = verified(root)
     assert not passed
-    assert "DIFFERENT: first, size" in report
+    assert re.search(r"DIFFERENT: stage first .*size \d on <Task", report)
 
 
 def test_the_mentions_that_are_stored_for_readers_linkers_are_verified_too(root):

@@ -1,48 +1,58 @@
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from corefadapt.book.build.schedule import run_stages
+from corefadapt.book.build import schedule
+from corefadapt.book.build.checks import Checked, Request, can_run
+from corefadapt.book.build.notebooks import RECORD
 from corefadapt.book.build.stages import STAGES, select
-from corefadapt.runtime.parallel import SHARE_VARIABLE
+from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.resources import ROOT
 
 
-def finish_order(stages, jobs, folder):
-    """Run stages that only read their share of the jobs."""
+@pytest.fixture
+def finished(tmp_path, monkeypatch):
+    """Run stages that only note their jobs."""
 
-    def prepare(stage):
-        environment = {}
-        return SimpleNamespace(
-            stage=stage,
-            folder=folder,
-            environment=environment,
-            run=lambda: int(Path(environment[SHARE_VARIABLE]).read_text()),
-        )
+    def run(execution):
+        jobs = int(execution.environment["COREFADAPT_JOBS"])
+        return SimpleNamespace(metadata={RECORD: {"seconds": 0}}, jobs=jobs)
 
-    return dict(run_stages(stages, prepare, jobs))
+    def finished(stages, jobs, **parameters):
+        checked = Checked({stage.name: {} for stage in stages}, "")
+        request = Request(parameters, jobs=jobs)
+        pages = schedule.run_stages(stages, request, checked, ROOT, tmp_path, tmp_path)
+        return {name: page.jobs for name, page in pages}
 
-
-def test_one_job_runs_the_stages_in_the_books_order(tmp_path):
-    assert list(finish_order(STAGES, 1, tmp_path)) == [stage.name for stage in STAGES]
+    monkeypatch.setattr(schedule.Execution, "run", run)
+    return finished
 
 
-@pytest.mark.parametrize("jobs", [2, 5])
-def test_no_stage_finishes_before_one_that_it_waits_for(jobs, tmp_path):
-    order = list(finish_order(STAGES, jobs, tmp_path))
+@pytest.mark.parametrize("jobs", [1, 2, 5])
+def test_no_stage_finishes_before_one_that_it_waits_for(jobs, finished):
+    order = list(finished(STAGES, jobs))
     assert len(order) == len(STAGES)
     for stage in STAGES:
         assert all(order.index(earlier) < order.index(stage.name) for earlier in stage.after)
 
 
-def test_a_stage_that_runs_alone_has_all_the_jobs(tmp_path):
-    chain = select(STAGES, ["within_domain", "adaptation"])
-    assert finish_order(chain, 5, tmp_path) == {"within_domain": 5, "adaptation": 5}
+def test_stages_share_the_jobs_unless_one_can_use_them_all(finished):
+    two = select(STAGES, ["primer", "adaptation"])
+    assert set(finished(two, 6).values()) == {3}
+    assert (
+        set(finished(two[:1], 6).values()) == set(finished(two, 6, profile="full").values()) == {6}
+    )
 
 
-def test_beyond_runs_with_its_parts():
-    names = [stage.name for stage in select(STAGES, ["beyond"])]
-    assert names == [
-        *("beyond_ranker", "beyond_transfer", "what_adapts", "what_to_label"),
-        *("beyond_ensemble", "beyond"),
-    ]
+def test_an_old_name_is_refused_with_the_new_one():
+    with pytest.raises(CorefAdaptError, match=r"^the stage beyond_transfer is now what_shifts$"):
+        select(STAGES, ["beyond_transfer"])
+
+
+@pytest.mark.parametrize(
+    ("parameters", "left_out"),
+    [({}, True), ({"network": "none", "profile": "full"}, True), ({"profile": "published"}, False)],
+)
+def test_a_book_without_the_network_leaves_its_chapters_as_published(parameters, left_out):
+    unrun = [stage.name for stage in STAGES if not can_run(stage, Request(parameters))]
+    assert unrun == ["what_shifts", "what_adapts"] * left_out

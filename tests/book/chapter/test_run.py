@@ -61,10 +61,25 @@ def test_the_sample_stands_in_only_when_no_corpus_was_asked_for(capsys):
         start("gum")
 
 
-def test_only_the_quick_profile_on_no_chosen_corpus_takes_short_cuts():
-    runs = start(), start(profile="full"), start("sample")
-    assert [run.is_tour for run in runs] == [True, False, False]
-    assert runs[0].stamp != runs[2].stamp
+def test_a_profile_is_a_set_of_values_which_a_given_one_replaces():
+    folds = {"quick": 2, "full": 0}
+    chosen = [start("sample", own).use(tested_folds=folds) for own in ("quick", "full")]
+    assert chosen == [{"tested_folds": 2}, {"tested_folds": 0}]
+    assert start("sample").use(tested_folds=3) == {"tested_folds": 3}
+
+
+def test_a_folder_may_be_named_by_a_number(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = start("sample", results_dir=2027)
+    run.save("stage")
+    assert list(run.use(methods=2027)["methods"]) == ["2027"]
+    assert (tmp_path / "2027" / "stage.json").exists()
+
+
+def test_a_page_that_shows_published_results_says_so(tmp_path):
+    run = start("sample", results_dir=tmp_path)
+    assert set(run.load_or_borrow("what_shifts").corpus) == {"gum"}
+    assert "`what_shifts` are the published ones" in run.notice
 
 
 def test_a_chosen_corpus_has_no_companions(mirror):
@@ -92,7 +107,7 @@ def test_the_notice_says_when_rules_stand_in(tmp_path, monkeypatch):
 
 
 def test_an_injected_parameter_must_be_one_that_the_notebook_declares():
-    cells = ["", "k = 1\nseeds = []", "# Parameters\nk = 3\n", "start()"]
+    cells = ["", "k = 1\nseeds = []", "# Parameters\nk = 3\nPAPERMILL_INPUT_PATH = 1\n", "start()"]
     refuse_unknown_parameters(cells)
     cells[2] += "sedes = [1]\n"
     with pytest.raises(CorefAdaptError, match="unknown parameter 'sedes'; choose from: k, seeds"):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from corefadapt import CorefAdaptError, Corpus
-from corefadapt.lab import Task, count_words, first_words, parse, shifts_of, start
+from corefadapt.lab import Task, count_words, first_words, own_split, parse, shifts_of, start
 
 
 def names(documents):
@@ -14,14 +14,18 @@ def renamed(sample, name, **changes):
     return Corpus(name, tuple(replace(d, name=f"{name}-{d.name}", **changes) for d in sample))
 
 
+def shifts_to(run, targets):
+    return shifts_of(run, own_split(run.corpus, 16).sources, targets, 0.3, 500)
+
+
 @pytest.fixture(scope="module")
 def run():
     return start("sample", "full")
 
 
 def test_every_draw_spends_the_budget_and_is_tested_on_the_same_other_documents(run, sample):
-    shifts = shifts_of(run, [renamed(sample, "other")])
-    tasks = shifts.spending(500)
+    shifts = shifts_to(run, [renamed(sample, "other")])
+    tasks = shifts.spending([500], range(10))
     longest = max(map(len, (s for d in sample for s in sentences(d.text))))
     assert [task.seed for task in tasks] == list(range(10))
     assert len({frozenset(names(task.labelled)) for task in tasks}) == 10
@@ -38,13 +42,13 @@ def sentences(text):
 
 
 def test_a_budget_beyond_the_pool_is_one_task_that_says_what_it_has(run, sample):
-    (task,) = shifts_of(run, [renamed(sample, "other")]).spending(10**6, 10**7, draws=1)
+    (task,) = shifts_to(run, [renamed(sample, "other")]).spending([10**6, 10**7], [0])
     assert task.conditions["target_words"] == count_words(task.labelled)
     assert task.conditions["target_documents"] == 28
 
 
 def test_whole_documents_can_be_the_budget(run, sample):
-    tasks = shifts_of(run, [renamed(sample, "other")]).labelling(2, draws=3)
+    tasks = shifts_to(run, [renamed(sample, "other")]).labelling(2, range(3))
     assert [len(task.labelled) for task in tasks] == [2, 2, 2]
     mean = sum(count_words(task.labelled) for task in tasks) / 3
     assert {task.conditions["target_words"] for task in tasks} == {round(mean)}
@@ -56,8 +60,8 @@ def test_another_annotation_of_the_sources_texts_is_drawn_outside_its_train_spli
     splits = ["train"] * 28 + ["dev"] * 6 + ["test"] * 6
     marked = [replace(d, split=split) for d, split in zip(sample, splits, strict=True)]
     run = replace(start("sample"), corpus=Corpus("source", tuple(marked)))
-    shifts = shifts_of(run, [Corpus("twin", tuple(d.without_singletons() for d in marked))])
-    (task,) = shifts.spending(10**6)
+    shifts = shifts_to(run, [Corpus("twin", tuple(d.without_singletons() for d in marked))])
+    (task,) = shifts.spending([10**6], [0])
     assert len(task.sources) < 28
     assert ({d.split for d in task.labelled}, {d.split for d in task.test}) == ({"dev"}, {"test"})
     assert task.drop_singletons
@@ -67,13 +71,13 @@ def test_another_annotation_of_the_sources_texts_is_drawn_outside_its_train_spli
 
 def test_litbank_is_not_tested_on_the_books_that_shaped_the_design(run, sample):
     books = [replace(d, name=f"{11 if n < 25 else 12}_{d.name}") for n, d in enumerate(sample)]
-    (task,) = shifts_of(run, [Corpus("litbank", tuple(books))]).complete
+    (task,) = shifts_to(run, [Corpus("litbank", tuple(books))]).complete
     assert {d.name[:3] for d in task.test} == {"12_"}
 
 
 def test_a_target_of_one_document_is_refused(run, sample):
     with pytest.raises(CorefAdaptError, match="needs 2"):
-        shifts_of(run, [renamed(sample[:1], "other")])
+        shifts_to(run, [renamed(sample[:1], "other")])
 
 
 def test_a_cut_is_between_sentences_and_leaves_no_singleton_where_none_is_marked():
@@ -96,7 +100,7 @@ def test_the_budget_can_be_spread_over_openings():
 def test_cutting_a_document_parses_nothing(run, sample, monkeypatch):
     bare = [replace(d, text=replace(d.text, syntax=None)) for d in renamed(sample, "other")]
     monkeypatch.setattr("corefadapt.data.annotate.deferred.ensure_syntax", pytest.fail)
-    (task,) = shifts_of(run, [Corpus("other", tuple(bare))]).spending(150, draws=1)
+    (task,) = shifts_to(run, [Corpus("other", tuple(bare))]).spending([150], [0])
     assert task.labelled[-1].text.words not in {document.text.words for document in bare}
 
 

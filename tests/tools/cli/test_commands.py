@@ -110,7 +110,7 @@ def test_a_small_domain_that_is_no_target_is_refused_for_the_stages_that_use_it(
     domains = sample.by_domain()
     write([*domains["news"], *domains["fiction"][:4]], "uneven.conllu")
     book = ["book", "--corpus", "uneven.conllu", "-p", "target", "news", "--only", "adaptation"]
-    for stage, needed in (("beyond_transfer", 6), ("ensemble_creation", 5)):
+    for stage, needed in (("error_analysis", 6), ("ensemble_creation", 5)):
         printed = run(*book, "--only", stage, status=2).err
         assert f"needs {needed} documents a domain, and these have fewer: fiction (4)" in printed
     assert not Path("_build").exists()
@@ -167,7 +167,7 @@ def test_resolve_holds_few_documents_at_a_time(run, monkeypatch):
         ("book --corpus sample -p k []", "such as 1,3,5"),
         ("book --corpus sample -p k 1 -p k 3", "write a list as a,b"),
         ("book --corpus sample -p corpus gum", "disagree"),
-        ("book --only adaption", "choose from: primer"),
+        ("book --only adaption", "choose from: ensemble_creation"),
         ("book --no-execute --corpus sample", "published run"),
         ("book --jobs 0", "1 or more"),
         ("notebooks -o lab --corpus nowhere", "choose from: sample"),

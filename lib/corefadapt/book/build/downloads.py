@@ -2,13 +2,12 @@
 
 import io
 import zipfile
-from functools import lru_cache
 from pathlib import Path
 
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.folder import result_files
 from corefadapt.book.build.students import binder_link, for_jupyter, repository
-from corefadapt.runtime.files import sha256
+from corefadapt.study.store import read_results, scores_as_csv
 
 _KINDS = {
     ".csv": "scores as CSV",
@@ -23,16 +22,10 @@ def stored_files(results: Path, stage: str) -> list[str]:
     return sorted(result_files(results, [stage]) + packed)
 
 
-@lru_cache(maxsize=32)
-def _archive(results: Path, stage: str, checksums: tuple[tuple[str, str | None], ...]) -> bytes:
-    """These files, with the table of F1. The published results leave out most, as they are large.
-
-    A draft of the book has the same ones, so an archive is kept for as long as its files are alike.
-    """
-    contents = {name: (results / name).read_bytes() for name, _ in checksums}
+def _archive(results: Path, stage: str, names: list[str]) -> bytes:
+    """These files, with the table of F1, which the published results leave out."""
+    contents = {name: (results / name).read_bytes() for name in names}
     if f"{stage}.csv" not in contents and any("_documents.csv" in name for name in contents):
-        from corefadapt.study.store import read_results, scores_as_csv
-
         contents[f"{stage}.csv"] = scores_as_csv(read_results(results, stage))
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, content in contents.items():
@@ -51,8 +44,7 @@ def write_downloads(root: Path, stage: str, results: Path | None, source: Path) 
     names = stored_files(results, stage) if results else []
     kinds = [kind for suffix, kind in _KINDS.items() if any(suffix in name for name in names)]
     if results and kinds:
-        checksums = tuple((name, sha256(results / name)) for name in names)
-        (folder / f"{stage}-results.zip").write_bytes(_archive(results, stage, checksums))
+        (folder / f"{stage}-results.zip").write_bytes(_archive(results, stage, names))
         link = f"{{download}}`This page's results </downloads/{stage}-results.zip>`"
         offers.append(f"{link}: {', '.join(kinds)}")
     if address := repository():

@@ -9,7 +9,6 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,7 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from corefadapt.book.build import notebooks
-from corefadapt.book.build.environment import kernel_environment
 from corefadapt.book.build.folder import keep_failure
-from corefadapt.book.build.forking import Forked
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import scratch_folder
 from corefadapt.runtime.resources import ROOT, cache_dir
@@ -38,6 +35,7 @@ _KERNEL_OPTIONS = (
     "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--HistoryManager.enabled=False",
 )
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # A kernel is terminated after half of this. On a busy machine it needs more than Jupyter allows.
 _SECONDS_TO_END = 20.0
 # papermill gives up after four, which a busy or suspended machine can take.
@@ -46,7 +44,7 @@ _SECONDS_FOR_OUTPUTS = 300
 
 @dataclass
 class Execution:
-    """One run of a stage's notebook, which another thread may stop. A `server` forks its kernel."""
+    """One run of a stage's notebook, which another thread may stop."""
 
     stage: str
     source: NotebookNode
@@ -54,7 +52,6 @@ class Execution:
     environment: dict[str, str]
     folder: Path
     out: Path
-    server: Connection | None = None
     _kernels: list[AsyncKernelManager] = field(default_factory=list)
     _begun: list[NotebookNode] = field(default_factory=list)
     _stopped: bool = False
@@ -106,10 +103,7 @@ class Execution:
                 if os.name == "posix":
                     # Unlike a port, a socket in a private folder is closed to other users.
                     self.transport, self.ip = "ipc", str(sockets / "kernel")
-                if execution.server:
-                    self.provisioner = forked = Forked(parent=self, kernel_spec=self.kernel_spec)
-                    forked.line = execution.server
-                environment = kernel_environment() | execution.environment
+                environment = _kernel_environment() | execution.environment
                 await super().start_kernel(**options, env=environment)
                 execution._kernels.append(self)
                 if execution._stopped:
@@ -139,7 +133,7 @@ class Execution:
                 if "execution_count" in output:
                     output.execution_count = count
         shown = {name: value for name, value in self.parameters.items() if name != "results_dir"}
-        for name in ("corpus", "encoder"):
+        for name in ("corpus", "encoder", "network"):
             if shown.get(name):
                 shown[name] = Path(str(shown[name])).name
         notebook.metadata.language_info = executed.metadata.language_info
@@ -155,6 +149,15 @@ class Execution:
             if folder.is_absolute() and len(folder.parts) > 2:
                 text = text.replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
         return nbformat.from_dict(json.loads(text))
+
+
+def _kernel_environment() -> dict[str, str]:
+    """One thread, and the user's folder last on the path, where it can shadow no package."""
+    given = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    own = [entry for entry in sys.path if Path(entry).absolute() != Path.cwd()]
+    folders = dict.fromkeys(str(Path(entry).absolute()) for entry in (*given, *own, "."))
+    path = {"PYTHONPATH": os.pathsep.join(folders), "PYTHONSAFEPATH": "1"}
+    return os.environ | _ONE_THREAD | path
 
 
 def _own_code_cells(executed: NotebookNode) -> list[NotebookNode]:

@@ -3,13 +3,10 @@
 import atexit
 from typing import Any
 
-from corefadapt.runtime import memory
-
 _SECONDS_TO_ANSWER = 5
 
 
 def load_ipython_extension(shell: Any) -> None:
-    memory.settle()
     # ipykernel closes its streams while this thread may still flush them for the request to shut
     # down. The kernel then hangs until it is killed, and open files lose what was written to them.
     atexit.register(shell.kernel.control_thread.join, _SECONDS_TO_ANSWER)

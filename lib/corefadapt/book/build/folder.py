@@ -12,7 +12,6 @@ from nbformat import NotebookNode
 
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.ledger import Ledger
-from corefadapt.book.build.stages import RESULT_STAGES
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import WRITTEN, clear_abandoned, replacing, sha256, unused
 from corefadapt.runtime.terminal import tell
@@ -75,8 +74,10 @@ def _clear_scratch(out: Path) -> None:
 
 
 @contextmanager
-def staging_folder(out: Path, rerun: Iterable[str] = ()) -> Iterator[Path]:
-    """A scratch folder in `out`. A user's file in the way of these stages is refused now."""
+def staging_folder(
+    out: Path, rerun: Iterable[str] = (), saving: Iterable[str] = ()
+) -> Iterator[Path]:
+    """A scratch folder in `out`. A user's file in the way of a page or a table is refused now."""
     with ExitStack() as stack:
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -85,10 +86,8 @@ def staging_folder(out: Path, rerun: Iterable[str] = ()) -> Iterator[Path]:
             ledger = Ledger(out)
             needed = ["html/.buildinfo", "html/index.html"]
             needed += [name for name in ledger.sums if name.startswith("html/")]
-            for stage in rerun:
-                tables = [name.format(stage) for name in _RESULTS if stage in RESULT_STAGES]
-                needed += [f"results/{name}" for name in (*tables, "build.json")]
-                needed.append(f"executed/{stage}.ipynb")
+            needed += [f"executed/{stage}.ipynb" for stage in rerun]
+            needed += [f"results/{name.format(stage)}" for stage in saving for name in _RESULTS]
             _refuse_users_files(ledger, needed)
             staging = out / f"staging-{uuid.uuid4().hex}.tmp"
             stack.callback(shutil.rmtree, staging, ignore_errors=True)

@@ -9,15 +9,16 @@ import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from corefadapt.book.build import forking, notebooks
-from corefadapt.book.build.book import Request, execute, stand_in
-from corefadapt.book.build.checks import check_request
+from corefadapt.book.build import notebooks
+from corefadapt.book.build.checks import Request, check_request
 from corefadapt.book.build.folder import result_files
-from corefadapt.book.build.stages import RESULT_STAGES, STAGES, Stage, select
+from corefadapt.book.build.schedule import run_stages
+from corefadapt.book.build.stages import STAGES, Stage, select
 from corefadapt.data.annotate.model import installed_model
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime import parallel
@@ -39,16 +40,15 @@ def publish(
     """Store each stage as it finishes. Only missing results are computed, or stale ones too."""
     chosen, mode = select(stages, only), "refresh" if refresh else "add"
     names = [stage.name for stage in chosen]
-    request = Request(
-        {"profile": "published"}, only, parallel.job_count(), parallel.scheduler(), mode
-    )
-    checked = check_request(request.parameters, root, names, request.scheduler)
-    book = {s.name: stand_in(root, s.name, None) for s in stages if s.name not in names}
-    with forking.server(len(chosen)) as server, scratch_folder() as staging:
-        (staging / "results").mkdir()
-        out = root / "_build"
-        for stage in execute(request, checked, chosen, book, root, staging, out, server):
-            _store(stage, book[stage][0], staging / "results", root)
+    workers = parallel.job_count(), parallel.scheduler()
+    request = Request({"profile": "published"}, only, *workers, {"publish": mode})
+    checked = check_request(request, root, names)
+    with (
+        scratch_folder() as staging,
+        closing(run_stages(chosen, request, checked, root, staging, root / "_build")) as finished,
+    ):
+        for stage, page in finished:
+            _store(stage, page, staging / "results", root)
     if later := [s.name for s in stages if s.name not in names and {*names} & {*s.after}]:
         tell(f"If its results have changed, also publish what follows it: {', '.join(later)}")
 
@@ -59,8 +59,7 @@ def _store(stage: str, page: NotebookNode, results: Path, root: Path) -> None:
         raise CorefAdaptError(f"an output of {stage} shows the path {found[0]}; stop printing it")
     store = Store(root / "data" / "results", stage)
     files = {name: (results / name).read_bytes() for name in result_files(results, [stage])}
-    if stage not in RESULT_STAGES:
-        files.pop(f"{stage}.csv", None)  # It follows from the counts.
+    files.pop(f"{stage}.csv", None)  # It follows from the counts.
     if stage == "index":
         files["headline.png"] = _headline(page)
     asked = results / f"{stage}.keys"

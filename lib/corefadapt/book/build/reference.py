@@ -1,16 +1,12 @@
-"""What the book says of its own notebooks: their parameters, and the code that ran them."""
+"""The manual's lists of parameters, which are written from the notebooks."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
-from nbformat import NotebookNode
-
-from corefadapt.book.build.notebooks import RECORD
 from corefadapt.book.chapter.parameters import Parameter, assignment
 
 PARAMETERS_MARKER = "<!-- lists of parameters -->"
-CODE_MARKER = "<!-- code of each stage -->"
 _SHARED = ("corpus", "profile", "domains", "seeds", "results_dir")
 
 
@@ -35,14 +31,3 @@ def parameter_lists(by_stage: dict[str, dict[str, Parameter]]) -> str:
             link = f"The chapter is {{doc}}`/notebooks/{stage}`."
             sections.append(f"## {stage}\n\n{link}\n\n{_entries(extra)}")
     return "\n\n".join(sections)
-
-
-def code_table(pages: dict[str, NotebookNode]) -> str:
-    """Markdown: the code that made each page, and its time. Stages may come from several builds."""
-    rows = ["| Stage | Commit | Digest of the library | Minutes |", "|---|---|---|--:|"]
-    for stage, notebook in pages.items():
-        if record := notebook.metadata.get(RECORD):
-            commit, digest = (record.get(key) or "not recorded" for key in ("commit", "code"))
-            minutes = record["seconds"] / 60
-            rows.append(f"| [{stage}]({stage}.ipynb) | {commit} | {digest} | {minutes:.1f} |")
-    return "\n".join(rows)

@@ -1,60 +1,80 @@
-"""Running stages two at a time, so that cores stay busy while one loads, draws or waits."""
+"""Running stages in order of dependence, each in a kernel of its own, on a pool of threads."""
 
-import time
-from collections.abc import Callable, Generator, Sequence
+import json
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from corefadapt.book.build import notebooks
+from corefadapt.book.build.checks import Checked, Request
 from corefadapt.book.build.execute import Execution
-from corefadapt.book.build.stages import Stage, longest_chain
-from corefadapt.runtime.files import replacing
-from corefadapt.runtime.parallel import SHARE_VARIABLE
+from corefadapt.book.build.record import made_with
+from corefadapt.book.build.stages import Stage
+from corefadapt.book.chapter.account import MODE_VARIABLE
+from corefadapt.book.chapter.settings import FALLBACK_VARIABLE
+from corefadapt.runtime.cache import RESULTS_VARIABLE
+from corefadapt.runtime.progress import STAGE_VARIABLE
+from corefadapt.runtime.resources import BOOK_VARIABLE
 from corefadapt.runtime.terminal import tell
 
 # A kernel holds a corpus and its tables, so further cores go to workers, which hold less.
-_MOST_AT_ONCE = 2
-
-
-def _share_file(execution: Execution) -> Path:
-    return execution.folder / f"{execution.stage}.jobs"
-
-
-def _share_jobs(executions: Sequence[Execution], jobs: int) -> None:
-    for position, execution in enumerate(executions):
-        with replacing(_share_file(execution)) as scratch:
-            scratch.write_text(str(len(range(position, jobs, len(executions)))))
+_MOST_AT_ONCE = 4
 
 
 def run_stages(
-    stages: Sequence[Stage], prepare: Callable[[str], Execution], jobs: int
+    stages: Sequence[Stage],
+    request: Request,
+    checked: Checked,
+    root: Path,
+    staging: Path,
+    out: Path,
 ) -> Generator[tuple[str, NotebookNode], None, None]:
-    """Yield each stage as it finishes, using `jobs` cores in all. A failure stops the rest."""
-    lanes = min(jobs, _MOST_AT_ONCE)
-    waiting = sorted(stages, key=lambda stage: -longest_chain(stage, stages) if lanes > 1 else 0)
-    unfinished = {stage.name for stage in stages}
-    running: dict[Future[NotebookNode], tuple[Execution, float]] = {}
-    with ThreadPoolExecutor(lanes) as threads:
+    """Yield each stage and its page as it finishes. A failure stops the rest.
+
+    The results go to `staging`/results, and a notebook that fails to `out`.
+    """
+    # The full profile keeps every core busy with one stage's tasks.
+    is_full = request.parameters.get("profile") == "full"
+    at_once = 1 if is_full else max(1, min(request.jobs, len(stages), _MOST_AT_ONCE))
+    environment = {
+        FALLBACK_VARIABLE: checked.fallback,
+        BOOK_VARIABLE: str(root),
+        MODE_VARIABLE: json.dumps(request.mode),
+        "COREFADAPT_JOBS": str(request.jobs // at_once),
+        "COREFADAPT_SCHEDULER": request.scheduler,
+    }
+    if "verify" in request.mode:
+        environment[RESULTS_VARIABLE] = str(staging / "cache")
+    (staging / "results").mkdir(exist_ok=True)
+    record = made_with(root)
+
+    def prepared(stage: str) -> Execution:
+        parameters = checked.values[stage] | {"results_dir": str(staging / "results")}
+        source, own = notebooks.read_source(root, stage), {STAGE_VARIABLE: stage}
+        return Execution(stage, source, parameters, environment | own, staging / "work", out)
+
+    waiting, unfinished = list(stages), {stage.name for stage in stages}
+    running: dict[Future[NotebookNode], Execution] = {}
+    with ThreadPoolExecutor(at_once) as threads:
         try:
             while unfinished:
                 ready = [stage for stage in waiting if unfinished.isdisjoint(stage.after)]
-                starting = [prepare(stage.name) for stage in ready[: lanes - len(running)]]
-                waiting = [stage for stage in waiting if stage not in ready[: len(starting)]]
-                _share_jobs([*(execution for execution, _ in running.values()), *starting], jobs)
-                for execution in starting:
-                    tell(f"Running {execution.stage}")
-                    execution.environment[SHARE_VARIABLE] = str(_share_file(execution))
-                    running[threads.submit(execution.run)] = execution, time.monotonic()
+                for stage in ready[: at_once - len(running)]:
+                    tell(f"Running {stage.name}")
+                    waiting.remove(stage)
+                    execution = prepared(stage.name)
+                    running[threads.submit(execution.run)] = execution
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    execution, started = running.pop(future)
-                    notebook = future.result()
-                    unfinished.remove(execution.stage)
+                    name, page = running.pop(future).stage, future.result()
+                    page.metadata[notebooks.RECORD].update(record)
+                    unfinished.remove(name)
                     tell(
-                        f"Finished {execution.stage} in {time.monotonic() - started:.0f} s "
+                        f"Finished {name} in {page.metadata[notebooks.RECORD]['seconds']:.0f} s "
                         f"({len(stages) - len(unfinished)} of {len(stages)})"
                     )
-                    yield execution.stage, notebook
+                    yield name, page
         finally:
-            for execution, _ in running.values():
+            for execution in running.values():
                 execution.stop()

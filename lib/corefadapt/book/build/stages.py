@@ -3,65 +3,47 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from corefadapt.errors import check_choice
+from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.study.store import RENAMED
 
 
 @dataclass(frozen=True)
 class Stage:
-    """A notebook that waits for those in `after`, to use their results or what they cached.
-
-    Its `parts` run whenever it does. `cost` is a rough share of the whole, in per cent, and only
-    decides what starts first.
-    """
+    """A notebook that waits for those in `after`, to use their results or what they cached."""
 
     name: str
-    cost: int = 1
     after: tuple[str, ...] = ()
-    parts: tuple[str, ...] = ()
+    needs_network: bool = False
 
 
-_BEYOND = ("beyond_ranker", "beyond_transfer", "beyond_ensemble", "what_adapts", "what_to_label")
-_CHAPTERS = (
-    Stage("primer"),
-    Stage("corpus_stats"),
-    Stage("ensemble_creation", 5),
-    Stage("cross_domain_learning", 6, after=("ensemble_creation",)),
-    Stage("within_domain", 15, after=("cross_domain_learning",)),
-    Stage("adaptation", 2, after=("within_domain",)),
-    Stage("domain_vs_union", 10),
-    Stage("robustness", 15, after=("adaptation", "domain_vs_union")),
-    Stage("beyond_ranker", 40),
-    Stage("beyond_transfer", 10, after=("beyond_ranker",)),
-    Stage("what_adapts", 15, after=("beyond_transfer",)),
-    Stage("what_to_label", 10, after=("what_adapts",)),
-    Stage("beyond_ensemble", 4, after=("adaptation", "beyond_ranker")),
-    Stage("beyond", after=_BEYOND, parts=_BEYOND),
-    Stage("error_analysis", 3, after=("adaptation",)),
-    Stage("network"),
-    Stage("recipes", 2),
-)
-_ALL_CHAPTERS = tuple(stage.name for stage in _CHAPTERS)
-RESULT_STAGES = ("within_domain", "adaptation", "domain_vs_union", "beyond")
-_REPORTED = (*RESULT_STAGES, *_BEYOND, "ensemble_creation", "cross_domain_learning")
-
+_CLAIMS = ("ensemble_creation", "within_domain", "adaptation", "domain_vs_union")
+# Of the stages that are ready, the earlier starts first, so the longest line of them leads.
 STAGES = (
-    *_CHAPTERS,
-    Stage("findings", after=_REPORTED),
-    Stage("lecture", after=_REPORTED),
-    Stage("run_record", after=(*_ALL_CHAPTERS, "findings", "lecture")),
-    Stage("index", after=_REPORTED),
+    Stage("ensemble_creation"),
+    Stage("cross_domain_learning", ("ensemble_creation",)),
+    Stage("within_domain", ("cross_domain_learning",)),
+    Stage("adaptation", ("within_domain",)),
+    Stage("ranker"),
+    Stage("domain_vs_union"),
+    Stage("robustness", ("adaptation", "domain_vs_union")),
+    Stage("what_shifts", needs_network=True),
+    Stage("what_adapts", ("what_shifts",), needs_network=True),
+    Stage("better_ensemble", ("adaptation", "ranker")),
+    Stage("primer"),
+    Stage("recipes"),
+    Stage("error_analysis", ("adaptation",)),
+    Stage("corpus_stats"),
+    Stage("network"),
+    Stage("findings", _CLAIMS),
+    Stage("lecture", (*_CLAIMS, "better_ensemble", "what_shifts", "what_adapts")),
+    Stage("index", ("what_shifts", "what_adapts")),
 )
 
 
 def select(stages: Sequence[Stage], only: Sequence[str]) -> list[Stage]:
-    """The stages named, with their parts, in the book's order; all of them if none is named."""
+    """The stages named, or all of them if none is."""
     for name in only:
+        if name in RENAMED:
+            raise CorefAdaptError(f"the stage {name} is now {RENAMED[name]}")
         check_choice("stage", name, [stage.name for stage in stages])
-    wanted = {*only, *(part for stage in stages if stage.name in only for part in stage.parts)}
-    return [stage for stage in stages if not only or stage.name in wanted]
-
-
-def longest_chain(stage: Stage, stages: Sequence[Stage]) -> int:
-    """The cost of a stage and of the dearest line of stages that wait for it."""
-    waiting = [longest_chain(later, stages) for later in stages if stage.name in later.after]
-    return stage.cost + max(waiting, default=0)
+    return [stage for stage in stages if not only or stage.name in only]

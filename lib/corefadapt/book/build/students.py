@@ -14,7 +14,7 @@ from corefadapt.book.build.stages import STAGES
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.runtime.resources import ROOT
 
-_NOT_CHAPTERS = ("index", "lecture", "run_record")
+_NOT_CHAPTERS = ("index", "lecture")
 _DEFAULT_CORPUS = re.compile(r'^corpus = ""', re.MULTILINE)
 
 

@@ -1,23 +1,31 @@
-"""The line on a page that says which results were reused, and which were computed."""
+"""A chapter's dealings with the store, and the line on its page that says what was reused."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from corefadapt.report.display import escape
 from corefadapt.runtime.cache import source_version
 from corefadapt.runtime.parallel import job_count
-from corefadapt.runtime.progress import duration
-from corefadapt.runtime.resources import DATA
+from corefadapt.runtime.progress import duration, name_some
+from corefadapt.runtime.resources import book_root
 from corefadapt.runtime.terminal import in_notebook, tell
-from corefadapt.study.memo import name_some
 from corefadapt.study.published import Job, Store, raised
+from corefadapt.study.store import read_about
 
-# A build names the store's folder. A publishing one sets the second to "add" or "refresh".
-STORE_VARIABLE, PUBLISH_VARIABLE = "COREFADAPT_STORE", "COREFADAPT_PUBLISH"
-# In the store, this holds the `source_version` with which `verify` last passed.
-VERIFIED = "verified.txt"
+MODE_VARIABLE = "COREFADAPT_MODE"
+
+
+def mode() -> dict[str, Any]:
+    """What a command wants of this run besides its page.
+
+    `publish` is "add" or "refresh". `verify` gives the keys to compute again, each with its
+    seconds, and `tasks` a folder for the chapter's tasks.
+    """
+    return json.loads(os.environ.get(MODE_VARIABLE) or "{}")
 
 
 class Account:
@@ -26,15 +34,20 @@ class Account:
     def __init__(self, stage: str, results_dir: Path) -> None:
         from IPython.display import display
 
-        folder = Path(os.environ.get(STORE_VARIABLE) or DATA / "results")
-        mode = os.environ.get(PUBLISH_VARIABLE)
-        self.store = Store(folder, stage, bool(mode), mode == "refresh", self._watch)
+        folder, publish = book_root() / "data" / "results", mode().get("publish")
+        self.store = Store(folder, stage, bool(publish), publish == "refresh", self._watch)
+        self.store.to_verify = mode().get("verify", {}).get(stage, {})
+        self.store.on_verified = self._log
         _ = self.store.entries  # A damaged store is refused before any work.
-        self._asked = results_dir / f"{stage}.keys"
+        self._results_dir = results_dir
         # The stages whose tables the page reads, each with the families that are stale in it.
         self.read: dict[str, list[str]] = {}
-        verified = folder / VERIFIED
-        self._unverified = verified.is_file() and verified.read_text().strip() != source_version()
+        about = read_about(folder / f"{stage}.json")
+        if about and not mode() and about.get("code") != source_version():
+            tell(
+                f"{stage}: the library differs from the one that published it, and stored results "
+                "do not show that; `corefadapt verify` checks them, and the full profile computes"
+            )
         self._line = (
             display({"text/plain": ""}, raw=True, display_id=True) if in_notebook() else None
         )
@@ -69,11 +82,6 @@ class Account:
                 f"come from an earlier version of the {' and the '.join(self.stale)}, and today's "
                 "would give other figures."
             )
-        if self._unverified and store.reused:
-            sentences.append(
-                "The library's code has changed since the stored results were last verified; "
-                "`corefadapt verify` checks them."
-            )
         return " ".join(sentences)
 
     def update(self, news: str = "") -> None:
@@ -86,7 +94,12 @@ class Account:
             tell(f"{self.store.stage}: {(news := self._forecast(missing))}")
         self.update(news if missing else "")
         if self.store.publishing:
-            self._asked.write_text("\n".join({*self.store.reused, *self.store.computed}))
+            asked = "\n".join({*self.store.reused, *self.store.computed})
+            (self._results_dir / f"{self.store.stage}.keys").write_text(asked)
+
+    def _log(self, job: Job, gap_or_hindrance: float | str) -> None:
+        with (self._results_dir / f"{self.store.stage}.verified").open("a") as log:
+            print(json.dumps([job.key, gap_or_hindrance]), file=log)
 
     def _forecast(self, missing: Sequence[Job]) -> str:
         tasks = Counter(job.label for job in missing)

@@ -23,7 +23,8 @@ def refuse_unknown_parameters(cells: Sequence[str]) -> None:
     if len(cells) > 2 and cells[-2].startswith(_INJECTED):
         declared = _assigned(cells[-3])
         for name in _assigned(cells[-2]) if declared else ():
-            check_choice("parameter", name, declared)
+            if not name.startswith("PAPERMILL_"):  # Its option --inject-paths adds those.
+                check_choice("parameter", name, declared)
 
 
 def _route_warnings() -> None:

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from corefadapt.book.chapter.rules import as_list, as_number
+from corefadapt.book.chapter.rules import as_list, as_number, for_profile
 from corefadapt.errors import CorefAdaptError, check_choice
 
-_NAMES = ("corpus", "domains", "targets", "encoder", "network")
+_NAMES = ("corpus", "domains", "targets", "encoder", "network", "methods", "target_corpora")
 _CELL = re.compile(r'^# %% tags=\[[^]]*"parameters".*\n((?s:.*?))(?=^# %%|\Z)', re.MULTILINE)
 
 
@@ -48,7 +48,7 @@ def declared(root: Path, stage: str) -> dict[str, Parameter]:
 
 def assignment(name: str, value: object) -> str:
     """A setting as it would be typed in a parameters cell."""
-    return f"{name} = {json.dumps(value) if isinstance(value, str | list) else value}"
+    return f"{name} = {json.dumps(value) if isinstance(value, str | list | dict) else value}"
 
 
 def _read_one(name: str, text: str, like: object) -> object:
@@ -66,10 +66,10 @@ def _read_one(name: str, text: str, like: object) -> object:
 
 def read_value(parameter: Parameter, text: str) -> object:
     """Give typed text the type of the parameter's default. A list is `a,b` or `[a, b]`."""
-    default = parameter.default
+    default = for_profile(parameter.default, "full")
     if isinstance(default, list | tuple):
         like = default[0] if default else None
-        if default and not as_list(text):
+        if for_profile(parameter.default, "quick") and not as_list(text):
             example = ",".join(map(str, default))
             raise CorefAdaptError(f"{parameter.name} needs a value or several, such as {example}")
         return [_read_one(parameter.name, part, like) for part in as_list(text)]

@@ -6,24 +6,27 @@ Most rules belong to a class or function, which is asked. It is imported only if
 import pkgutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from corefadapt.data.datasets import load_corpus
+from corefadapt.data.datasets import NAMED_CORPORA, load_corpus
 from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.resolvers.methods import new_resolver
-from corefadapt.resolvers.protocol import Resolver
+from corefadapt.resolvers.model import load_model, model_path
 from corefadapt.runtime.files import expanded
 from corefadapt.runtime.imports import find_object
 from corefadapt.study.outside import Predictions
 
+# The least value of each count. Any other parameter that is a whole number may be 0.
 _LEAST = {
-    "fold_count": 2,
-    **dict.fromkeys(("target_documents", "budgets", "merged_domains", "neighbour_tests"), 1),
-    **dict.fromkeys(("curve_sizes", "shared_rankers", "source_documents"), 0),
-    **dict.fromkeys(("detector_documents", "quick_words", "companion_words", "test_words"), 0),
+    **dict.fromkeys(("fold_count", "large_folds"), 2),
     **dict.fromkeys(("labelled_words", "curve_words"), 100),
+    **dict.fromkeys(("target_documents", "budgets", "merged_domains", "neighbour_tests"), 1),
+    **dict.fromkeys(("draws", "lesser_draws", "effort_draws", "reading_seeds", "trials"), 1),
+    **dict.fromkeys(
+        ("most_tested", "target_step", "looked_at", "opening_words", "pool_budgets"), 1
+    ),
+    "curve_sizes": 0,
 }
 _CHOICES = {
     "metric": "metrics:METRICS",
@@ -32,10 +35,17 @@ _CHOICES = {
     "learner": "resolvers.uryupina2012.domain_models:LEARNERS",
 }
 _NUMBERS = ("k", "centroid_counts", "costs", "thresholds", "curve_sizes", "curve_words", "budgets")
-_LISTS = (*_NUMBERS, "objectives", "features")
+_LISTS = (*_NUMBERS, "objectives", "features", "classifiers")
+_OPEN_LISTS = (
+    "target_corpora",
+    "other_corpora",
+    "stated_types",
+    "ace_types",
+    "further_experiments",
+)
+_PATHS = ("methods", "target_corpora", "encoder", "network")
 _RESOLVERS = ("methods", "members")
 _FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
-_SPENDING_WORDS = ("what_adapts", "what_to_label")
 _OWN_METHODS = ("recommended", "ranker", "neural")
 # A chapter also renames a method that has the name of one of its own.
 _RESERVED = ("adaptive", "oracle", "singletons", "pooled")
@@ -73,9 +83,21 @@ def as_domains(value: object, known: Sequence[str], what: str = "domain") -> lis
     return names
 
 
+def is_by_profile(value: object) -> bool:
+    """Whether a parameter has a value for each profile, as in {"quick": 1, "full": 5}."""
+    return isinstance(value, dict) and value.keys() == {"quick", "full"}
+
+
+def for_profile(value: Any, profile: str) -> Any:
+    """A parameter's value under a profile. The published one has the values of the full."""
+    return value["quick" if profile == "quick" else "full"] if is_by_profile(value) else value
+
+
 def tidy(name: str, value: Any) -> Any:
     """A value in the form in which it is recorded, however it was typed."""
-    if name in (*_RESOLVERS, "target_corpora", "stated_types"):
+    if name in _PATHS and isinstance(value, int | float):  # papermill reads a folder 2027 so.
+        value = str(value)
+    if name in (*_RESOLVERS, *_OPEN_LISTS):
         return value if isinstance(value, Mapping) else as_list(value)
     if name not in _LISTS:
         return value
@@ -87,12 +109,13 @@ def tidy(name: str, value: Any) -> Any:
 def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     """The value ready for use, with a user's code imported. A bad one is refused."""
     value = tidy(name, value)
-    if name == "target_documents" and value is None and stage in _SPENDING_WORDS:
+    if name == "target_documents" and value is None and stage == "what_adapts":
         return None
     if name in _LEAST:
         for each in value if name in _LISTS else [value]:
             check_count(name, each, _LEAST[name])
-        _check_limit(name, value)
+        if name == "budgets":
+            _check_budgets(value)
     elif name in _CHOICES:
         check_choice(name, value, _library(_CHOICES[name]))
     elif name == "mentions":
@@ -105,7 +128,7 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     elif name == "objectives":
         return list(map(_library("resolvers.yang2012.objectives:find_objective"), value))
     elif name in _RESOLVERS:
-        return _resolvers(value, folders=name == "methods")
+        return _resolvers(value, whole=name == "methods")
     elif name == "features":
         return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
     elif name in ("k", "vector", "aggregate", "budget"):
@@ -113,17 +136,28 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
             _library("resolvers.yang2012.selection:Strategy")(**{name: each})
     elif name in ("classifier", "centroid_counts", "costs", "thresholds"):
         _library("resolvers.yang2012.classifiers:Training")(**{name: value})
+    elif name == "classifiers":
+        for each in value:
+            apply_rule("classifier", each, stage, corpus)
+    elif name == "other_corpora":
+        for each in value:
+            check_choice("corpus", each, NAMED_CORPORA)
     elif name == "target_corpora":
         for each in value:
             load_corpus(str(each))
-    elif name == "stated_types" and (odd := [t for t in value if not isinstance(t, str)]):
-        raise CorefAdaptError(f"stated_types has {odd[0]!r}; give names, such as person,place")
-    elif name == "network" and value not in ("", "none", "train"):
-        if _library("resolvers.model:load_model")(str(value)).method != "neural":
+    elif name in _OPEN_LISTS and (odd := [t for t in value if not isinstance(t, str)]):
+        raise CorefAdaptError(f"{name} has {odd[0]!r}; give names")
+    elif name == "network" and value not in ("", "none", "train", "english"):
+        if load_model(value).method != "neural":
             raise CorefAdaptError(f"{value}: not a neural model; train one with --method neural")
-    elif name == "mention_cost" and not (isinstance(value, int | float) and 0 < value <= 1):
-        raise CorefAdaptError(f"mention_cost is {value!r}; give a share above 0, up to 1")
-    elif name == "encoder" and value not in ("", "none"):
+    elif name in ("mention_cost", "test_share"):
+        if not (isinstance(value, int | float) and 0 < value <= 1):
+            raise CorefAdaptError(f"{name} is {value!r}; give a share above 0, up to 1")
+    elif name == "shared_rankers" and value == 1:
+        raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
+    elif type(value) is int:
+        check_count(name, value, 0)
+    elif name == "encoder" and value != "none":
         from corefadapt.resolvers.network.encoder.source import locate, read_config
 
         read_config(locate(value)[0])
@@ -134,45 +168,49 @@ def _library(name: str) -> Any:
     return pkgutil.resolve_name(f"corefadapt.{name}")
 
 
-def _check_limit(name: str, value: Any) -> None:
-    if (name, value) == ("shared_rankers", 1):
-        raise CorefAdaptError("shared_rankers is 1, which leaves no source; give 0, or 2 or more")
-    if name == "budgets":
-        most = min(map(len, load_corpus("sample").by_domain().values())) - 1
-        if max(value) > most:
-            raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
+def _check_budgets(budgets: list[int]) -> None:
+    most = min(map(len, load_corpus("sample").by_domain().values())) - 1
+    if max(budgets) > most:
+        raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
 
 
-def _resolvers(given: Any, folders: bool) -> dict[str, Any]:
-    """Methods by name: objects, "module:Class", the names of `train`, or folders of predictions."""
+def _resolvers(given: Any, whole: bool) -> dict[str, Any]:
+    """Methods by name. A `whole` one may also be a model, or a folder of predictions."""
     found: dict[str, Any] = {}
     for label, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
-        name, resolver = label or type(each).__name__, each
-        if isinstance(each, str) and each in _OWN_METHODS:
-            name, resolver = label or each, new_resolver(each)
-        elif isinstance(each, str) and folders and (":" not in each or Path(each).is_dir()):
-            if not (folder := expanded(each).resolve()).is_dir():
-                raise CorefAdaptError(
-                    f"the method {each!r} is no folder of predictions; for a class, write "
-                    "module:Class"
-                )
-            name, resolver = label or folder.name, Predictions.of(folder)
-        elif isinstance(each, str):
-            name, resolver = label or each.rpartition(":")[2], find_object("resolver", each)
-        if isinstance(resolver, type):
-            name = resolver.__name__ if name == "type" else name
-            try:
-                resolver = resolver()
-            except TypeError as error:
-                raise CorefAdaptError(
-                    f"cannot make a {name} ({error}); name an instance of it instead"
-                ) from error
-        if not isinstance(resolver, Resolver | Predictions):
+        name, resolver = _named(each, whole) if isinstance(each, str) else (None, each)
+        kind = resolver if isinstance(resolver, type) else type(resolver)
+        name = label or name or kind.__name__
+        try:
+            resolver = resolver() if resolver is kind else resolver
+        except TypeError as error:
+            raise CorefAdaptError(
+                f"cannot make a {name} ({error}); name an instance of it instead"
+            ) from error
+        needed = ("fit",) if whole else ("fit", "predict")
+        if kind is not Predictions and not all(hasattr(resolver, own) for own in needed):
             raise CorefAdaptError(f"{each!r} is no resolver; it needs the methods fit and predict")
         while name in found or name in _RESERVED:
             name += "*"
         found[name] = resolver
     return found
+
+
+def _named(text: str, whole: bool) -> tuple[str, Any]:
+    """The name and the object of a method of `train`, a path, or "module:Class"."""
+    if text in _OWN_METHODS:
+        return text, new_resolver(text)
+    path = expanded(text).resolve()
+    if whole and model_path(text).is_file():
+        return path.stem, load_model(text)
+    if whole and path.is_dir():
+        return path.name, Predictions.of(path)
+    if whole and ":" not in text:
+        raise CorefAdaptError(
+            f"the method {text!r} is no model file or folder of predictions; for a class, write "
+            "module:Class"
+        )
+    return text.rpartition(":")[2], find_object("resolver", text)
 
 
 def _features(given: Any) -> Sequence[Any]:

@@ -1,37 +1,38 @@
 """The first step of every notebook: turn its parameters into a corpus, seeds and a folder."""
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stderr
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from corefadapt.book.chapter import settings as shared
-from corefadapt.book.chapter.account import Account
+from corefadapt.book.chapter.account import Account, mode
 from corefadapt.book.chapter.kernel import prepare_kernel
 from corefadapt.book.chapter.parameters import declared
-from corefadapt.book.chapter.rules import apply_rule, as_list, tidy
+from corefadapt.book.chapter.rules import apply_rule, as_list, for_profile, is_by_profile, tidy
 from corefadapt.data.annotate import ensure_syntax, model
 from corefadapt.data.annotate.deferred import parsed_on_demand, syntax_origins
 from corefadapt.data.document import Corpus, Document
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning, note
 from corefadapt.report.display import escape, export_to, say
-from corefadapt.runtime import memory
+from corefadapt.resolvers.network.encoder.source import EncoderUnavailable, locate
+from corefadapt.runtime.cache import source_version
 from corefadapt.runtime.files import expanded
-from corefadapt.runtime.resources import ROOT
+from corefadapt.runtime.resources import ROOT, book_root
 from corefadapt.runtime.terminal import tell, terminal, without_folders
-from corefadapt.study import keys, published, store
+from corefadapt.study import keys, outside, published, store
 from corefadapt.study.claims import Claim
-from corefadapt.study.evaluation import evaluate, finds_mentions, with_found_mentions
+from corefadapt.study.evaluation import evaluate_described, with_found_mentions
+from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Found, Task
-
-if TYPE_CHECKING:
-    from corefadapt.resolvers.network.encoder.vectors import Encoder
 
 
 def _shortened(value: Any) -> Any:
@@ -54,6 +55,7 @@ class Run:
 
     `named` is whether the user chose the corpus, and `fallback` whether sample stands in for GUM.
     `yours` are the reader's methods, and `offered` the tasks that the chapter has put to them.
+    `borrowed` are the stages whose published results stand in for this run's.
     """
 
     corpus: Corpus
@@ -68,7 +70,7 @@ class Run:
     settings: dict[str, Any] = field(default_factory=dict)
     yours: dict[str, Any] = field(default_factory=dict)
     offered: list[Task] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
+    borrowed: list[str] = field(default_factory=list)
 
     @property
     def notice(self) -> str:
@@ -79,7 +81,8 @@ class Run:
             f"This page was computed on **{escape(self.corpus.name)}** with the {self.profile} "
             f"profile: {_count(len(self.corpus), 'document')} in {_count(len(domains), 'domain')} "
             f"({escape(', '.join(domains))}), and {_count(len(self.seeds), 'seed')}.",
-            "" if self.account else "It reuses no published result.",
+            "" if self.account or self.borrowed else "It reuses no published result.",
+            self.borrowing,
         ]
         if self.corpus.name == "sample":
             sentences.append("The sample is model-written and model-labelled.")
@@ -90,12 +93,10 @@ class Run:
         return " ".join(filter(None, sentences))
 
     @property
-    def is_tour(self) -> bool:
-        """Whether this is the quick profile on a corpus that the user did not choose.
-
-        The published profile has all of that corpus's scores, so a chapter may take short cuts.
-        """
-        return self.profile == "quick" and not self.named
+    def borrowing(self) -> str:
+        """Markdown on the published results that stand in for this run's, if any do."""
+        stages = " and ".join(f"`{stage}`" for stage in self.borrowed)
+        return stages and f"**The results of {stages} are the published ones, on GUM.**"
 
     @cached_property
     def stamp(self) -> dict[str, Any]:
@@ -105,7 +106,11 @@ class Run:
             "checksum": keys.describe([(d, d.split) for d in self.corpus])[0],
             "profile": self.profile,
             "seeds": list(self.seeds),
-        } | ({"tour": True} if self.is_tour else {})
+        }
+
+    def first_seeds(self, count: int) -> tuple[int, ...]:
+        """The seeds that the reader gave, or else so many."""
+        return self.seeds if self.seeds_given else tuple(range(count))
 
     def parsed(self, documents: Iterable[Document]) -> list[Document]:
         """The documents, where those without syntax get it if a method comes to read it."""
@@ -133,21 +138,32 @@ class Run:
             note(f"{name} has no dependency trees; surface rules stand in for a parser.")
         return Corpus(corpus.name, tuple(documents))
 
+    def targets(self, given: Sequence[str], otherwise: Sequence[str]) -> list[Corpus]:
+        """The corpora that the reader has `given`, or else those companions that can be had."""
+        if given:
+            return [shared.corpus_for_stages(str(name)) for name in given]
+        return [corpus for name in otherwise if (corpus := self.companion(name))]
+
     def leave_out(self, what: str, cause: CorefAdaptError) -> Any:
-        """Go on without something that cannot be had, unless the page is being published."""
-        if self.account and self.account.store.publishing:
+        """Go on without something that cannot be had, unless the store depends on it."""
+        if "publish" in mode():
             raise cause
-        self.left_out.append(what)
         tell(f"Leaving out {what}: {cause}")
+        if "verify" in mode():
+            sys.exit(0)
 
     def use(self, **parameters: Any) -> dict[str, Any]:
-        """Check parameters and record them with the results. They come back ready for use."""
-        for name, value in parameters.items():
+        """Check parameters and record them with the results. They come back ready for use.
+
+        Of a value such as {"quick": 1, "full": 5}, the profile's is taken.
+        """
+        ready = {}
+        for name, given in parameters.items():
+            value = tidy(name, for_profile(given, self.profile))
             # A results folder is passed around, so it holds no path of this machine.
-            self.settings[name] = _shortened(tidy(name, value))
-        ready = {
-            n: apply_rule(n, value, self.stage, self.corpus) for n, value in parameters.items()
-        }
+            self.settings[name] = _shortened(value)
+            is_usual = is_by_profile(given)  # It may name what this machine lacks.
+            ready[name] = value if is_usual else apply_rule(name, value, self.stage, self.corpus)
         if "methods" in ready:
             self.yours.clear()
             self.yours.update(ready["methods"])
@@ -158,21 +174,33 @@ class Run:
         """What these parameters of a stage are unless a reader sets them."""
         return {name: declared(ROOT, stage)[name].default for name in names}
 
-    def encoder(self, name: str) -> "Encoder | str | None":
-        """The pretrained encoder that a parameter asks for. Only the default may go missing."""
-        from corefadapt.resolvers.network.encoder.source import SUGGESTED, EncoderUnavailable
-        from corefadapt.resolvers.network.encoder.vectors import open_encoder
-
-        if name == "none" or (not name and self.profile == "quick"):
+    def encoder(self, name: str) -> str | None:
+        """The name of a pretrained encoder, unless it is "none" or cannot be had."""
+        if name == "none":
             return None
-        if self.account and name in ("", SUGGESTED):
-            return SUGGESTED  # Stored results need only its name.
         try:
-            return open_encoder(name or SUGGESTED)
+            if not self.account:  # Stored results need only its name.
+                locate(name)
         except EncoderUnavailable as error:
-            if name:
-                raise
             return self.leave_out("the pretrained encoder", error)
+        return name
+
+    def network(self, name: str, optional: bool = False) -> Continued | None:
+        """The network that a parameter asks for, as a method. An `optional` one may be None."""
+        # The bundled model learnt from GUM's train split, and so stands for training on that alone.
+        name = name or ("english" if self.corpus.name == "gum" else "train")
+        if name == "none" and optional:
+            return None
+        try:
+            if not (self.account and name == "english"):  # Stored results need no PyTorch.
+                shared.require_network(name)
+        except EncoderUnavailable as error:
+            if not optional:
+                raise
+            return self.leave_out("the network", error)
+        # A file goes by its whole path, lest one called "english" be taken for the bundled model.
+        stored = str(Path(name).absolute()) if Path(name).is_file() else name
+        return Continued("neural", "" if name == "train" else stored)
 
     def with_yours(
         self, runs: pd.DataFrame, tasks: Sequence[Task], finder: Any = None, **columns: Any
@@ -180,28 +208,36 @@ class Run:
         """The chapter's own `runs`, and the rows of the reader's `methods` on these tasks.
 
         Where mentions must be found, a method that only links gets those of `finder`, or else those
-        of the task's own detector.
+        of the task's own detector. If `runs` name their `resolver`, so do the new rows.
         """
+        taken = {*runs["method"], *self.yours}
         for name in sorted(self.yours.keys() & set(runs["method"])):
-            self.yours[f"{name}*"] = self.yours.pop(name)
+            other = next(name + "*" * n for n in count(1) if name + "*" * n not in taken)
+            self.yours[other] = self.yours.pop(name)
         self.offered.extend(tasks)
         fitted = {name: own for name, own in self.yours.items() if hasattr(own, "fit")}
-        outside = {name: own for name, own in self.yours.items() if name not in fitted}
-        linkers = [f"`{name}`" for name, own in fitted.items() if not finds_mentions(own)]
-        if linkers and any(task.detector for task in tasks):
-            say(f"This chapter's finder supplies the mentions that {', '.join(linkers)} links.")
+        elsewhere = {name: own for name, own in self.yours.items() if name not in fitted}
+        tasks = _detecting(tasks, finder) if finder else tasks
         # The mentions are in the store, so that a reader's linker need not wait for a finder.
-        stored = self.account and self.account.store
-        if linkers or (stored and (stored.publishing or stored.verifying)):
-            tasks = with_found_mentions(_detecting(tasks, finder) if finder else tasks)
-        parts = (fitted, tasks), (outside, _detecting(tasks, Found({})))
-        added = [evaluate(methods, own, **columns) for methods, own in parts if methods]
-        return pd.concat([runs, *added], ignore_index=True)
+        if self.account and (fitted or mode().keys() & {"publish", "verify"}):
+            tasks = with_found_mentions(tasks)
+        parts = (fitted, tasks), (elsewhere, _detecting(tasks, Found({})))
+        added = [evaluate_described(methods, own, **columns) for methods, own in parts if methods]
+        if not added:
+            return runs.reset_index(drop=True)
+        rows = pd.concat(added)
+        for name in rows["method"][rows["finder"] != "own"].unique():
+            say(f"{escape(name)} only links, so it gets the mentions of a finder that reads trees.")
+        unused = ["finder"] if "resolver" in runs else ["finder", "resolver"]
+        return pd.concat([runs, rows.drop(columns=unused)], ignore_index=True)
 
     def save(self, name: str, runs: pd.DataFrame | None = None) -> None:
         """Write the settings to NAME.json, and any results to NAME.csv and NAME_documents.csv."""
+        if "tasks" in mode():  # By now the chapter has offered every one.
+            outside.export(self.offered, Path(mode()["tasks"]))
+            sys.exit(0)  # papermill takes this for a good end.
         about = {"run": self.stamp, "domains": self.corpus.domains, "settings": self.settings}
-        about["stale"] = self.account.stale if self.account else []
+        about |= {"stale": self.account.stale if self.account else [], "code": source_version()}
         if runs is None:
             store.write_about(self.results_dir / f"{name}.json", about)
             return
@@ -223,6 +259,13 @@ class Run:
         """What a stage saved, or None unless it ran on this corpus with these seeds."""
         folder = self._read_from(name)
         return store.load_runs(folder, name, self.stamp) if folder else None
+
+    def load_or_borrow(self, name: str) -> pd.DataFrame:
+        """What a stage saved in this run, or else its published results, as `notice` then says."""
+        if (runs := self.load(name)) is not None:
+            return runs
+        self.borrowed.append(name)
+        return store.read_results(book_root(), name)
 
     def save_claims(self, name: str, claims: Sequence[Claim]) -> None:
         """Keep the claims that a stage tested, for the page of findings."""
@@ -270,10 +313,7 @@ def start(
             tell(f"Note: {message}")
         if settings.fallback:
             tell(f"{shared.FALLBACK_NOTICE}\n  {settings.fallback}")
-    else:
-        # The kernel is the build's own, and ends with this stage.
-        memory.settle()
-    folder = expanded(results_dir)
+    folder = expanded(str(results_dir))  # papermill reads 2027 as a number.
     if stage:
         export_to(folder, stage)
     account = Account(stage, folder) if profile == "published" else None

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 from corefadapt.book.chapter.rules import as_domains, as_list
 from corefadapt.data.datasets import CorpusUnavailable, load_corpus
@@ -10,6 +11,8 @@ from corefadapt.data.datasets.download import fetch
 from corefadapt.data.datasets.registry import SOURCES, checksums
 from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.resolvers.network.encoder.source import SUGGESTED, EncoderUnavailable, locate
+from corefadapt.resolvers.network.resolver import Neural
 from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.sharing import shared
 from corefadapt.study.keys import describe
@@ -94,6 +97,15 @@ def _default_corpus() -> tuple[Corpus, str]:
         except CorpusUnavailable as error:
             reason = str(error)
     return corpus_for_stages("sample"), reason
+
+
+def require_network(name: str) -> None:
+    """Raise `EncoderUnavailable` unless the network that a parameter names can run here."""
+    if name == "none":
+        raise EncoderUnavailable("network is none; leave that out, or use the published profile")
+    Neural()
+    if not Path(name).is_file():
+        locate(SUGGESTED)
 
 
 def check_settings(corpus: object, profile: str, domains: object, seeds: object) -> Settings:

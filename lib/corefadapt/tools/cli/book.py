@@ -1,11 +1,17 @@
 """`corefadapt book`, `notebooks`, `tasks` and `verify`."""
 
 import sys
-import warnings
 from argparse import Namespace
 from pathlib import Path
 
+from corefadapt.book.build import verify as checking
+from corefadapt.book.build.book import build_book, read_book
+from corefadapt.book.build.checks import Request
+from corefadapt.book.build.export import export_tasks
+from corefadapt.book.build.students import write_notebooks
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.parallel import job_count, scheduler
+from corefadapt.study.published import DamagedStore
 
 # The results' columns are singular, and so is the natural way to ask for one value.
 _PLURALS = {name: f"{name}s" for name in ("domain", "seed", "target", "objective")}
@@ -28,42 +34,35 @@ def _typed_parameters(options: Namespace) -> dict[str, str]:
     return typed
 
 
+def _request(options: Namespace) -> Request:
+    # Last, as in the kernels: a module of the user's is found, and shadows no package.
+    sys.path.append(str(Path.cwd()))
+    workers = options.jobs or job_count(), options.scheduler or scheduler()
+    return Request(_typed_parameters(options), options.only, *workers)
+
+
 def book(options: Namespace) -> None:
     """Build the book, and print where it is."""
-    from corefadapt.book.build.book import Request, build_book, read_book
-
-    typed = _typed_parameters(options)
-    if options.no_execute:
-        if typed or options.only:
-            raise CorefAdaptError(
-                "--no-execute renders the published run as it is; "
-                "leave out --corpus, --profile, -p and --only, or else --no-execute"
-            )
-        front_page = read_book(options.out)
-    else:
-        from corefadapt.runtime.parallel import job_count, scheduler
-
-        # Last, as in the kernels: a module of the user's is found, and shadows no package.
-        sys.path.append(str(Path.cwd()))
-        workers = options.jobs or job_count(), options.scheduler or scheduler()
-        request = Request(typed, options.only, *workers)
-        front_page = build_book(request, options.out)
+    request = _request(options)
+    if options.no_execute and (request.parameters or request.only):
+        raise CorefAdaptError(
+            "--no-execute renders the published run as it is; "
+            "leave out --corpus, --profile, -p and --only, or else --no-execute"
+        )
+    front_page = read_book(options.out) if options.no_execute else build_book(request, options.out)
     print(f"The book is at {front_page.as_uri()}")
 
 
 def notebooks(options: Namespace) -> None:
     """Write the chapters as notebooks for a class."""
-    from corefadapt.book.build.students import write_notebooks
-
     paths = write_notebooks(options.output, options.corpus, options.solutions)
     print(f"Wrote {len(paths)} notebooks to {options.output}")
 
 
 def tasks(options: Namespace) -> None:
     """Write a chapter's tasks, and say what to do with them."""
-    from corefadapt.book.build.export import export_tasks
-
-    count = export_tasks(options.stage, _typed_parameters(options), options.output)
+    request = Request(_typed_parameters(options), jobs=job_count(), scheduler=scheduler())
+    count = export_tasks(options.stage, request, options.output)
     print(
         f"Wrote {count} tasks to {options.output}, listed in tasks.csv. Answer each file of test/ "
         "under the same name in a folder of your own, and give that folder to `-p methods`."
@@ -72,20 +71,9 @@ def tasks(options: Namespace) -> None:
 
 def verify(options: Namespace) -> None:
     """Print what was checked. The status is 1 on a difference, or if nothing could be checked."""
-    from corefadapt.book.build import verify as checking
-    from corefadapt.runtime import memory
-    from corefadapt.study.published import DamagedStore
-
-    if options.record and options.only:
-        raise CorefAdaptError("--record speaks for all the stages; leave out --only")
-    memory.settle()
-    # joblib replaces a worker that has grown, and no check is lost.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
         passed = checking.verify(options.only, options.minutes, print)
     except DamagedStore as error:
         sys.exit(str(error))
     if not passed:
         sys.exit(1)
-    if options.record:
-        checking.record()

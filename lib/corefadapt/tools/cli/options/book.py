@@ -49,4 +49,3 @@ def add_commands(command: AddCommand) -> None:
     add = command("verify", "book", "recompute a draw of the published results").add_argument
     add("--only", action="append", default=[], metavar="STAGE", help="check only this stage")
     add("--minutes", type=_minutes, default=5, metavar="N", help="time to spend (default: 5)")
-    add("--record", action="store_true", help="in a checkout, note that this code has passed")
