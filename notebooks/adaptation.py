@@ -40,7 +40,7 @@ vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, 
 aggregate = "max"  # Choose by the max (eq. 9) or mean on the neighbours, or by module:function.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
 mentions = "gold"  # gold: the annotated spans. detect: a detector finds the test documents'.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
@@ -49,9 +49,9 @@ import pandas as pd
 from corefadapt.lab import comparisons, metrics, papers, results, say, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="adaptation")
-goals, sizes, yours = run.use(objectives=objectives, k=k, methods=methods).values()
+given = run.use(objectives=objectives, k=k, methods=methods, targets=targets)
+goals, sizes, yours = given["objectives"], given["k"], run.yours
 choosing = run.use(vector=vector, aggregate=aggregate, budget=budget, members=members)
-target_names = run.use(targets=targets)["targets"]
 run.use(target_documents=target_documents, protocol=protocol, mentions=mentions)
 learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
 learning |= run.use(costs=costs, thresholds=thresholds)
@@ -64,7 +64,7 @@ if not (has_sources := len(run.corpus.domains) > 1):
 #
 # ```{admonition} Decision inference across domains (section 3.3)
 # :class: note
-# 1. Pool every domain's 208 members into the **grand ensemble**, and score all of them on all the
+# 1. Pool every domain's members into the **grand ensemble**, and score all of them on all the
 #    labelled documents.
 # 2. Find the new document's $k$ nearest labelled documents, measuring the distance to each source
 #    with [that source's $\mu$](cross_domain_learning.ipynb).
@@ -124,7 +124,7 @@ from corefadapt.lab import (
 
 training, column = Training(**learning), yang_claims.column
 
-tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, target_names, protocol)
+tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds, given["targets"], protocol)
 if mentions == "detect":
     tasks = [task.detecting() for task in tasks]
 
@@ -261,21 +261,25 @@ comparisons.show_contrasts(steps, "Each step", metric)
 # A baseline that is tuned on a fifth of five documents is tuned on one, and can be badly unlucky.
 # How large the gain from adaptation looks can thus depend on the baseline's luck as well as on
 # the method. [The chapter on $\mu$](cross_domain_learning.ipynb) shows what the third step has to
-# work with, and [a later one](beyond_ensemble.ipynb) tries to repair the second.
+# work with, and [a later one](better_ensemble.ipynb) tries to repair the second.
 #
 # Only the wide intervals cover the choice of domains, and none covers other guidelines.
 # [How far the verdicts can be trusted](robustness.ipynb) tries other readings of the method.
 
 # %% tags=["answer", "hide-input"]
-whole, *each = contrast(runs, adaptive, alone, metric), *steps.values()
-effects = [comparisons.meaning(gap, "helps", "makes no clear difference", "hurts") for gap in each]
+each = [
+    comparisons.meaning(s, "helps", "makes no clear difference", "hurts") for s in steps.values()
+]
+if tested:
+    verdict = comparisons.judged(tested[0])
+    say(f"**In short.** Does the ensemble beat the target's documents alone? {verdict}")
 say(
-    f"**In short.** Against the target's documents alone, the ensemble with k = {sizes[0]} changes "
-    f"the score by {comparisons.change(whole)}. Borrowing the best resolver {effects[0]}. Choosing "
-    f"one for each document {effects[1]}, and learning μ {effects[2]}."
+    f"Within these domains, borrowing the best resolver {each[0]}. Choosing one for each document "
+    f"{each[1]}, and learning μ {each[2]}."
 )
 if has_sources:
-    say(f"One model of the pooled sources changes it by {comparisons.change(gaps['pooled'])}.")
+    pooling = comparisons.change(gaps["pooled"])
+    say(f"There, one model of the pooled sources changes the target-only score by {pooling}.")
 
 # %% [markdown]
 # ## Exercises

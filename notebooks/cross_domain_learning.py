@@ -36,7 +36,7 @@ thresholds = [0.2, 0.25, 0.3, 0.34, 0.38, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.6,
 features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as module:function.
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 budget = None  # B in eq. 8. None is the paper's rule: the number of non-zero entries of Γ.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import numpy as np

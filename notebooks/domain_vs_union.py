@@ -37,9 +37,11 @@ match = "exact"  # How system mentions are scored: exact, or min for a corpus wi
 distance = "euclidean"  # Between indicator vectors: euclidean, cityblock, chebyshev or cosine.
 merged_domains = 2  # How many of its nearest domains a domain is merged with.
 neighbour_tests = 20  # How many test documents of each domain and fold get a model of their own.
-quick_words = 6000  # The quick profile draws about this many words a domain. 0 means all.
-companion_words = 20000  # The most words a domain from OntoGUM and MuDoCo. 0 means all.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+domain_words = {"quick": 6000, "full": 0}  # About how many words a domain are drawn. 0 means all.
+companion_words = {"quick": 3000, "full": 20000}  # The same for OntoGUM and MuDoCo.
+# Which of the further experiments those two corpora get.
+further_experiments = {"quick": [], "full": ["learner", "size", "selection", "merge", "neighbours"]}
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -49,7 +51,8 @@ from corefadapt.lab import comparisons, metrics, papers, plots, results, say, sh
 run = start(corpus, profile, domains, seeds, results_dir, stage="domain_vs_union")
 run.use(mentions=mentions, metric=metric, learner=learner, fold_count=fold_count, match=match)
 run.use(distance=distance, merged_domains=merged_domains, neighbour_tests=neighbour_tests)
-run.use(quick_words=quick_words, companion_words=companion_words, methods=methods)
+given = run.use(domain_words=domain_words, companion_words=companion_words, methods=methods)
+given |= run.use(further_experiments=further_experiments)
 say(run.notice)
 if not (several_domains := len(run.corpus.domains) > 1):
     say("**With one domain, the domain and the union are the same,** and get no verdict.")
@@ -163,22 +166,18 @@ def domain_or_union(task, experiments, longest_curve):
 
 # %% [markdown]
 # The other corpora run only beside the default one. {py:obj}`~corefadapt.lab.capped` cuts each of
-# their domains to `companion_words`, and in the quick profile every domain to `quick_words` or
-# fewer.
+# their domains to `companion_words`.
 
 # %%
 from functools import partial
 
 from corefadapt.lab import capped
 
-quick = run.profile == "quick"
-used_seeds = run.seeds if run.seeds_given else run.seeds[:1]
-own_words = quick_words if quick else 0
-other_words = min(filter(None, [own_words // 2, companion_words]), default=0)
+used_seeds = run.first_seeds(1)
 cut = partial(capped, seed=used_seeds[0], least_documents=2 * fold_count)
-corpora = {run.corpus.name: cut(run.corpus, own_words)}
+corpora = {run.corpus.name: cut(run.corpus, given["domain_words"])}
 for name in "ontogum", "mudoco":
-    if companion := run.companion(name, partial(cut, words_per_domain=other_words)):
+    if companion := run.companion(name, partial(cut, words_per_domain=given["companion_words"])):
         corpora[name] = companion
 
 # %%
@@ -194,11 +193,10 @@ def folds(used, seeds):
     ]
 
 
-further, tasks, parts = ["learner", "size", "selection", "merge", "neighbours"], {}, []
+every, tasks, parts = ["learner", "size", "selection", "merge", "neighbours", "curve"], {}, []
 for name, used in corpora.items():
     tasks[name] = folds(used, used_seeds)
-    # Only the main corpus gets learning curves, and in the quick profile any further experiment.
-    experiments = [*further, "curve"] if name == run.corpus.name else [] if quick else further
+    experiments = every if name == run.corpus.name else given["further_experiments"]
     longest = min(map(len, used.by_domain().values())) * (fold_count - 1) // fold_count
     study = partial(domain_or_union, experiments=experiments, longest_curve=longest)
     parts.append(evaluate({"domain or union": study}, tasks[name]))
@@ -444,13 +442,15 @@ say(
 
 # %% tags=["answer", "hide-input"]
 if several_domains:
-    best_case = main_contrasts[f"{run.corpus.name}, selected"]
-    advice = comparisons.meaning(best_case, "On each domain", "We cannot tell", "On the union")
+    best_case = verdicts[run.corpus.name][-1]
+    advice = comparisons.meaning(
+        best_case.judged, "On each domain", "We cannot tell", "On the union"
+    )
     size = matched[f"union − matched-union: {run.corpus.name}, selected"]
     say(
-        f"**In short. {advice}.** With selected features, where the paper's domain models win, "
-        f"ours differ from the union by {comparisons.change(best_case)}. The union's greater size "
-        f"alone is worth {comparisons.points(size.difference)}."
+        f"**In short. {advice}.** Do domain models beat the union, given selected features? "
+        f"{comparisons.judged(best_case)} The union's greater size alone is worth "
+        f"{comparisons.points(size.difference)}."
     )
 
 # %% [markdown]

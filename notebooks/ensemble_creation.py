@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # From one pair to 208 resolvers
+# # From one pair to many resolvers
 #
 # The adaptive ensemble of {cite:t}`yang2012` chooses a resolver for each document. Where do the
 # resolvers come from, and do they differ enough for the choice to matter?
@@ -15,7 +15,7 @@
 # You will learn:
 #
 # - how a pair of mentions becomes 39 features, and then a longer vector;
-# - how eight classifiers give 208 resolvers;
+# - how a few classifiers give many resolvers;
 # - which of the settings matter, and how far the resolvers disagree.
 
 # %% tags=["parameters"]
@@ -32,7 +32,8 @@ costs = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0]  # The grid of C (
 thresholds = [0.2, 0.25, 0.3, 0.34, 0.38, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.6, 0.7]
 features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as module:function.
 fold_count = 5  # The number of folds in cross-validation.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+tested_folds = {"quick": 1, "full": 0}  # How many of the folds are tested. 0 means all.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -41,7 +42,7 @@ import pandas as pd
 from corefadapt.lab import comparisons, interactive, metrics, plots, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="ensemble_creation")
-run.use(metric=metric, fold_count=fold_count, methods=methods)
+given = run.use(metric=metric, fold_count=fold_count, tested_folds=tested_folds, methods=methods)
 learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
 learning |= run.use(costs=costs, thresholds=thresholds)
 label = metrics.METRIC_LABELS[metric]
@@ -122,7 +123,7 @@ say(
 )
 
 # %% [markdown]
-# ## 208 members
+# ## The members
 #
 # ```{admonition} Ensemble creation (section 3.1)
 # :class: note
@@ -131,8 +132,6 @@ say(
 # 2. Turn each margin into a confidence with the sigmoid.
 # 3. For each of 13 thresholds $t$ from 0.2 to 0.7, link every mention to the **closest** earlier
 #    mention whose confidence exceeds $t$, or to the **best** such mention.
-#
-# That makes $8 \times 13 \times 2 = 208$ members.
 # ```
 #
 # Two points are our reading. The paper lists $C = 1000$ twice, and we take the second to be 10000.
@@ -147,9 +146,10 @@ ensemble = train_ensemble(others, centroids)
 partitions = ensemble.partitions(story)
 scores = np.array([metrics.f1(metrics.count(story.labels, p), metric) for p in partitions])
 say(
-    f"On our story the {len(partitions)} members give {len(np.unique(partitions, axis=0))} "
-    f"different partitions, with {label} scores from {100 * scores.min():.1f} to "
-    f"{100 * scores.max():.1f}. The best is {ensemble.settings[scores.argmax()]}:"
+    f"That makes {len(partitions)} members. On our story they give "
+    f"{len(np.unique(partitions, axis=0))} different partitions, with {label} scores from "
+    f"{100 * scores.min():.1f} to {100 * scores.max():.1f}. The best is "
+    f"{ensemble.settings[scores.argmax()]}:"
 )
 chain_view(story, story.with_labels(partitions[scores.argmax()]))
 
@@ -167,8 +167,7 @@ from corefadapt.lab import Training, TunedMentionPair, cross_validation, evaluat
 
 training = Training(**learning)
 
-tasks = cross_validation(run.corpus, fold_count, run.seeds[:1])
-tasks = tasks[::fold_count] if run.profile == "quick" else tasks
+tasks = cross_validation(run.corpus, fold_count, run.seeds[:1], tested=given["tested_folds"])
 plain_training = replace(training, centroid_counts=[0])
 compared = {
     "rbf": TunedMentionPair("best-first", metric, training=training),

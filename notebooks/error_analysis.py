@@ -30,7 +30,7 @@ results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
 objectives = ["conll"]  # Λ: a metric, or your own as module:function. The first is used.
 k = [3]  # The number of neighbours. The first is used.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -38,7 +38,8 @@ import pandas as pd
 from corefadapt.lab import comparisons, escape, interactive, plots, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="error_analysis")
-(goal, *_), (size, *_) = run.use(objectives=objectives, k=k).values()
+given = run.use(objectives=objectives, k=k)
+goal, size = given["objectives"][0], given["k"][0]
 run.use(target_documents=target_documents, methods=methods)
 say(run.notice)
 
@@ -137,8 +138,8 @@ table(links.quote_links(before[before.error], story)[shown], "The baseline's err
 # %% [markdown]
 # ### Its neighbours, and the member they choose
 #
-# The adaptive ensemble holds 208 mention-pair models, its **members**, for each domain. It sums the
-# features of the story's pairs into one vector and finds the $k$ nearest labelled documents. It
+# The adaptive ensemble holds many mention-pair models, its **members**, for each domain. It sums
+# the features of the story's pairs into one vector and finds the $k$ nearest labelled documents. It
 # knows how well every member does on those. The member with the highest score on any one of them
 # resolves the story.
 

@@ -90,10 +90,10 @@ say(claims.RULE)
 #
 # - [Whether another reading changes a verdict](robustness.ipynb#did-we-misread-the-paper)
 # - [The ensemble on short dialogues](robustness.ipynb#why-would-it-help-on-short-dialogues)
-# - [More data or a better model](beyond.ipynb#all-the-methods-on-the-same-documents)
-# - [New text, against new guidelines](beyond_transfer.ipynb#two-by-two)
+# - [More data or a better model](better_ensemble.ipynb#a-better-member)
+# - [New text, against new guidelines](what_shifts.ipynb#two-by-two)
 # - [Stating guidelines, against labelling](what_adapts.ipynb#show-it)
-# - [Marking mentions, against marking chains](what_to_label.ipynb#mentions-or-chains)
+# - [Marking mentions, against marking chains](what_adapts.ipynb#mentions-or-chains)
 #
 # [Departures and limits](../book/departures.md) lists every way in which this study differs from
 # the papers.

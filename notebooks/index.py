@@ -27,52 +27,41 @@ results_dir = "_build/results"  # Where result tables are written.
 from corefadapt.lab import headline, label_curves, results, say, start
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="index")
-runs, crossed = run.load("what_adapts"), run.load("beyond_transfer")
-if crossed is not None:
-    methods = {"experiment": "two-by-two", "method": ["source-only", "continued"]}
-    crossed = results.select(crossed, methods) if "genres" in crossed else None
-if runs is not None:
-    label_curves.show_curves(label_curves.curves(runs))
-    drawn = results.select(runs, {"experiment": "budget"})
-    test = (
-        "" if crossed is None else f"The controlled test has its own: {headline.setting(crossed)}"
-    )
-    say(
-        ":::{div} result-caption\nScores run from 0 to 100, each panel by its own rules, and bands "
-        f"are 95% intervals. {headline.setting(drawn)} {test} {run.notice}\n:::"
-    )
+runs, crossed = run.load_or_borrow("what_adapts"), run.load_or_borrow("what_shifts")
+crossed = results.select(crossed, {"method": ["source-only", "continued"]})
+label_curves.show_curves(label_curves.curves(runs))
+say(
+    ":::{div} result-caption\nScores run from 0 to 100, each panel by its own rules, and bands are "
+    f"95% intervals. {headline.setting(results.select(runs, {'experiment': 'budget'}))} The "
+    f"controlled test has its own: {headline.setting(crossed)} {run.borrowing or run.notice}\n:::"
+)
 
 # %% tags=["remove-input"]
 from corefadapt.lab import contrast, escape, two_by_two
 
-answer = []
-if runs is not None:
-    rows = results.select(runs, {"experiment": "ways", "resolver": drawn["resolver"].iloc[0]})
-    told = {name: contrast(own, "stated", "source-only") for name, own in rows.groupby("domain")}
-    shown = [
-        contrast(own, "stated+continued", "stated").difference for _, own in rows.groupby("domain")
-    ]
-    ends = " to ".join(dict.fromkeys(f"{100 * gain:z.0f}" for gain in (min(shown), max(shown))))
-    target = max(told, key=lambda name: told[name].difference)
-    answer += [
+rows = results.select(runs, {"experiment": "ways", "method": ["stated", "stated+continued"]})
+ways = dict(list(results.select(runs, {"experiment": "ways"}).groupby("domain")))
+told = {name: contrast(own, "stated", "source-only") for name, own in ways.items()}
+shown = [contrast(own, "stated+continued", "stated").difference for own in ways.values()]
+ends = " to ".join(dict.fromkeys(f"{100 * gain:z.0f}" for gain in (min(shown), max(shown))))
+target = max(told, key=lambda name: told[name].difference)
+telling = "**Telling it** adds nothing in this run: that takes guidelines with rules on types."
+if told[target].low > 0:
+    telling = (
         f"**Tell it** which kinds of thing to mark: on {escape(target)} that adds "
         f"{100 * told[target].difference:.0f} points, with no labels."
-        if told[target].low > 0
-        else "**Telling it** adds nothing in this run: that takes the network, and rules on types.",
-        f"**Show it** the rest: {headline.labelled(rows)} then add {ends} points.",
-    ]
-if crossed is not None:
-    extra = {name: 100 * gain.difference for name, gain in two_by_two.effects(crossed).items()}
-    rules = "made-up" if "made-up" in set(crossed["guidelines"]) else "new"
-    answer.append(
-        f"In a controlled test, labels are worth {extra['guidelines']:z.1f} points more under "
-        f"{rules} rules, and {extra['genres']:z.1f} more on a new kind of text."
     )
-say(" ".join(answer) or "The chapters that answer this were not part of this run.")
+extra = {name: 100 * gain.difference for name, gain in two_by_two.effects(crossed).items()}
+rules = "made-up" if "made-up" in set(crossed["guidelines"]) else "new"
+say(
+    f"{telling} **Show it** the rest: {headline.labelled(rows)} then add {ends} points. In a "
+    f"controlled test, labels are worth {extra['guidelines']:z.1f} points more under {rules} "
+    f"rules, and {extra['genres']:z.1f} more on a new kind of text."
+)
 
 # %% [markdown]
 # [Say it, or show it?](what_adapts.ipynb#show-it) and [the
-# two-by-two](beyond_transfer.ipynb#two-by-two) have the evidence.
+# two-by-two](what_shifts.ipynb#two-by-two) have the evidence.
 
 # %% [markdown]
 # ## Ways in
@@ -91,8 +80,8 @@ say(" ".join(answer) or "The chapters that answer this were not part of this run
 # :::
 #
 # :::{grid-item-card} Adapt a model
-# [Five steps](beyond.ipynb#the-procedure) take [the ready model](../book/manual/neural.md) to your
-# texts and your guidelines.
+# [Five steps](../book/manual/adapting.md#the-procedure) take the ready model to your texts and your
+# guidelines.
 # :::
 #
 # :::{grid-item-card} Teach
@@ -102,4 +91,4 @@ say(" ".join(answer) or "The chapters that answer this were not part of this run
 # ::::
 #
 # Each chapter is a notebook, and its numbers were computed by the run that made the page. [The
-# record of that run](run_record.ipynb) gives the versions, checksums and times.
+# record of that run](../book/record.md) gives the versions and times.

@@ -218,7 +218,7 @@ show(
 
 # %% tags=["remove-input"]
 steps = {
-    "Train 208 resolvers a domain": "with different settings",
+    "Train many resolvers a domain": "with different settings",
     "Score each on every labelled text": "in every domain",
     "Find the new text's nearest": "by its pairs' features",
     "Use the resolver that won there": "for this text only",
@@ -237,9 +237,9 @@ show(plots.flow(steps), alt=f"Four steps, one after another: {'; '.join(steps)}.
 # > **Ask.** Should a story's nearest neighbour be a story?
 
 # %% [markdown] tags=["notes"]
-# Not necessarily: the method needs only that they share a best resolver. But the best of 208 scores
-# on one document is partly luck. Ask what control would show that: a random neighbour, or one
-# resolver for all.
+# Not necessarily: the method needs only that they share a best resolver. But the best of so many
+# scores on one document is partly luck. Ask what control would show that: a random neighbour, or
+# one resolver for all.
 
 # %% [markdown]
 # ## Does it replicate? (45–52)
@@ -247,18 +247,18 @@ show(plots.flow(steps), alt=f"Four steps, one after another: {'; '.join(steps)}.
 # ### What bought the points?
 
 # %% tags=["remove-input"]
-if (runs := run.load("beyond_ensemble")) is not None:
-    rungs = headline.ladder(runs, "conll").iloc[:3]
-    show(
-        headline.ladder_plot(rungs, "CoNLL F1, with 95% interval"), headline.describe_ladder(rungs)
-    )
+if (runs := run.load("better_ensemble")) is not None:
+    names = {"adaptive": "The adaptive ensemble", "pooled": "One model of the other domains"}
+    gaps = {name: results.contrast(runs, method, "best-first") for method, name in names.items()}
+    figure = comparisons.contrast_plot(gaps, "CoNLL points above the target's documents alone")
+    show(figure, alt="What the ensemble gains, and what one pooled model does.")
     say(SOURCE)
 else:
     say(NOT_RUN)
 
 # %% [markdown] tags=["notes"]
-# The paper compares the first row with the third. The second is the baseline that it lacks: one
-# model of all the other domains, with no target document. Mentions are gold here.
+# The paper has only the first row. The second is the baseline that it lacks: one model of all the
+# other domains, with no target document. Mentions are gold here.
 
 # %% [markdown]
 # ### The paper's claims, tested again
@@ -297,29 +297,22 @@ else:
 # %% tags=["remove-input"]
 from corefadapt.lab import two_by_two
 
-runs = run.load("beyond_transfer")
-if runs is not None and len(crossed := results.select(runs, {"experiment": "two-by-two"})):
-    figure = comparisons.contrast_plot(two_by_two.gains(crossed), "CoNLL points that labels add")
-    show(
-        figure, alt="The gain from labels when the genres, the guidelines, both or neither change."
-    )
-    say(SOURCE)
-else:
-    say(NOT_RUN)
+crossed, runs = run.load_or_borrow("what_shifts"), run.load_or_borrow("what_adapts")
+figure = comparisons.contrast_plot(two_by_two.gains(crossed), "CoNLL points that labels add")
+show(figure, alt="The gain from labels when the genres, the guidelines, both or neither change.")
+say(run.borrowing or SOURCE)
 
 # %% [markdown] tags=["notes"]
 # Take a vote before you show it. Every row has the same resolver, test texts and number of labelled
 # words. The first is the control.
 
 # %% tags=["remove-input"]
-runs = run.load("what_adapts")
-curves = {} if runs is None else label_curves.curves(runs)
-for target, curve in list(curves.items())[:2]:
+for target, curve in list(label_curves.curves(runs).items())[:2]:
     drawn = results.select(runs, {"experiment": "budget", "domain": target})
     source, stated = (curve["score"][line, 0] for line in ("continued", "stated+continued"))
     say(f"### {'Telling it works' if stated > source + 0.01 else 'Showing it'}: {escape(target)}")
     label_curves.show_curves({target: curve})
-    say(SOURCE)
+    say(run.borrowing or SOURCE)
     say(f"Note: Lines that start apart mean that telling helped. {headline.setting(drawn)}")
 
 # %% [markdown]

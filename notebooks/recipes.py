@@ -186,15 +186,12 @@ say(comparisons.describe(contrast(tried, "safest", "eq. 9"), "this rule", "the p
 # %% [markdown]
 # ## A sweep
 #
-# From Python, run the notebook once for each budget, and read the counts that it saves. Runs this
-# small are quickest side by side, with one core each.
+# From Python, run the notebook once for each budget, and read the counts that it saves.
 
 # %%
-import os
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -204,21 +201,20 @@ from corefadapt.lab import read_results
 
 fixed = {"domains": ["fiction", "news"], "targets": "news", "objectives": "b3", "k": 1}
 quietly = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=CRITICAL"]}
-os.environ["COREFADAPT_JOBS"] = "1"
 
 
 def counts_with(budget):
     folder = lab / f"budget-{budget}"
     parameters = fixed | {"target_documents": budget, "results_dir": str(folder)}
     papermill.execute_notebook(lab / "adaptation.ipynb", None, parameters, **quietly)
-    return budget, read_results(folder, "adaptation")
+    return read_results(folder, "adaptation")
 
 
-with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as threads:
+with tempfile.TemporaryDirectory() as scratch:
     lab = Path(scratch)
     command = [sys.executable, "-m", "corefadapt", "notebooks", "-o", lab]
     subprocess.run(command, check=True, capture_output=True)
-    runs = dict(threads.map(counts_with, sorted(set(budget_sizes))))
+    runs = {budget: counts_with(budget) for budget in sorted(budget_sizes)}
 
 # %% [markdown]
 # A larger budget leaves fewer documents to test on. Compare the runs on those that they all tested.

@@ -22,10 +22,22 @@
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
-seeds = []  # Empty means the profile's: three for the readings, all for MuDoCo, one for the rest.
+seeds = []  # Empty means the profile's for MuDoCo, reading_seeds for the readings, else one.
 results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many of the target's documents are labelled.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+classifiers = {"quick": ["svm"], "full": ["svm", "logistic"]}  # Those of the readings.
+reading_seeds = {"quick": 1, "full": 3}  # How many seeds each reading gets across domains.
+lesser_targets = {"quick": 2, "full": 0}  # How many domains are their targets. 0 means all.
+fold_count = 5  # The number of folds for the readings within a domain.
+tested_folds = {"quick": 1, "full": 0}  # How many of those are tested. 0 means all.
+trials = {"quick": 10, "full": 100}  # How many times each strength of effect is planted.
+# The corpora to try beside the default one.
+other_corpora = {"quick": [], "full": ["ontogum", "mudoco", "litbank", "craft"]}
+ace_types = {"quick": [], "full": ["person", "organization", "place"]}  # GUM's that ACE marks too.
+dialogue_words = 5000  # About how many words a domain of MuDoCo has, when it is adapted to.
+large_words = 110000  # The most words in a domain that is a whole corpus.
+large_folds = 3  # The number of folds for the large domains.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -34,8 +46,12 @@ import pandas as pd
 from corefadapt.lab import comparisons, escape, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="robustness")
-run.use(target_documents=target_documents, methods=methods)
-quick, has_sources, points = run.profile == "quick", len(run.corpus.domains) > 1, comparisons.points
+run.use(target_documents=target_documents, fold_count=fold_count, methods=methods)
+run.use(dialogue_words=dialogue_words, large_words=large_words, large_folds=large_folds)
+given = run.use(classifiers=classifiers, reading_seeds=reading_seeds, lesser_targets=lesser_targets)
+given |= run.use(tested_folds=tested_folds, trials=trials)
+given |= run.use(other_corpora=other_corpora, ace_types=ace_types)
+has_sources, points = len(run.corpus.domains) > 1, comparisons.points
 say(run.notice)
 
 # %% [markdown]
@@ -86,23 +102,21 @@ def readings(task, classifier):
             yield about | steps, learnt
 
 
-def read_every_way(tasks, classifiers, experiment):
+def read_every_way(tasks, experiment):
     return pd.concat(
         evaluate({"readings": partial(readings, classifier=c)}, tasks, classifier=c)
-        for c in classifiers
+        for c in given["classifiers"]
     ).assign(experiment=experiment)
 
 
 # %%
 from corefadapt.lab import cross_validation, leave_one_domain_out
 
-used_seeds = run.seeds if run.seeds_given else run.seeds[:3]
-adapting = leave_one_domain_out(run.corpus, target_documents, used_seeds)
-classifiers = ["svm"] if run.is_tour else ["svm", "logistic"]
-across = read_every_way(adapting[:2] if quick else adapting, classifiers, "across")
-folds = cross_validation(run.corpus, 5, used_seeds[:1])
-tried = ["svm"] if quick else classifiers
-within = read_every_way(folds[::5] if quick else folds, tried, "within")
+used_seeds = run.first_seeds(given["reading_seeds"])
+targets = sorted(run.corpus.domains)[: given["lesser_targets"] or None]
+adapting = leave_one_domain_out(run.corpus, target_documents, used_seeds, targets)
+folds = cross_validation(run.corpus, fold_count, used_seeds[:1], tested=given["tested_folds"])
+across, within = read_every_way(adapting, "across"), read_every_way(folds, "within")
 
 # %% [markdown]
 # Each reading is set against its own rival: the better tuned model with the same classifier, or for
@@ -165,9 +179,6 @@ summary = pd.DataFrame.from_dict(summary, orient="index")
 table(summary, "B³ points under every reading", percent=True)
 
 # %% [markdown]
-# The quick profile adapts to two targets only, and within a domain tries the SVM on one fold.
-# Unless you name a corpus, it leaves out logistic regression.
-#
 # Do not pick the best reading from such a curve. It was found on the test documents, and the best
 # of many noisy estimates is too high.
 #
@@ -246,12 +257,12 @@ def planted_trials(task, repeats):
 
 STRENGTHS, SIZES = [0, 2, 5, 10, 20], [10, 50, 250]
 unseen = replace(folds[0], test=[d for d in run.corpus if d not in folds[0].sources])
-trials = measure(partial(planted_trials, repeats=10 if quick else 100), [unseen])
+outcomes = measure(partial(planted_trials, repeats=given["trials"]), [unseen])
 
 # %% tags=["hide-input"]
 from scipy import stats
 
-cells = trials.groupby(["labelled", "chooser", "strength"], sort=False)["gain"]
+cells = outcomes.groupby(["labelled", "chooser", "strength"], sort=False)["gain"]
 gain, reach = cells.mean(), stats.t.ppf(0.975, cells.size() - 1) * cells.sem()
 control = pd.DataFrame({"score": gain, "low": gain - reach, "high": gain + reach}).sort_index()
 panels = {f"{size} labelled documents": control.loc[size] for size in SIZES}
@@ -300,20 +311,20 @@ def adaptation(task):
 
 
 def companion(name, words, domain=""):
-    """Another corpus in the full profile, cut to so many words a domain, or nothing."""
+    """One of the other corpora, cut to so many words a domain, or nothing."""
 
     def cut(whole):
         merged = tuple(replace(d, domain=domain or d.domain) for d in whole)
         return capped(Corpus(name, merged), words, 0, 2 * target_documents)
 
-    return () if quick else run.companion(name, cut) or ()
+    return (name in given["other_corpora"] and run.companion(name, cut)) or ()
 
 
 ace = ()
-if not quick and run.corpus.name == "gum":
-    ace = [only_types(d, {"person", "organization", "place"}) for d in run.corpus]
+if given["ace_types"] and run.corpus.name == "gum":
+    ace = [only_types(document, set(given["ace_types"])) for document in run.corpus]
 corpora = {run.corpus.name: run.corpus, "gum, ACE's types": ace}
-corpora |= {"ontogum": companion("ontogum", 0), "mudoco": companion("mudoco", 5_000)}
+corpora |= {"ontogum": companion("ontogum", 0), "mudoco": companion("mudoco", dialogue_words)}
 tasks = [
     task
     for name, own in corpora.items()
@@ -324,7 +335,6 @@ tasks = [
 ]
 dialogues = [task for task in tasks if task.conditions["corpus"] == "mudoco"]
 words = round(np.mean([count_words(task.labelled) for task in dialogues] or [0]))
-# With this column, an interval also covers the draw of labelled dialogues.
 dialogues = [replace(t, conditions={**t.conditions, "target_words": words}) for t in dialogues]
 tasks = [task for task in tasks if task.conditions["corpus"] != "mudoco"] + dialogues
 elsewhere = evaluate({"adaptation": adaptation}, tasks, objective="", k=0, experiment="corpora")
@@ -333,7 +343,7 @@ elsewhere = run.with_yours(elsewhere, tasks, objective="", k=0, experiment="corp
 # %% tags=["hide-input"]
 by_corpus, placed = dict(list(elsewhere.groupby("corpus", sort=False))), {}
 for name, rows in by_corpus.items():
-    gain = contrast(rows, "grand-ensemble", "random-peer", "b3")
+    gain = contrast(rows, "grand-ensemble", "random-peer", "b3", draws=name == "mudoco")
     a_domain = len(corpora[name]) / rows["domain"].nunique()
     size = min(SIZES, key=lambda size: abs(np.log(size / a_domain)))
     scale = np.maximum.accumulate(control.loc[size].loc["μ = 1", "score"])
@@ -386,9 +396,11 @@ table(again, "Their tables, analysed again (F1 points, with 95% interval)", perc
 verdicts = {}
 for name, rows in by_corpus.items():
     alone = yang_claims.better_baseline(rows, "b3", "b3")
-    verdicts[f"adapting: {name}"] = contrast(rows, "adaptive", alone, "b3")
-    verdicts[f"learning μ: {name}"] = contrast(rows, "adaptive", "grand-ensemble", "b3")
-    verdicts |= {f"{own}: {name}": contrast(rows, own, alone, "b3") for own in run.yours}
+    # Five dialogues are so little text that the interval must cover their draw too.
+    compare = partial(contrast, rows, metric="b3", draws=name == "mudoco")
+    verdicts[f"adapting: {name}"] = compare("adaptive", alone)
+    verdicts[f"learning μ: {name}"] = compare("adaptive", "grand-ensemble")
+    verdicts |= {f"{own}: {name}": compare(own, alone) for own in run.yours}
 comparisons.show_contrasts(dict(sorted(verdicts.items())), "The gain on each corpus", "b3")
 
 # %% [markdown]
@@ -451,13 +463,14 @@ if dialogues:
 if dialogues:
     alone = results.mean_scores(results.select(explained, {"method": TUNED}), "b3").idxmax()
     rivals = "one-chain", "pooled", "best-member", "random-neighbour", "grand-ensemble", "adaptive"
-    gaps = {name: contrast(explained, name, alone, "b3") for name in (*rivals, "rescaled")}
+    compare = partial(contrast, explained, metric="b3", draws=True)
+    gaps = {name: compare(name, alone) for name in (*rivals, "rescaled")}
     comparisons.show_contrasts(gaps, "On MuDoCo, against the target's dialogues alone", "b3")
     by_seed = results.mean_scores(explained, "b3", ["method", "seed"]).unstack()
     table(
         by_seed.loc[[alone, "adaptive", "grand-ensemble", "pooled"]], "B³ F1 by seed", percent=True
     )
-    plain = contrast(explained, "pooled", "adaptive", "b3")
+    plain = compare("pooled", "adaptive")
     cause = comparisons.meaning(
         plain, "from data, and choosing loses some", "from data", "partly from choosing"
     )
@@ -498,8 +511,10 @@ def domain_or_union(task):
                 yield about, models.resolver(places, columns, "tree"), test
 
 
-def as_domain(documents, name, words=110_000):
-    return capped(Corpus(name, tuple(replace(d, domain=name) for d in documents)), words, 0, 3)
+def as_domain(documents, name):
+    return capped(
+        Corpus(name, tuple(replace(d, domain=name) for d in documents)), large_words, 0, 3
+    )
 
 
 SPOKEN, large = {"conversation", "court", "interview", "podcast", "speech", "vlog"}, {}
@@ -508,13 +523,13 @@ if ace:
     large = {"gum, spoken and written": medium, "gum, ACE's types": ace}
     large["mudoco, whole"] = companion("mudoco", 0)
     for other, name, ours in ("litbank", "gum", ace), ("craft", "ontogum", corpora["ontogum"]):
-        if ours and (theirs := companion(other, 110_000, other)):
+        if ours and (theirs := companion(other, large_words, other)):
             large[f"{other} and {name}"] = [*theirs, *as_domain(ours, name)]
 tasks = [
     task.detecting()
     for name, own in large.items()
     if own
-    for task in cross_validation(Corpus(name, tuple(own)), 3, used_seeds[:1], pooled=True)
+    for task in cross_validation(Corpus(name, tuple(own)), large_folds, used_seeds[:1], pooled=True)
 ]
 sized = evaluate({"domain or union": domain_or_union}, tasks, experiment="large") if tasks else None
 run.save("robustness", pd.concat([across, within, elsewhere, explained, sized], ignore_index=True))
@@ -575,7 +590,7 @@ say(
 # Check it.
 
 # %% tags=["solution"]
-idle = trials.query("strength == 0")["gain"]
+idle = outcomes.query("strength == 0")["gain"]
 say(
     f"Nothing, since features and scores are then independent. The mean is {points(idle.mean())} "
     f"points, and single trials run from {points(idle.min())} to {points(idle.max())}. That spread "

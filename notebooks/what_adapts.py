@@ -16,24 +16,37 @@
 #
 # - what stating the guidelines is worth, in labelled words;
 # - how the score grows as you label more;
-# - how continued training compares with the other ways to use the same labels.
+# - how continued training compares with the other ways to use the same labels;
+# - whether to mark chains or only mentions, and whether it matters which text.
 
 # %% tags=["parameters"]
 corpus = ""  # A name, file or folder. Empty means gum, or sample if gum cannot be had.
 profile = "quick"  # quick: six domains, one seed. full: all, five seeds. published: full, reused.
 domains = []  # The domains to use. Empty means the profile's.
-seeds = []  # Each draws the labelled text. Empty means one draw in quick, and ten in full.
+seeds = []  # Each draws the labelled text. Empty means as many as draws says.
 results_dir = "_build/results"  # Where result tables are written.
+metric = "conll"  # The metric of the figures and comparisons.
+network = ""  # english, a model file or train. Empty means english for GUM, and otherwise train.
+# The targets beside the default corpus.
+other_corpora = {"quick": ["litbank", "mudoco"], "full": ["litbank", "mudoco", "ontogum", "craft"]}
+target_corpora = []  # Names or paths of targets of your own, in their place.
+stated_types = []  # The types of entity that your own target_corpora mark. Empty means all.
 labelled_words = 5000  # How many words of each target are labelled in the main comparison.
 target_documents = None  # If given, so many whole documents are labelled there instead.
-metric = "conll"  # The metric of the figures and comparisons.
-curve_words = [1000, 2000, 20000]  # The curves' other points. The quick profile takes the first.
-target_corpora = []  # Names or paths. Empty: litbank, mudoco and, in full, ontogum and craft.
-stated_types = []  # The types of entity that your own target_corpora mark. Empty means all.
-test_words = 0  # Words tested in each target corpus. 0 means 3,000 in quick and all in full.
-# english, a model file, train or none. Empty: none in quick, and in full english for GUM.
-network = ""
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+curve_words = {"quick": [1000], "full": [1000, 2000, 20000]}  # The curves' other points.
+most_labelled = {"quick": 0, "full": 1000}  # A target of up to so many documents is labelled whole.
+draws = {"quick": 1, "full": 10}  # How many times the main budget is drawn.
+lesser_draws = 3  # How many of those draws the other budgets and methods get.
+effort_draws = 5  # How many of them compare mentions with chains.
+mention_cost = 0.5  # The time to mark a document's mentions, as a share of that for its chains.
+pool_budgets = 25  # How many budgets of text there are to choose from.
+looked_at = {"quick": 2, "full": 6}  # How many of those are read to find the doubtful.
+opening_words = 500  # The length of a document's opening.
+train_documents = {"quick": 16, "full": 0}  # How many of the train split are used. 0 means all.
+test_share = 0.3  # The share that is tested, of a target with no test split.
+most_tested = 500  # The most documents of a target that are tested.
+test_words = {"quick": 3000, "full": 0}  # About how many of their words are tested. 0 means all.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -41,11 +54,14 @@ import pandas as pd
 from corefadapt.lab import comparisons, escape, headline, metrics, results, say, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="what_adapts")
-run.use(labelled_words=labelled_words, target_documents=target_documents, metric=metric)
-run.use(test_words=test_words, network=network, methods=methods)
-lists = run.use(target_corpora=target_corpora, curve_words=curve_words, stated_types=stated_types)
-named_targets, curve_words, stated_types = lists.values()
-label, quick = metrics.METRIC_LABELS[metric], run.profile == "quick"
+run.use(metric=metric, network=network, methods=methods, mention_cost=mention_cost)
+run.use(labelled_words=labelled_words, target_documents=target_documents, pool_budgets=pool_budgets)
+run.use(lesser_draws=lesser_draws, effort_draws=effort_draws, opening_words=opening_words)
+given = run.use(other_corpora=other_corpora, target_corpora=target_corpora, draws=draws)
+given |= run.use(curve_words=curve_words, most_labelled=most_labelled, looked_at=looked_at)
+given |= run.use(train_documents=train_documents, stated_types=stated_types)
+testing = run.use(test_share=test_share, most_tested=most_tested, test_words=test_words)
+stated_types, label = given["stated_types"], metrics.METRIC_LABELS[metric]
 say(run.notice)
 
 # %% [markdown]
@@ -59,37 +75,42 @@ say(run.notice)
 # | OntoGUM | GUM's own | No singletons | No link to a predicate |
 #
 # The table follows the corpora's own descriptions: {cite:t}`bamman2020`, {cite:t}`cohen2017`,
-# {cite:t}`martin2020` and {cite:t}`zhu2021`. The source is the corpus's train split. Models find
-# the mentions themselves. The network gets only words, sentences and speakers, and the ranker also
-# reads trees, which on GUM's texts are gold. {py:obj}`~corefadapt.lab.shifts_of` keeps one fixed
-# test set for each target: its own test split, or at most 500 documents of it. A **draw** takes
-# other documents in a random order until it has the budget of words, and cuts the last between
-# sentences. Documents with no mention are left out. The numbers of draws below are the full
-# profile's: the quick one has one draw, a few test documents and no star.
+# {cite:t}`martin2020` and {cite:t}`zhu2021`. The source is the corpus's train split. The network
+# finds the mentions itself, from words, sentences and speakers. {py:obj}`~corefadapt.lab.shifts_of`
+# keeps one fixed test set for each target. A **draw** takes other documents in a random order until
+# it has the budget of words, and cuts the last between sentences. Documents with no mention are
+# left out.
 
 # %%
-from corefadapt.lab import count_words, resolvers_of, shifts_of
+from corefadapt import Corpus
+from corefadapt.lab import count_words, own_split, shifts_of
 
-resolvers = resolvers_of(run, network)
-best = list(resolvers)[-1]
-shifts = shifts_of(run, named_targets, test_words=test_words)
+resolver, home = run.network(network), own_split(run.corpus, given["train_documents"])
+made_up = Corpus("made-up", tuple(d.without_singletons() for d in run.corpus if d.split != "train"))
+targets = run.targets(given["target_corpora"], given["other_corpora"])
+shifts = shifts_of(run, home.sources, targets or [made_up], **testing)
+main_seeds = run.first_seeds(given["draws"])
+lesser_seeds = main_seeds[:lesser_draws]
 
 
-def drawn(shifts, draws):
+def drawn(shifts, seeds, budgets=1):
     if target_documents:
-        return shifts.labelling(target_documents, draws=draws)
-    return shifts.spending(labelled_words, draws=draws)
+        return shifts.labelling(round(budgets * target_documents), seeds)
+    return shifts.spending([round(budgets * labelled_words)], seeds)
 
 
-nothing, ten, three = shifts.spending(0, draws=1), drawn(shifts, 10), drawn(shifts, 3)
+unlabelled_tasks = shifts.spending([0], main_seeds[:1])
+main_tasks, lesser_tasks = drawn(shifts, main_seeds), drawn(shifts, lesser_seeds)
 
 # %% tags=["hide-input"]
-say(shifts.notice)
-if best != "network":
-    say("**The network is left out,** and the ranker knows no types: `-p network english` adds it.")
+notice = (not targets) * (
+    "**No other corpus is used in this run,** so the one target is made up: the source corpus's "
+    "other documents, without their singletons. `target_corpora` names real ones."
+)
+say(notice)
 sizes = pd.DataFrame(
     (t.target, part, len(own), count_words(own), sum(len(d.mentions) for d in own))
-    for t in ten
+    for t in main_tasks
     for part, own in (("one draw", t.labelled), ("the test", t.test))
 ).set_axis(["Target", "Part", "Documents", "Words", "Mentions"], axis=1)
 table(sizes.groupby(["Target", "Part"]).mean(), "Sizes, as a mean over the draws", digits=0)
@@ -126,11 +147,11 @@ def untaught(task, resolver):
     yield "stated", told(source, task)
 
 
-def put(ways, tasks, name=best):
-    return evaluate({ways.__name__: partial(ways, resolver=resolvers[name])}, tasks, resolver=name)
+def put(ways, tasks):
+    return evaluate({ways.__name__: partial(ways, resolver=resolver)}, tasks, resolver="network")
 
 
-unlabelled = shifts.in_every_draw(put(untaught, nothing))
+unlabelled = shifts.in_every_draw(put(untaught, unlabelled_tasks), main_seeds)
 
 # %% [markdown]
 # ## Show it
@@ -138,10 +159,9 @@ unlabelled = shifts.in_every_draw(put(untaught, nothing))
 # **Continued training** goes on training the source model on the labelled text:
 # {py:obj}`~corefadapt.lab.Continued` here, and `corefadapt adapt` on the command line. Stated types
 # act on a model's output, and the labels show the rule on singletons anyway. So stating before it
-# learns or after comes to the same, and one training serves both. The main budget has ten draws,
-# and the other points of the curve have three. The star is one model, which learnt from all of the
-# target's documents outside the test set. MuDoCo has none, because its thousands of dialogues are
-# slow to train on.
+# learns or after comes to the same, and one training serves both. The star is one model, which
+# learnt from all of the target's documents outside the test set. MuDoCo has none, because its
+# thousands of dialogues are slow to train on.
 
 
 # %%
@@ -151,12 +171,12 @@ def taught(task, resolver):
     yield "stated+continued", told(adapted, task)
 
 
-main = pd.concat([unlabelled, put(taught, ten)])
-points = put(taught, shifts.spending(*curve_words[: 1 if quick else None], draws=3))
+main = pd.concat([unlabelled, put(taught, main_tasks)])
+points = put(taught, shifts.spending(given["curve_words"], lesser_seeds))
 curve = pd.concat([main, points])
 curve = curve.drop_duplicates(["domain", "method", "target_words", "seed", "document"])
 parts = {"budget": curve}
-if not quick and (complete := [task for task in shifts.complete if len(task.labelled) <= 1000]):
+if complete := [task for task in shifts.complete if len(task.labelled) <= given["most_labelled"]]:
     parts["all"] = put(taught, complete)
 
 # %% tags=["hide-input"]
@@ -179,12 +199,13 @@ if dips := ", ".join(target for target, line in lines.items() if line.iloc[1] < 
 # %%
 from corefadapt.lab import contrast
 
+compare = partial(contrast, metric=metric, draws=True)
 gains = {
-    f"{method}: {target}": contrast(rows, method, "source-only", metric)
+    f"{method}: {target}": compare(rows, method, "source-only")
     for method in ("stated", "continued", "stated+continued")
     for target, rows in main.groupby("domain")
 }
-comparisons.show_contrasts(gains, f"Above the source {best}", metric)
+comparisons.show_contrasts(gains, "Above the source network", metric)
 
 # %% tags=["hide-input"]
 say(headline.setting(main))
@@ -192,8 +213,6 @@ sayable = max(curves, key=lambda target: gains[f"stated: {target}"].difference)
 stating, words = gains[f"stated: {sayable}"], label_curves.worth(curves[sayable])
 price = "more than our largest budget" if pd.isna(words) else f"about {round(words, -2):,.0f} words"
 on_stating = "Stating the guidelines adds nothing that we can measure."
-if best != "network":
-    on_stating = "This run had only the ranker, which cannot be told which types to mark."
 if stating.low > 0:
     on_stating = (
         f"Stating the guidelines adds {100 * stating.difference:.0f} points on {escape(sayable)}, "
@@ -221,7 +240,7 @@ say(on_stating)
 # `continued` keeps such phrases as **pseudo-singletons**: mentions in no chain.
 # {py:obj}`~corefadapt.lab.combined` joins the halves of two models. Adapting to such a target also
 # makes a model accept less likely mentions, since a wrong one that stays alone costs nothing.
-# `threshold-only` gives the network that and no more. The other methods have three draws.
+# `threshold-only` gives the network that and no more.
 
 # %%
 from dataclasses import replace
@@ -245,29 +264,32 @@ def eager(task, resolver):
     yield "threshold-only", with_lower_threshold(resolver.fit(task.sources))
 
 
-ways = pd.concat([main, put(variants, three)])
-if best == "network" and (dropped := [task for task in nothing if task.drop_singletons]):
-    ways = pd.concat([ways, shifts.in_every_draw(put(eager, dropped))])
+ways = pd.concat([main, put(variants, lesser_tasks)])
+if dropped := [task for task in unlabelled_tasks if task.drop_singletons]:
+    ways = pd.concat([ways, shifts.in_every_draw(put(eager, dropped), main_seeds)])
 
 # %%
-at_home = {task.seed: task for task in drawn(shifts_of(run, [run.corpus]), 3)}
-controls = []
-for task in three:
-    home, tested = at_home[task.seed], {document.name for document in task.test}
-    further = [document for document in home.labelled if document.name not in tested]
-    controls.append(replace(task, labelled=further, conditions=home.conditions))
-control = evaluate({"more-source": resolvers[best]}, controls, resolver=best)
-ways = pd.concat([ways, control])
+from corefadapt.lab import AdaptedDetector
+
+own_corpus = shifts_of(run, home.sources, [run.corpus], **testing)
+at_home, controls = {task.seed: task for task in drawn(own_corpus, lesser_seeds)}, []
+for task in lesser_tasks:
+    draw, tested = at_home[task.seed], {document.name for document in task.test}
+    further = [document for document in draw.labelled if document.name not in tested]
+    controls.append(replace(task, labelled=further, conditions=draw.conditions))
+ways = pd.concat([ways, evaluate({"more-source": resolver}, controls, resolver="network")])
+parts["ways"] = run.with_yours(ways, lesser_tasks, AdaptedDetector())
 
 # %% tags=["hide-input"]
 sides = {m: (m, "source-only") for m in ("finder-only", "linker-only", "self-training")}
 sides |= {m: (m, "source-only") for m in ("threshold-only", "more-source")}
 sides["pseudo-singletons"] = "continued", "no-pseudo-singletons"
-in_three = results.select(ways, {"seed": sorted({task.seed for task in three})})
-gaps = {n: contrast(in_three, *own, metric) for n, own in sides.items() if {*own} <= {*ways.method}}
-comparisons.show_contrasts(gaps, f"What each adds to the {best}, mean over its targets", metric)
-table(results.domain_scores(in_three, metric).iloc[:-1].T, f"{label} F1 (%)", percent=True)
-say(headline.setting(in_three))
+lesser = results.select(parts["ways"], {"seed": [*lesser_seeds]})
+gaps = {name: compare(lesser, *own) for name, own in sides.items() if {*own} <= {*ways.method}}
+comparisons.show_contrasts(gaps, "What each adds to the network, mean over its targets", metric)
+comparisons.show_beside(lesser, run.yours, "continued", "the continued network", metric, draws=True)
+table(results.domain_scores(lesser, metric).iloc[:-1].T, f"{label} F1 (%)", percent=True)
+say(headline.setting(results.select(ways, {"seed": [*lesser_seeds]})))
 
 # %% [markdown]
 # Set these beside three findings with other models. {cite:t}`xia2021` found that continued training
@@ -275,55 +297,88 @@ say(headline.setting(in_three))
 # matters more than adapting the linker. {cite:t}`toshniwal2021` augmented their data to make up for
 # differing annotation, as pseudo-singletons do here.
 #
-# ## The ranker, and starting afresh
+# ## Mentions, or chains?
 #
-# The ranker is quick enough to train from nothing: on the labelled text (`target-only`), or on that
-# and 40 source documents (`union`). `adaptive` links the continued ranker's mentions with the
-# ensemble of {cite:t}`yang2012`, in one draw and where documents are short enough. The last two
-# need the full profile.
+# {cite:t}`gandhi2023` timed their annotators, and found marking mentions nearly twice as fast as
+# marking chains. We take that as the cost, so the same afternoon buys the chains of some text or
+# the mentions of twice as much. Chains show whether a corpus marks singletons, and spans alone do
+# not. So {py:obj}`~corefadapt.lab.Continued` tells that convention to the model that gets only
+# mentions, and both arms have it.
 
 # %%
-from corefadapt.lab import AdaptedDetector, AdaptiveEnsemble, TargetOnly
-
-
-def afresh(task, resolver):
-    yield "target-only", task.fit(TargetOnly(resolver))
-    if not quick:
-        yield "union", resolver.fit([*task.sources[:40], *task.labelled])
-
-
-def ensemble(task, resolver):
-    finder = resolver.fit(task.sources, task.labelled)
-    yield "adaptive", combined(finder=finder, linker=task.fit(AdaptiveEnsemble()))
-
-
-ranker = [put(afresh, three, "ranker")]
-if best != "ranker":
-    ranker += [shifts.in_every_draw(put(untaught, nothing, "ranker")), put(taught, three, "ranker")]
-short = [task for task in drawn(shifts, 1) if max(len(d.text.words) for d in task.test) <= 5000]
-if short and not quick:
-    ranker.append(put(ensemble, short, "ranker"))
-# A method of your own that only links gets the mentions of the ranker's `continued` finder.
-parts["ways"] = run.with_yours(
-    pd.concat([ways, *ranker]), three, AdaptedDetector(), resolver="ranker"
+chained = drawn(shifts, main_seeds[:effort_draws])
+spanned = drawn(shifts, main_seeds[:effort_draws], budgets=1 / mention_cost)
+arms = {"chains": (resolver, chained), "mentions": (replace(resolver, mentions_only=True), spanned)}
+parts["effort"] = pd.concat(
+    evaluate({arm: method}, tasks, resolver="network") for arm, (method, tasks) in arms.items()
 )
 
 # %% tags=["hide-input"]
-wanted = ["continued", "source-only", "target-only", "union", "adaptive", *run.yours]
-rows = results.select(parts["ways"], {"resolver": "ranker", "method": wanted})
-table(
-    results.domain_scores(rows, metric).iloc[:-1].T, f"{label} F1 (%) of the ranker", percent=True
-)
-gaps = {m: contrast(rows, m, "continued", metric) for m in wanted[1:] if m in set(rows["method"])}
-comparisons.show_contrasts(gaps, "Against the continued ranker, mean over its targets", metric)
-say(headline.setting(rows))
-by_target = {
-    t: contrast(own, "continued", "source-only", metric) for t, own in rows.groupby("domain")
-}
-if harmed := ", ".join(target for target, gap in by_target.items() if gap.high < 0):
-    say(f"The mean hides a failure: on {escape(harmed)}, adapting makes the ranker worse.")
+words_of = {(t.target, t.seed): count_words(t.labelled) for t in spanned}
+if small := {t.target for t in chained if count_words(t.labelled) == words_of[t.target, t.seed]}:
+    say(f"**Both arms got the same text on {escape(', '.join(sorted(small)))}.**")
+gaps = {t: compare(rows, "mentions", "chains") for t, rows in parts["effort"].groupby("domain")}
+comparisons.show_contrasts(gaps, "Mentions alone, less chains", metric)
+say(headline.setting(parts["effort"]))
 
 # %% [markdown]
+# The comparison flatters mentions on a target without singletons. There a phrase is marked only if
+# it is in a chain, which an annotator cannot know without following the chains.
+#
+# ## Which text?
+#
+# Each rule spends the same number of words, with {py:obj}`~corefadapt.lab.first_words`. `random` is
+# the draw used so far. `uncertain` reads several times the budget, and takes the documents whose
+# links the source model is least sure of. `openings` spreads the budget over documents' openings.
+
+# %%
+from collections import defaultdict
+
+from scipy.stats import entropy
+
+from corefadapt.lab import first_words
+
+
+def doubt(model, document):
+    """The mean entropy of a mention's antecedent, or of its having none, in nats."""
+    chances = defaultdict(list)
+    for link in model.links(document, "detect", any_language=True):
+        chances[tuple(link["anaphor"])].append(link["probability"])
+    entropies = [entropy([*own, max(0, 1 - sum(own))]) for own in chances.values()]
+    return sum(entropies) / max(len(entropies), 1)
+
+
+def choices(task, resolver, words_read):
+    source, candidates = resolver.fit(task.sources), first_words(task, words_read).labelled
+    by_doubt = sorted(candidates, key=lambda document: -doubt(source, document))
+    for rule, chosen in (
+        ("uncertain", first_words(replace(task, labelled=by_doubt), labelled_words)),
+        ("openings", first_words(task, labelled_words, each=opening_words)),
+    ):
+        yield {"method": rule, **chosen.conditions}, resolver.fit(task.sources, chosen.labelled)
+
+
+rules = partial(choices, resolver=resolver, words_read=given["looked_at"] * labelled_words)
+pools = shifts.spending([pool_budgets * labelled_words], lesser_seeds)
+by_chance = evaluate({"random": resolver}, shifts.spending([labelled_words], lesser_seeds))
+picked = pd.concat([by_chance, evaluate({"rules": rules}, pools)]).assign(resolver="network")
+parts["choice"] = picked
+
+# %% tags=["hide-input"]
+by_rule = {
+    f"{rule}: {target}": compare(rows, rule, "random")
+    for rule in ("uncertain", "openings")
+    for target, rows in picked.groupby("domain")
+}
+comparisons.show_contrasts(by_rule, "Chosen less random text", metric)
+say(headline.setting(picked))
+
+# %% [markdown]
+# A dialogue is shorter than an opening, so on MuDoCo `openings` is the random draw.
+# {cite:t}`yuan2022` choose single spans and not whole documents, and weigh what a label teaches
+# against the cost of reading. Our rules are much coarser than theirs. The comparisons are many and
+# the draws few, so trust the corrected p-values over one interval that just clears zero.
+#
 # ## Beside published systems
 #
 # In the full profile our test sets of OntoGUM and CRAFT are their own test splits, so the curves
@@ -331,11 +386,11 @@ if harmed := ", ".join(target for target, gap in by_target.items() if gap.high <
 # and without singletons.
 
 # %%
-from corefadapt.lab import own_split, papers
+from corefadapt.lab import papers
 
-if run.corpus.name == "gum" and not quick:
-    as_corefud = replace(own_split(run).from_words(), match="head", drop_singletons=True)
-    parts["published"] = evaluate(resolvers, [as_corefud]).assign(domain="all")
+if run.corpus.name == "gum":
+    as_corefud = replace(home.from_words(), match="head", drop_singletons=True)
+    parts["published"] = evaluate({"network": resolver}, [as_corefud]).assign(domain="all")
     ours = results.mean_scores(parts["published"], "conll").rename("CoNLL")
     table(ours, "Ours on GUM's test split: CoNLL F1 (%)", percent=True)
 table(papers.paper_table("published_scores"), "Theirs, as they report them (%)", percent=True)
@@ -343,8 +398,8 @@ run.save("what_adapts", pd.concat(own.assign(experiment=name) for name, own in p
 
 # %% [markdown]
 # No row of theirs has our setting. We use GUM 11.1 without its Reddit genre, and only the openly
-# licensed articles of CRAFT. The ranker reads GUM's gold trees. Our encoder is frozen, and our
-# models never propose a discontinuous mention. Read the two tables for scale, and not as a ranking.
+# licensed articles of CRAFT. Our encoder is frozen, and the network never proposes a discontinuous
+# mention. Read the two tables for scale, and not as a ranking.
 #
 # ## What this cannot show
 #
@@ -354,20 +409,21 @@ run.save("what_adapts", pd.concat(own.assign(experiment=name) for name, own in p
 #   before, and for no choice.
 # - We knew that stating helps on LitBank before we ran this. One corpus cannot say how often
 #   guidelines differ in a way that can be stated.
-# - An interval over three draws is too narrow, and the star has none over training. Each source
+# - An interval over a few draws is too narrow, and the star has none over training. Each source
 #   model was trained once.
 # - OntoGUM's draws all come from its small dev split, so the larger ones overlap and their band is
 #   too narrow. Its star also learns from the train split.
 # - Equal words are not equal work: the table of sizes gives the mentions to mark. A draw of CRAFT
 #   is mostly the opening of one article.
+# - The cost of mentions is another study's, measured on other annotators and texts. Correcting a
+#   model's output may cost less than either kind of annotation.
 
 # %% tags=["answer", "hide-input"]
 shown = [gains[f"stated+continued: {t}"].first - gains[f"stated: {t}"].first for t in curves]
 ends = " to ".join(dict.fromkeys(map(comparisons.points, (min(shown), max(shown)))))
 say(
     f"**In short.** {on_stating} After stating what we can, "
-    f"{headline.labelled(main)} change the {best}'s score by "
-    f"{ends} points. {shifts.notice}"
+    f"{headline.labelled(main)} change the network's score by {ends} points. {notice}"
 )
 
 # %% [markdown]
@@ -386,7 +442,7 @@ def dropping(task, resolver):
     yield "stated", source.with_guidelines(singletons="drop")
 
 
-if strict := [replace(task, drop_singletons=False) for task in nothing if task.drop_singletons]:
+if strict := [replace(task, drop_singletons=False) for task in dropped]:
     unhelped = contrast(put(dropping, strict), "stated", "as it comes", metric)
     say(
         f"It is worth {comparisons.change(unhelped)} on average. A user's output is judged as it "
@@ -399,7 +455,7 @@ if strict := [replace(task, drop_singletons=False) for task in nothing if task.d
 # Answer before you run anything. Then count the mentions that each model proposes.
 
 # %% tags=["solution"]
-counts = in_three.groupby(["domain", "method"])[["key_mentions", "response_mentions"]].sum()
+counts = lesser.groupby(["domain", "method"])[["key_mentions", "response_mentions"]].sum()
 proposed = (counts["response_mentions"] / counts["key_mentions"]).unstack()
 table(proposed.filter(["source-only", "self-training", "continued"]), "For each marked one", 2)
 say(

@@ -28,6 +28,8 @@ objectives = ["rand", "b3", "ceafm"]  # Λ: metrics, or your own as module:funct
 k = [1, 3, 5]  # The numbers of neighbours. "auto" chooses by leave-one-out.
 protocol = "cross-validation"  # cross-validation by document, or paper: Table 1's single split.
 fold_count = 5  # The number of folds in cross-validation.
+tested_folds = {"quick": 2, "full": 0}  # How many of the folds are tested. 0 means all.
+litbank_documents = {"quick": 6, "full": 100}  # How many of LitBank's excerpts are used.
 classifier = "svm"  # svm: the L2-loss SVM. logistic: logistic regression.
 centroid_counts = [10, 20, 30, 40]  # The numbers of RBF centroids that validation chooses from.
 costs = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0]  # The grid of C (eq. 10).
@@ -37,7 +39,7 @@ features = ["rahman-ng"]  # Pair features: rahman-ng, soon, rich, or your own as
 vector = "sum"  # A document is the sum (eq. 3) or mean of its pairs' features, or its indicators.
 aggregate = "max"  # Choose by the max (eq. 9) or mean on the neighbours, or by module:function.
 mentions = "gold"  # gold: the annotated spans. detect: a detector finds the test documents'.
-methods = []  # Your own to compare: each module:Class, or a folder of predictions.
+methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 members = []  # Resolvers of your own to put in the ensemble, as module:Class.
 
 # %% tags=["hide-input"]
@@ -46,7 +48,9 @@ import pandas as pd
 from corefadapt.lab import comparisons, metrics, papers, plots, results, say, show, start, table
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="within_domain")
-goals, sizes, yours = run.use(objectives=objectives, k=k, methods=methods).values()
+given = run.use(objectives=objectives, k=k, methods=methods)
+given |= run.use(tested_folds=tested_folds, litbank_documents=litbank_documents)
+goals, sizes, yours = given["objectives"], given["k"], run.yours
 choosing = run.use(vector=vector, aggregate=aggregate, members=members)
 run.use(protocol=protocol, fold_count=fold_count, mentions=mentions)
 learning = run.use(classifier=classifier, centroid_counts=centroid_counts, features=features)
@@ -103,8 +107,8 @@ table(pd.DataFrame(advice), f"The three nearest neighbours of {new.name}", perce
 # The paper tests on a fifth of each domain. A small domain would then have two or three test
 # documents, so by default we cross-validate, and every document is tested once for each seed.
 # Within each training set a further fifth is held out, to choose the number of centroids and to
-# tune the baselines. By default mentions are gold, and singletons count. Unless you name a corpus,
-# the quick profile tests on only two of the folds.
+# tune the baselines. By default mentions are gold, and singletons count. To save time, the quick
+# profile tests on only some of the folds.
 #
 # | Method | In the results | What it does |
 # |---|---|---|
@@ -130,8 +134,7 @@ def tasks_of(documents):
     if protocol == "paper":
         made = fixed_split(documents, run.seeds)
     else:
-        made = cross_validation(documents, fold_count, run.seeds)
-        made = [task for n, task in enumerate(made) if n % fold_count < 2 or not run.is_tour]
+        made = cross_validation(documents, fold_count, run.seeds, tested=given["tested_folds"])
     return [task.detecting() for task in made] if mentions == "detect" else made
 
 
@@ -202,7 +205,7 @@ from corefadapt.lab import shuffled
 
 
 def as_one_domain(litbank):
-    excerpts = shuffled(litbank, 0)[: max(6, fold_count) if profile == "quick" else None]
+    excerpts = shuffled(litbank, 0)[: max(given["litbank_documents"], fold_count)]
     return Corpus("litbank", tuple(replace(document, domain="litbank") for document in excerpts))
 
 
@@ -342,21 +345,17 @@ on_travel = (
 say(on_travel)
 
 # %% [markdown]
-# The first gain is the best of 208 scores on a document that the members were trained on, so it
-# holds luck and overfitting as well as any real fit to the document's style. Only the real part can
-# carry over to the second.
+# The first gain is the best of all the members' scores on a document that they were trained on, so
+# it holds luck and overfitting as well as any real fit to the document's style. Only the real part
+# can carry over to the second.
 #
 # This chapter cannot say what happens on ACE. Our features are a reconstruction, and a corpus with
 # more documents in a domain offers nearer neighbours. If you hold ACE 2005,
 # [the manual](../book/manual/own-corpus.md) shows how to run the paper's protocol on it.
 
 # %% tags=["answer", "hide-input"]
-main = contrast(runs, adaptive, baseline, metric)
-lead = comparisons.meaning(main, "Yes", "Not that we can show", "No")
-say(
-    f"**In short. {lead}.** With k = {sizes[0]}, choosing changes the score by "
-    f"{comparisons.change(main)}. {on_travel}"
-)
+verdicts = [comparisons.judged(claim) for claim in tested if claim.central]
+say(f"**In short.** {' '.join(verdicts)} {on_travel}")
 
 # %% [markdown]
 # ## Exercises

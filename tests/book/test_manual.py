@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from corefadapt import train, write
-from corefadapt.book.build import book, notebooks
 from corefadapt.book.build.stages import STAGES, select
 from corefadapt.book.chapter.parameters import declared
 from corefadapt.data.formats import from_record
@@ -20,6 +19,7 @@ from corefadapt.tools.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
 HAS_ENCODER = bool(os.environ.get("COREFADAPT_TEST_ENCODER"))
+PROCEDURE = re.compile(r"^## The procedure\n.*?(?=^## )", re.MULTILINE | re.DOTALL)
 
 
 def blocks(text):
@@ -41,7 +41,7 @@ PRINTED = {
     for page in [ROOT / "README.md", *sorted((ROOT / "book").rglob("*.md"))]
     # Those commands need GUM, and test_published.py runs them.
     if page.stem != "published"
-    and (found := commands("".join(blocks(page.read_text(encoding="utf-8")))))
+    and (found := commands("".join(blocks(PROCEDURE.sub("", page.read_text(encoding="utf-8"))))))
 }
 
 
@@ -79,7 +79,7 @@ def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
     if not HAS_ENCODER and {"--encoder", "neural"} & {w for line in PRINTED[page] for w in line}:
         pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "here"))
-    monkeypatch.setattr(book, "build_book", check_book)
+    monkeypatch.setattr("corefadapt.tools.cli.book.build_book", check_book)
     if page == "cache-and-clusters":
         monkeypatch.setenv("COREFADAPT_CACHE", str(tmp_path / "cache"))
     for line in PRINTED[page]:
@@ -90,23 +90,9 @@ def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
         assert main(line) == 0, line
 
 
-@pytest.mark.parametrize("branch", [pytest.param("network", marks=pytest.mark.chapters), "ranker"])
-def test_the_procedure_for_five_documents(branch, files, sample, tmp_path, monkeypatch, capsys):
-    if branch == "network" and not HAS_ENCODER:
-        pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")
-    cells = notebooks.read_source(ROOT, "beyond").cells
-    network, ranker, draft, *rest = blocks("\n".join(cell.source for cell in cells))
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(files / "source.conllu", tmp_path)
-    Path("texts").mkdir()
-    for number, story in enumerate(sample.by_domain()["fiction"][:5]):
-        Path("texts", f"{number}.txt").write_text(" ".join(story.text.words[:90]), "utf-8")
-
-    for line in commands((network if branch == "network" else ranker) + draft):
-        assert main(line) == 0, line
-    # The reader's corrections: these guidelines mark only pronouns, in one chain.
-    data = re.search('id="data".*?>(.*?)</script>', Path("labels.html").read_text("utf-8"))[1]
-    corrected = []
+def marking_pronouns(page):
+    """The reader's labels: these guidelines mark only pronouns, in one chain."""
+    data = re.search('id="data".*?>(.*?)</script>', page.read_text("utf-8"))[1]
     for source in json.loads(data)["documents"]:
         document = from_record(source["record"])
         pronouns = [
@@ -115,8 +101,27 @@ def test_the_procedure_for_five_documents(branch, files, sample, tmp_path, monke
             if re.fullmatch("(?i)s?he|her|his|him|i|my", word)
         ]
         linked = document.with_mentions(pronouns).with_labels([0] * len(pronouns))
-        corrected.append(replace(linked, done=True))
-    write(corrected, "labels.jsonl")
+        yield replace(linked, done=True, drafted=page.stem == "texts")
+
+
+@pytest.mark.parametrize("branch", [pytest.param("network", marks=pytest.mark.chapters), "ranker"])
+def test_the_procedure_for_five_documents(branch, files, sample, tmp_path, monkeypatch, capsys):
+    if branch == "network" and not HAS_ENCODER:
+        pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")
+    page = (ROOT / "book" / "manual" / "adapting.md").read_text(encoding="utf-8")
+    network, ranker, draft, *rest = blocks(PROCEDURE.search(page)[0])
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(files / "source.conllu", tmp_path)
+    for folder in "texts", "check":
+        Path(folder).mkdir()
+    for number, story in enumerate(sample.by_domain()["fiction"][:5]):
+        folder = "texts" if number < 3 else "check"
+        Path(folder, f"{number}.txt").write_text(" ".join(story.text.words), "utf-8")
+
+    for line in commands((network if branch == "network" else ranker) + draft):
+        assert main(line) == 0, line
+    for name in "texts", "check":
+        write(marking_pronouns(Path(f"{name}.html")), f"labels/{name}.jsonl")
     for line in commands("".join(rest)):
         assert main(line) == 0, line
     before, after = map(float, re.findall(r"adapting +(\S+)", capsys.readouterr().out))

@@ -2,7 +2,7 @@
 
 import re
 
-from corefadapt.lab import contrast, headline, label_curves, read_results, results, two_by_two
+from corefadapt.lab import contrast, label_curves, read_results, results, two_by_two
 from corefadapt.runtime.resources import ROOT
 
 PUBLISHED = ROOT / "data" / "results"
@@ -17,10 +17,10 @@ def test_every_figure_of_the_findings_is_a_published_one():
     def score(runs, where, metric="conll"):
         return results.mean_scores(results.select(runs, where), metric).item()
 
-    adapts, ranker = published("what_adapts"), published("beyond_ranker")
+    adapts, ranker = published("what_adapts"), published("ranker")
     ways = results.select(adapts, {"experiment": "ways", "resolver": "network"})
-    crossed = two_by_two.gains(published("beyond_transfer"))
-    ensembles = published("beyond_ensemble")
+    crossed = two_by_two.gains(published("what_shifts"))
+    ensembles = published("better_ensemble")
     trees = {"corpus": "gum", "experiment": "main", "features": "selected"}
     trees = results.select(published("domain_vs_union"), trees)
     dialogues = results.select(published("robustness"), {"experiment": "dialogues"})
@@ -38,8 +38,11 @@ def test_every_figure_of_the_findings_is_a_published_one():
             for method in ("stated", "stated+continued")
         ),
         crossed["Other guidelines"].difference,
-        *(score(ensembles, headline.rung(m)) for m in ("adaptive", "best-first", "pooled")),
-        *(score(ranker, headline.rung(m)) for m in ("source-only", "recommended+encoder")),
+        *(score(ensembles, m) for m in ("adaptive", "best-first", "pooled")),
+        *(
+            score(ranker, {"experiment": "main", "method": m})
+            for m in ("source-only", "recommended+encoder")
+        ),
         *(contrast(dialogues, m, alone, "b3").difference for m in ("adaptive", "pooled")),
         contrast(trees, "union", "domain", "muc").difference,
         *(score(ranker, words_alone | {"method": name}) for name in ("ranker", "network")),
