@@ -21,6 +21,7 @@ sphinx:
   config:
     # Jupyter Book's list, without Thebe, whose script fails on every page.
     extensions:
+      - corefadapt.book.build.sources
       - corefadapt.book.build.terms
       - corefadapt.tools.editor.practice
       - jupyter_book
@@ -34,7 +35,14 @@ sphinx:
       - sphinx_togglebutton
       - sphinxcontrib.bibtex
     add_module_names: false
+    autodoc_inherit_docstrings: false
+    # The book is built without the extras, and these would only take time to import.
+    autodoc_mock_imports: [lightgbm, liblinear, matplotlib, numba, scipy, sklearn, spacy, torch]
+    autodoc_preserve_defaults: true
+    autodoc_typehints: none
     bibtex_reference_style: author_year
+    # Docstrings put code between single backticks.
+    default_role: literal
     html_context: {default_mode: auto}
     html_copy_source: false
     html_css_files: [book.css]
@@ -49,4 +57,4 @@ sphinx:
     myst_heading_anchors: 3
     nb_merge_streams: true
     nb_render_markdown_format: myst
-    toc_object_entries: false
+    toc_object_entries_show_parents: hide

@@ -13,20 +13,19 @@ from nbformat import NotebookNode
 
 from corefadapt.book.build import pages, record
 from corefadapt.book.build.downloads import write_downloads
-from corefadapt.book.build.listing import with_listings
 from corefadapt.book.build.reference import PARAMETERS_MARKER, parameter_lists
 from corefadapt.book.build.slides import write_slides
 from corefadapt.book.chapter.parameters import declared
 from corefadapt.errors import CorefAdaptError
 
+# Nearly all that Sphinx makes lives to its end, so looking for garbage wastes a fifth of the time.
 _JUPYTER_BOOK = (
     "from corefadapt.runtime.orphans import exit_with; exit_with({parent});"
-    "from jupyter_book.cli.main import main; main()"
+    "import gc; gc.disable(); from jupyter_book.cli.main import main; main()"
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # MathJax ships every renderer and a speech engine. Pages load the combined file and its fonts.
 _UNUSED_MATHJAX = ("*-full.js", "*svg*.js", "mml-*.js", "tex-mml-*.js", "output/svg/**/*.js")
-
 
 Pages = dict[str, tuple[NotebookNode, str]]
 
@@ -69,7 +68,10 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
         record.MARKER: record.record_page(shown),
     }
     _copy_prose(root, source, generated)
-    _configure(root, source, banner)
+    shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
+    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
+    config["html"]["announcement"] = html.escape(banner)
+    (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     if "lecture" in shown:
         write_slides(shown["lecture"], source / "downloads" / "slides.html")
     elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
@@ -83,15 +85,8 @@ def _copy_prose(root: Path, source: Path, generated: dict[str, str]) -> None:
     shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
     for folder in (source / "book").glob("**/"):
         folder.chmod(0o700)  # Those of a read-only install could not be removed.
-    shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
     for page in (source / "book").rglob("*.md"):
         text = page.read_text(encoding="utf-8")
         for marker, content in generated.items():
             text = text.replace(marker, content)
-        page.write_text(with_listings(text, root), encoding="utf-8")
-
-
-def _configure(root: Path, source: Path, banner: str) -> None:
-    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
-    config.setdefault("html", {})["announcement"] = html.escape(banner)
-    (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+        page.write_text(text, encoding="utf-8")
