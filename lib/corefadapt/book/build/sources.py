@@ -24,7 +24,9 @@ def _amend(app: Sphinx, kind: str, name: str, thing: Any, options: Any, lines: l
 
 
 def _skip(app: Sphinx, kind: str, name: str, thing: Any, skip: bool, options: Any) -> bool:
-    return skip or (kind == "class" and str(thing.__doc__).startswith("Alias for field"))
+    """Of a class's members, only the methods and properties that have a docstring are listed."""
+    is_method = inspect.isroutine(thing) or isinstance(thing, property)
+    return skip or (kind == "class" and not (is_method and thing.__doc__))
 
 
 def _mock(app: Sphinx) -> None:
