@@ -29,19 +29,12 @@ parts:
   - caption: Manual
     chapters:
       - file: book/manual/installing
-      - file: book/manual/own-corpus
-      - file: book/manual/labelling
-      - file: book/manual/adapting
       - file: book/manual/published
-      - file: book/manual/parameters
+      - file: book/manual/resolving
+      - file: book/manual/adapting
+      - file: book/manual/formats
       - file: book/manual/command-line
       - file: book/manual/api
-      - file: book/manual/formats
-      - file: book/manual/scoring
-      - file: book/manual/syntax
-      - file: book/manual/encoder
-      - file: book/manual/neural
-      - file: book/manual/cache-and-clusters
       - file: book/manual/performance
   - caption: Reference
     chapters:

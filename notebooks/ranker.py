@@ -247,7 +247,7 @@ table(scores.rename(f"{label} F1 (%)"), "Adapted on two of the sample's stories"
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
 # resolvers learn from the corpus's train split, or from three quarters of it if it names none, and
 # are tested on the documents kept for that. The quick profile uses only a few documents. On GUM
-# the network is [the stored `english`](../book/manual/neural.md), which learnt from that split.
+# the network is [the stored `english`](../book/manual/resolving.md), which learnt from that split.
 
 # %%
 from corefadapt.lab import AdaptedDetector, syntax_origins

@@ -46,7 +46,7 @@ budget_sizes = run.use(budgets=budgets)["budgets"]
 #
 # ## Another target
 #
-# `-p` sets one [parameter](../book/manual/parameters.md), and a misspelt one is refused. The scores
+# `-p` sets one [parameter](../book/manual/published.md), and a misspelt one is refused. The scores
 # go to `adaptation.csv` in `results_dir`.
 #
 # ```sh

@@ -351,7 +351,7 @@ say(on_travel)
 #
 # This chapter cannot say what happens on ACE. Our features are a reconstruction, and a corpus with
 # more documents in a domain offers nearer neighbours. If you hold ACE 2005,
-# [the manual](../book/manual/own-corpus.md) shows how to run the paper's protocol on it.
+# [the manual](../book/manual/published.md) shows how to run the paper's protocol on it.
 
 # %% tags=["answer", "hide-input"]
 verdicts = [comparisons.judged(claim) for claim in tested if claim.central]

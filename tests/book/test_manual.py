@@ -39,9 +39,7 @@ def commands(script):
 PRINTED = {
     page.stem: found
     for page in [ROOT / "README.md", *sorted((ROOT / "book").rglob("*.md"))]
-    # Those commands need GUM, and test_published.py runs them.
-    if page.stem != "published"
-    and (found := commands("".join(blocks(PROCEDURE.sub("", page.read_text(encoding="utf-8"))))))
+    if (found := commands("".join(blocks(PROCEDURE.sub("", page.read_text(encoding="utf-8"))))))
 }
 
 
@@ -76,13 +74,15 @@ def check_book(request, out):
 
 @pytest.mark.parametrize("page", PRINTED)
 def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
-    if not HAS_ENCODER and {"--encoder", "neural"} & {w for line in PRINTED[page] for w in line}:
-        pytest.skip("set COREFADAPT_TEST_ENCODER=1 once roberta-base is downloaded")
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "here"))
     monkeypatch.setattr("corefadapt.tools.cli.book.build_book", check_book)
-    if page == "cache-and-clusters":
+    if page == "published":  # It clears the cache.
         monkeypatch.setenv("COREFADAPT_CACHE", str(tmp_path / "cache"))
     for line in PRINTED[page]:
+        if line[0] in ("tasks", "verify"):  # They need GUM: test_published.py and CI run them.
+            continue
+        if {"--encoder", "neural"} & set(line) and not HAS_ENCODER:
+            continue
         if "--types" in line and "english" in line:  # The ranker that stands in knows no types.
             if not HAS_ENCODER:
                 continue

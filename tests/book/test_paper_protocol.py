@@ -38,7 +38,7 @@ def opening(document, sentences=3):
 @pytest.fixture
 def recipe(tmp_path):
     """Run the manual's command for a corpus, with one seed, and return each stage's counts."""
-    manual = (ROOT / "book" / "manual" / "own-corpus.md").read_text().replace("\\\n", "")
+    manual = (ROOT / "book" / "manual" / "published.md").read_text().replace("\\\n", "")
 
     def run(corpus):
         (command,) = re.findall(rf"^corefadapt (book --corpus {corpus} .*)", manual, re.MULTILINE)
