@@ -74,7 +74,7 @@ def test_two_folders_of_one_name_are_two_systems(task, answers, tmp_path):
     run.use(methods=f"{answers},{tmp_path / 'v2' / 'system'}")
     runs = evaluate({"system": Singletons()}, [task])
     scores = results.mean_scores(run.with_yours(runs, [task]), "muc")
-    assert scores.to_dict() == {"system": 0, "system**": 0, "system*": 1}
+    assert scores.to_dict() == {"system": 0, f"{tmp_path.name}/system": 0, "v2/system": 1}
 
 
 def test_a_given_mention_that_is_left_out_stays_alone(task, answers):

@@ -2,7 +2,7 @@ import pytest
 
 from corefadapt.data.document import Document, Text
 from corefadapt.errors import CorefAdaptError
-from corefadapt.study.splits import adaptation_split, folds, paper_split, require_sizes
+from corefadapt.study.splits import folds, paper_split, require_sizes
 
 
 def domain(size, name="news"):
@@ -33,9 +33,7 @@ def test_muc6_is_halved():
 
 def test_a_draw_depends_on_the_seed_and_not_on_file_order():
     documents = domain(12)
-    assert adaptation_split(documents, 0) == adaptation_split(documents[::-1], 0)
-    assert adaptation_split(documents, 0) != adaptation_split(documents, 1)
-    assert adaptation_split(documents, 0, 2).train == adaptation_split(documents, 0).train[:2]
+    assert folds(documents, 0) == folds(documents[::-1], 0) != folds(documents, 1)
 
 
 def test_a_small_domain_is_refused_with_the_ones_that_would_do():

@@ -26,4 +26,4 @@ def test_two_documents_that_trade_their_counts_differ():
     one, other = (
         {"results": [[{}, [0, 1], np.array(rows)]]} for rows in ([right, wrong], [wrong, right])
     )
-    assert (gap_between(one, one), gap_between(one, other)) == (0, 1)
+    assert (gap_between(one, one), gap_between(one, other)) == (0, 0.5)

@@ -18,7 +18,7 @@ import numpy as np
 
 from corefadapt.runtime import scope
 from corefadapt.runtime.resources import book_root
-from corefadapt.runtime.trees import function_digest, functions_in
+from corefadapt.runtime.trees import function_digest, is_defined_in
 
 # The cache's version covers these.
 _KNOWN = {"corefadapt", "numpy", "scipy", "pandas", "sklearn", "lightgbm", *sys.stdlib_module_names}
@@ -145,7 +145,7 @@ class Reader:
             return self.known(value, module, name)
         if module == "__main__" and isinstance(value, FunctionType):
             tree = function_digest(value.__code__)
-            if tree in functions_in(book_root() / "notebooks"):
+            if is_defined_in(book_root() / "notebooks", value.__code__.co_name, tree):
                 own = value.__defaults__, value.__kwdefaults__, vars(value)
                 return name, tree, own, _globals_read(value), closed_over(value)
         self.readers_code = True

@@ -5,7 +5,7 @@ import threading
 import time
 
 
-def exit_with(parent: int) -> None:
+def exit_with(parent: int, *ignored: object) -> None:
     """From now on, end this process within a second of its parent."""
 
     def watch() -> None:

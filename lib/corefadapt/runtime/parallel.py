@@ -93,16 +93,12 @@ def _on_cores(calls: Sequence[Call], new_workers: bool) -> Iterator[tuple[int, A
 
     name = uuid.uuid4().hex
     # joblib reuses its workers for as long as they would be started in the same way.
-    start = {"initializer": _start_worker, "initargs": (os.getpid(), name if new_workers else "")}
+    start = {"initializer": exit_with, "initargs": (os.getpid(), name if new_workers else "")}
     # Tasks have most of their documents in common. joblib maps an array into every worker, once.
     packed = np.frombuffer(cloudpickle.dumps(calls), np.uint8)
     with joblib.parallel_config("loky", inner_max_num_threads=1, **start):
         pool = joblib.Parallel(job_count(), return_as="generator_unordered", batch_size=1)
     return pool(joblib.delayed(_run_packed)(name, packed, n) for n in range(len(calls)))
-
-
-def _start_worker(parent: int, generation: str) -> None:
-    exit_with(parent)
 
 
 def _run_packed(name: str, packed: Any, position: int) -> tuple[int, Any]:

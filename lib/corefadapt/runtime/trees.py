@@ -41,12 +41,12 @@ def function_digest(code: CodeType) -> str | None:
 
 
 @cache
-def functions_in(folder: Path) -> set[str]:
-    """The digests of the functions that the Python files in a folder define."""
-    nodes = (
-        node for path in folder.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
-    )
-    return {tree_digest(node) for node in nodes if isinstance(node, _FUNCTIONS)}
+def is_defined_in(folder: Path, name: str, digest: str | None) -> bool:
+    """Whether a Python file in the folder has a function with this name and `function_digest`."""
+    opening = "lambda" if name == "<lambda>" else f"def {name}("
+    sources = (path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
+    nodes = (node for text in sources if opening in text for node in ast.walk(ast.parse(text)))
+    return any(isinstance(node, _FUNCTIONS) and tree_digest(node) == digest for node in nodes)
 
 
 @lru_cache(maxsize=256)

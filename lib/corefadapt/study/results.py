@@ -10,11 +10,13 @@ text, and the seeds are resampled as well.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from corefadapt.data.document import renumber
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics import COUNT_NAMES, METRICS, f1
 from corefadapt.metrics.significance import (
@@ -184,21 +186,21 @@ def _observed(domains: Sequence[FloatArray], metric: str) -> FloatArray:
 
 
 def _paired_counts(runs: pd.DataFrame, conditions: Sequence[Where]) -> list[FloatArray]:
-    """For each domain, documents × conditions × seeds × counts."""
+    """For each domain, documents × conditions × seeds × counts, where every condition has them."""
     sides = []
     for where in conditions:
-        side = select(runs, where).set_index(_TRIAL)[_COUNTS]
-        if not side.index.is_unique:
+        rows = select(runs, where)
+        trials = zip(*(rows[column].tolist() for column in _TRIAL), strict=True)
+        sides.append(dict(zip(trials, rows[_COUNTS].to_numpy(float), strict=True)))
+        if len(sides[-1]) < len(rows):
             raise CorefAdaptError(f"{where!r} selects several conditions; name more columns")
-        sides.append(side)
-    paired = pd.concat(sides, axis=1, join="inner").sort_index()
-    if paired.empty:
+    if not (common := sorted(set(sides[0]).intersection(*sides[1:]))):
         raise CorefAdaptError(f"no document was tested under all of {list(conditions)}")
     domains: list[FloatArray] = []
-    for _, group in paired.groupby(level=["corpus", "domain"]):
-        documents, names = pd.factorize(group.index.get_level_values("document"))
-        seeds, distinct_seeds = pd.factorize(group.index.get_level_values("seed"))
-        counts = np.zeros((len(names), len(sides), len(distinct_seeds), len(_COUNTS)))
-        counts[documents, :, seeds] = group.to_numpy(float).reshape(len(group), len(sides), -1)
+    for _, group in groupby(common, key=lambda trial: trial[:2]):
+        own = list(group)
+        documents, seeds = (np.array(renumber(trial[part] for trial in own)) for part in (2, 3))
+        counts = np.zeros((documents.max() + 1, len(sides), seeds.max() + 1, len(_COUNTS)))
+        counts[documents, :, seeds] = [[side[trial] for side in sides] for trial in own]
         domains.append(counts)
     return domains

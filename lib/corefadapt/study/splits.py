@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corefadapt.data.document import Document
-from corefadapt.errors import CorefAdaptError, check_count
+from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.fitting import shuffled
 
 # The training and test sizes of Yang et al. (2012), Table 1, are this share of each ACE domain,
@@ -22,8 +22,6 @@ class Split(NamedTuple):
 
 def folds(documents: Sequence[Document], seed: int, count: int = 5) -> list[Split]:
     """Cross-validation by document: each is tested exactly once."""
-    check_count("the number of folds", count, 2)
-    require_size(documents, count, f"{count}-fold cross-validation")
     order = shuffled(documents, seed)
     return [
         Split([d for i, d in enumerate(order) if i % count != fold], order[fold::count])
@@ -43,29 +41,10 @@ def paper_split(documents: Sequence[Document], seed: int, single_domain: bool = 
     halved. The paper lists no documents and repeats its runs on one split, so callers pass the
     same seed for every run.
     """
-    require_size(documents, 3, "a training, validation and test split")
     halve = single_domain and len(documents) == _MUC6_DOCUMENTS
     tested = len(documents) // 2 if halve else paper_test_size(len(documents))
     order = shuffled(documents, seed)
     return Split(order[:-tested], order[-tested:])
-
-
-def adaptation_split(documents: Sequence[Document], seed: int, target_documents: int = 5) -> Split:
-    """Draw the labelled target documents, and test on the rest. Smaller draws nest in larger."""
-    check_count("target_documents", target_documents, 0)
-    require_size(documents, target_documents + 1, f"labelling {target_documents} and testing")
-    order = shuffled(documents, seed)
-    return Split(order[:target_documents], order[target_documents:])
-
-
-def require_size(documents: Sequence[Document], needed: int, protocol: str) -> None:
-    """Refuse a domain with too few documents."""
-    if len(documents) < needed:
-        name = f"domain {documents[0].domain!r}" if documents else "an empty domain"
-        raise CorefAdaptError(
-            f"{name} has {len(documents)} document(s), and {protocol} needs {needed}; "
-            "leave it out with the `domains` parameter"
-        )
 
 
 def require_sizes(domains: dict[str, list[Document]], needed: int, protocol: str) -> None:

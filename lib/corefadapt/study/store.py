@@ -11,7 +11,6 @@ import lzma
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,6 @@ from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import expanded, write_recorded
 from corefadapt.runtime.spreadsheet import text_cell
 from corefadapt.study import results
-from corefadapt.study.claims import Claim
 
 About = dict[str, Any]
 # A results folder, or a chapter's download.
@@ -37,7 +35,6 @@ RENAMED = {
     "beyond": "ranker, better_ensemble, what_shifts and what_adapts",
     "run_record": "a page of every build",
 }
-_REPLICATIONS = ("within_domain", "adaptation", "domain_vs_union")
 
 
 def _plain(value: object) -> object:
@@ -169,21 +166,3 @@ def compare_results(
     if not rows:
         raise CorefAdaptError(f"{first} and {second} tested no document under the same conditions")
     return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=by))
-
-
-def save_claims(folder: Path, name: str, claims: Sequence[Claim], about: About) -> None:
-    """Write the claims that a stage tested."""
-    write_about(folder / f"{name}_claims.json", about | {"claims": [c.to_state() for c in claims]})
-
-
-def stages_with_claims(folders: Iterable[Path]) -> list[str]:
-    """The stages that have left claims in these folders, in the order of the chapters."""
-    paths = [path for folder in folders for path in folder.glob("*_claims.json")]
-    names = sorted({path.name.removesuffix("_claims.json") for path in paths})
-    return [name for name in dict.fromkeys([*_REPLICATIONS, *names]) if name in names]
-
-
-def load_claims(folder: Path, name: str, stamp: About) -> list[Claim]:
-    """The claims of a stage, if it was run with this stamp."""
-    saved = read_about(folder / f"{name}_claims.json", stamp)
-    return [Claim.from_state(state) for state in saved["claims"]] if saved else []

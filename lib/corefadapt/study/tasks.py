@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any
-
-import numpy as np
 
 from corefadapt.data.document import Corpus, Document, Mention, Text
 from corefadapt.data.guidelines import marks_singletons
@@ -217,6 +216,12 @@ def count_words(documents: Iterable[Document]) -> int:
     return sum(len(document.text.words) for document in documents)
 
 
+def about_so_many(documents: Sequence[Document], words: int) -> list[Document]:
+    """The first documents, up to the one that makes so many words. 0 takes them all."""
+    before = accumulate((len(document.text.words) for document in documents), initial=0)
+    return [d for d, count in zip(documents, before, strict=False) if count < words or not words]
+
+
 def transfer(
     source: Corpus,
     target: Corpus,
@@ -231,11 +236,11 @@ def transfer(
     """
     seen = {document.name for document in source}
     unseen = [d for d in target if d.name not in seen and d.mentions]
+    check_count("the number of labelled documents", labelled, 0)
+    splits.require_sizes({target.name: unseen}, labelled + 1, f"labelling {labelled} and testing")
     about, tasks = {"corpus": source.name, "target_documents": labelled}, []
     for seed in seeds:
-        train, rest = splits.adaptation_split(unseen, seed, labelled)
-        before = np.cumsum([0, *(len(document.text.words) for document in rest[:-1])])
-        kept = rest[: np.searchsorted(before, test_words) if test_words else None]
-        test = [replace(document, domain=target.name) for document in kept]
-        tasks.append(Task(source, train, test, seed, about))
+        order = shuffled(unseen, seed)
+        test = [replace(d, domain=target.name) for d in about_so_many(order[labelled:], test_words)]
+        tasks.append(Task(source, order[:labelled], test, seed, about))
     return tasks

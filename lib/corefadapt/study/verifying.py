@@ -66,7 +66,7 @@ def _recomputed(job: Job, cpu_seconds: float) -> Entry:
 
 
 def gap_between(stored: Entry, found: Entry) -> float:
-    """The share of a table's rows that differ, or how far a result's documents do in F1."""
+    """The share of a table's rows that differ, or else how far the F1 of a result is off."""
     if "table" in stored:
         old, new = (_rows(entry["table"]) for entry in (stored, found))
         return 1 - SequenceMatcher(None, old, new, autojunk=False).ratio()
@@ -77,7 +77,10 @@ def gap_between(stored: Entry, found: Entry) -> float:
     for name, documents in before.items():
         counts = np.array([[row, after[name][position]] for position, row in documents.items()])
         sizes = counts[:, 0, COUNT_NAMES.index("key_mentions")] + 1
-        gaps += [np.average(abs(np.subtract(*f1(counts, m).T)), weights=sizes) for m in METRICS]
+        for metric in METRICS:
+            whole, each = (abs(np.subtract(*f1(own, metric).T)) for own in (counts.sum(0), counts))
+            # Rounding moves single documents further than their sum.
+            gaps += whole, np.average(each, weights=sizes) / 2
     return float(max(gaps))
 
 

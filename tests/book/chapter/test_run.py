@@ -137,10 +137,10 @@ def test_results_and_claims_of_another_run_are_not_loaded(runs, tmp_path):
     claim = Claim("paper", "A beats B", "+2", Contrast(0.5, 0.4, 0.1, 0.05, 0.2, 0.01), "gain")
     run.save("stage", runs)
     run.save_claims("stage", [claim])
-    assert run.load_claims() == [claim]
+    assert run.load_claims(["stage"]) == [claim]
     for change in ({"domains": ["news"]}, {"seeds": [1]}):
         other = start("sample", results_dir=tmp_path, **change)
-        assert (other.load("stage"), other.load_claims()) == (None, [])
+        assert (other.load("stage"), other.load_claims(["stage"])) == (None, [])
 
 
 def test_a_name_that_a_spreadsheet_would_run_is_saved_as_text(runs, tmp_path):

@@ -49,6 +49,8 @@ def _route_warnings() -> None:
     warnings.showwarning = show
     # The encoder's downloader asks for notebook widgets, which no chapter uses.
     warnings.filterwarnings("ignore", "IProgress not found")
+    # `verify` and `tasks` end a notebook early.
+    warnings.filterwarnings("ignore", "To exit: use")
     # joblib replaces a worker that has grown, as one does on loading PyTorch. No task is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
 

@@ -4,8 +4,9 @@ Most rules belong to a class or function, which is asked. It is imported only if
 """
 
 import pkgutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from corefadapt.data.datasets import NAMED_CORPORA, load_corpus
@@ -17,17 +18,13 @@ from corefadapt.runtime.files import expanded
 from corefadapt.runtime.imports import find_object
 from corefadapt.study.outside import Predictions
 
+_AT_LEAST_ONE = """
+    target_documents budgets merged_domains neighbour_tests draws lesser_draws effort_draws
+    reading_seeds trials most_tested target_step looked_at opening_words pool_budgets
+"""
 # The least value of each count. Any other parameter that is a whole number may be 0.
-_LEAST = {
-    **dict.fromkeys(("fold_count", "large_folds"), 2),
-    **dict.fromkeys(("labelled_words", "curve_words"), 100),
-    **dict.fromkeys(("target_documents", "budgets", "merged_domains", "neighbour_tests"), 1),
-    **dict.fromkeys(("draws", "lesser_draws", "effort_draws", "reading_seeds", "trials"), 1),
-    **dict.fromkeys(
-        ("most_tested", "target_step", "looked_at", "opening_words", "pool_budgets"), 1
-    ),
-    "curve_sizes": 0,
-}
+_LEAST = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | {"fold_count": 2, "large_folds": 2}
+_LEAST |= {"labelled_words": 100, "curve_words": 100, "curve_sizes": 0}
 _CHOICES = {
     "metric": "metrics:METRICS",
     "match": "metrics:MATCHES",
@@ -177,7 +174,7 @@ def _check_budgets(budgets: list[int]) -> None:
 def _resolvers(given: Any, whole: bool) -> dict[str, Any]:
     """Methods by name. A `whole` one may also be a model, or a folder of predictions."""
     found: dict[str, Any] = {}
-    for label, each in given.items() if isinstance(given, Mapping) else ((None, g) for g in given):
+    for label, each in given.items() if isinstance(given, Mapping) else _labelled(given):
         name, resolver = _named(each, whole) if isinstance(each, str) else (None, each)
         kind = resolver if isinstance(resolver, type) else type(resolver)
         name = label or name or kind.__name__
@@ -194,6 +191,14 @@ def _resolvers(given: Any, whole: bool) -> dict[str, Any]:
             name += "*"
         found[name] = resolver
     return found
+
+
+def _labelled(given: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    """Where two paths end alike, the folder above tells them apart, as in v1/mine and v2/mine."""
+    paths = [Path(each) if isinstance(each, str) else Path() for each in given]
+    for each, path in zip(given, paths, strict=True):
+        is_twin = any(other.name == path.name and other != path for other in paths)
+        yield "/".join(path.parts[-2:]) * is_twin, each
 
 
 def _named(text: str, whole: bool) -> tuple[str, Any]:

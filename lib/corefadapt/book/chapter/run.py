@@ -34,6 +34,8 @@ from corefadapt.study.evaluation import evaluate_described, with_found_mentions
 from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Found, Task
 
+_CLAIMING = ("within_domain", "adaptation", "domain_vs_union", "ensemble_creation")
+
 
 def _shortened(value: Any) -> Any:
     if isinstance(value, list):
@@ -269,16 +271,14 @@ class Run:
 
     def save_claims(self, name: str, claims: Sequence[Claim]) -> None:
         """Keep the claims that a stage tested, for the page of findings."""
-        store.save_claims(self.results_dir, name, claims, {"run": self.stamp})
+        about = {"run": self.stamp, "claims": [claim.to_state() for claim in claims]}
+        store.write_about(self.results_dir / f"{name}_claims.json", about)
 
-    def load_claims(self) -> list[Claim]:
-        """The claims of all stages that ran on this corpus with these seeds."""
-        folders = self.results_dir, *([self.account.store.folder] if self.account else ())
-        return [
-            claim
-            for name in store.stages_with_claims(folders)
-            for claim in store.load_claims(self._read_from(name) or folders[0], name, self.stamp)
-        ]
+    def load_claims(self, stages: Sequence[str] = _CLAIMING) -> list[Claim]:
+        """The claims of those of these stages that ran on this corpus with these seeds."""
+        folders = {name: folder for name in stages if (folder := self._read_from(name))}
+        saved = (store.read_about(f / f"{n}_claims.json", self.stamp) for n, f in folders.items())
+        return [Claim.from_state(state) for own in saved if own for state in own["claims"]]
 
     def _read_from(self, name: str) -> Path | None:
         found = self.about(name)

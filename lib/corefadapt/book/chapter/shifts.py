@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
-from math import inf
+from itertools import groupby
 from operator import attrgetter
 from statistics import fmean
 
@@ -12,8 +11,8 @@ import pandas as pd
 from corefadapt.book.chapter.run import Run
 from corefadapt.data.document import Corpus, Document
 from corefadapt.resolvers.fitting import shuffled
-from corefadapt.study.splits import require_size
-from corefadapt.study.tasks import Task, count_words, first_words, learning_curve
+from corefadapt.study.splits import require_sizes
+from corefadapt.study.tasks import Task, about_so_many, count_words, first_words, learning_curve
 
 # LitBank has no splits. The network's way of adapting was chosen or checked on these of its books.
 _DESIGNED_ON = tuple(f"{number}_" for number in (
@@ -100,8 +99,7 @@ def shifts_of(
         ]
         test = _test_set(target.name, new, test_share)[:most_tested]
         tested = {document.name for document in test}
-        words_before = accumulate((len(d.text.words) for d in test), initial=0)
-        test = [d for d, n in zip(test, words_before, strict=False) if n < (test_words or inf)]
+        test = about_so_many(test, test_words)
         rest = [d for d in usable if d.name not in tested]
         about = {"corpus": run.corpus.name, "target_documents": len(rest)}
         about["target_words"] = count_words(rest)
@@ -113,7 +111,7 @@ def shifts_of(
 
 def _test_set(name: str, documents: list[Document], share: float) -> list[Document]:
     """The corpus's test split, or else a share of the documents that shaped no design."""
-    require_size(documents, 2, "labelling and testing")
+    require_sizes({name: documents}, 2, "labelling and testing")
     own = [document for document in documents if document.split == "test"]
     if 0 < len(own) < len(documents):
         return own
