@@ -48,19 +48,13 @@ def evaluate(methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any) 
     all the cores or on a Dask cluster. Under the published profile, stored results are reused. A
     `seed` that is None gets the task's.
     """
-    return _rows(methods, list(tasks), columns, described=False)
+    return result_rows(methods, list(tasks), columns)
 
 
-def evaluate_described(
-    methods: Mapping[str, Any], tasks: Iterable[Task], **columns: Any
+def result_rows(
+    methods: Mapping[str, Any], tasks: list[Task], columns: Mapping[str, Any], made_by: bool = False
 ) -> pd.DataFrame:
-    """`evaluate`, where a fitted method's rows also give its `resolver` and its `finder`."""
-    return _rows(methods, list(tasks), columns, described=True)
-
-
-def _rows(
-    methods: Mapping[str, Any], tasks: list[Task], columns: Mapping[str, Any], described: bool
-) -> pd.DataFrame:
+    """`evaluate`. With `made_by`, each row also names its `resolver` and its `finder`."""
     for name, method in methods.items():
         if isinstance(method, type) or not (hasattr(method, "fit") or callable(method)):
             raise CorefAdaptError(
@@ -72,7 +66,7 @@ def _rows(
         about = {"corpus": "", **task.conditions, **columns}
         about |= {"seed": task.seed, "mentions": "detect" if task.detector else "gold"}
         about.setdefault("singletons", "dropped" if task.drop_singletons else "kept")
-        if described:
+        if made_by:
             about |= {"resolver": name, "finder": "own"} | outcome.get("made_by", {})
         for own, positions, values in outcome["results"]:
             for key in map(task.test.__getitem__, positions):

@@ -7,9 +7,10 @@ from typing import Any
 
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import marks_singletons
-from corefadapt.resolvers.fitting import by_name, fit_shared
+from corefadapt.resolvers.fitting import by_name
 from corefadapt.resolvers.model import Model, load_model, model_path, train
 from corefadapt.runtime.files import sha256
+from corefadapt.runtime.sharing import shared
 
 
 @dataclass(frozen=True)
@@ -46,15 +47,28 @@ class Continued:
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Model:
         sources, target = _finished(sources), _finished(target)
         if not sources:
-            return fit_shared(_Start(self.method), by_name(target))
-        start = _Start(self.method, self.stored, self.checksum)
+            return shared(_trained, self.method, by_name(target))
         if not target:
-            return fit_shared(start, sources)
+            return self._start(sources)
+        if self.pseudo_singletons or self.method == "neural":
+            return shared(Continued._adapted, self, sources, target)
         # The ranker is left with its first linker, so it need not be adapted again.
-        plain = not self.pseudo_singletons
-        step = _Adapt(start, self.mentions_only, plain and self.method == "neural")
-        adapted = fit_shared(step, sources, target)
-        return replace(adapted, _linker=None) if plain else adapted
+        return replace(replace(self, pseudo_singletons=True).fit(sources, target), _linker=None)
+
+    def _start(self, sources: list[Document]) -> Model:
+        return load_model(self.stored) if self.stored else shared(_trained, self.method, sources)
+
+    def _adapted(self, sources: list[Document], target: list[Document]) -> Model:
+        model = self._start(sources)
+        if not self.pseudo_singletons:
+            model = _with_network_set(model, pseudo_singletons=False)
+        if self.mentions_only:
+            model = model.with_guidelines(singletons="keep" if marks_singletons(target) else "drop")
+        return model.adapt(target, mentions_only=self.mentions_only)
+
+
+def _trained(method: str, documents: list[Document]) -> Model:
+    return train(documents, method=method)
 
 
 def _finished(documents: Sequence[Document]) -> list[Document]:
@@ -62,38 +76,15 @@ def _finished(documents: Sequence[Document]) -> list[Document]:
     return [replace(d, done=True) if d.done is None else d for d in documents]
 
 
-@dataclass(frozen=True)
-class _Start:
-    method: str
-    stored: str = ""
-    checksum: str = ""
-
-    def fit(self, sources: Sequence[Document], target: object) -> Model:
-        return load_model(self.stored) if self.stored else train(sources, method=self.method)
-
-
-@dataclass(frozen=True)
-class _Adapt:
-    start: _Start
-    mentions_only: bool
-    without_pseudo_singletons: bool
-
-    def fit(self, sources: Sequence[Document], target: Sequence[Document]) -> Model:
-        model = fit_shared(self.start, sources)
-        if self.without_pseudo_singletons:
-            network: Any = copy(model._resolver)
-            network.pseudo_singletons = False
-            model = replace(model, _resolver=network)
-        if self.mentions_only:
-            model = model.with_guidelines(singletons="keep" if marks_singletons(target) else "drop")
-        return model.adapt(target, mentions_only=self.mentions_only)
+def _with_network_set(model: Model, **settings: bool) -> Model:
+    network = copy(model._resolver)
+    vars(network).update(settings)
+    return replace(model, _resolver=network)
 
 
 def with_lower_threshold(model: Model) -> Model:
     """A network that has learnt nothing new, but finds mentions as one without singletons does."""
-    network: Any = copy(model._resolver)
-    network.keeps_singletons = False
-    return replace(model, _resolver=network)
+    return _with_network_set(model, keeps_singletons=False)
 
 
 def combined(finder: Model, linker: Any) -> Model:

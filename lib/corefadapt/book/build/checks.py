@@ -69,9 +69,8 @@ def check_request(request: Request, root: Path, stages: Sequence[str]) -> Checke
     values = distribute(typed, known)
     for own in (own for own in values.values() if "target_corpora" in own):
         own["target_corpora"] = [_absolute(str(each)) for each in as_list(own["target_corpora"])]
-    settings = check_settings(
-        corpus, typed.get("profile", "quick"), typed.get("domains"), typed.get("seeds")
-    )
+    profile = typed.get("profile", "quick")
+    settings = check_settings(corpus, profile, typed.get("domains"), typed.get("seeds"))
     if settings.fallback:
         tell(f"{FALLBACK_NOTICE}\n  {settings.fallback}")
     # Checked now, because a stage may not start for many minutes.
@@ -83,7 +82,7 @@ def check_request(request: Request, root: Path, stages: Sequence[str]) -> Checke
             apply_rule(name, value, stage, settings.corpus)
         defaults = {name: parameter.default for name, parameter in known[stage].items()}
         _check_sizes(defaults | values[stage], settings.corpus)
-        if settings.profile == "published":
+        if profile == "published":
             Store(root / "data" / "results", stage).check()
     if request.scheduler:
         parallel.connect(request.scheduler).close()

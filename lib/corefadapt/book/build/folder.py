@@ -1,9 +1,7 @@
 """The output folder: `html/`, `results/` and `executed/`, changed only when a build succeeds."""
 
 import os
-import re
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,7 +11,14 @@ from nbformat import NotebookNode
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.ledger import Ledger
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import WRITTEN, clear_abandoned, replacing, sha256, unused
+from corefadapt.runtime.files import (
+    WRITTEN,
+    clear_abandoned,
+    replacing,
+    scratch_folder,
+    sha256,
+    unused,
+)
 from corefadapt.runtime.terminal import tell
 
 _PARTS = ("html", "results", "executed")
@@ -49,8 +54,8 @@ def _refuse_users_files(ledger: Ledger, names: Iterable[str]) -> None:
         )
 
 
-def _lock(out: Path, stack: ExitStack) -> bool:
-    """Wait until no other build uses `out`. False if its disk has no locks."""
+def _lock(out: Path, stack: ExitStack) -> None:
+    """Wait until no other build uses `out`. Some disks have no locks."""
     with suppress(ImportError, OSError):
         import fcntl
 
@@ -60,17 +65,6 @@ def _lock(out: Path, stack: ExitStack) -> bool:
         except BlockingIOError:
             tell(f"Waiting for another build in {out} to end")
             fcntl.flock(handle, fcntl.LOCK_EX)
-        return True
-    return False
-
-
-def _clear_scratch(out: Path) -> None:
-    """Remove what killed runs left. The lock shows that no other build is at work."""
-    for path in out.glob("staging-*"):
-        if re.fullmatch(r"staging-[0-9a-f]{32}\.tmp", path.name):
-            shutil.rmtree(path, ignore_errors=True)
-    for folder in [out, *(own for part in _PARTS for own in out.glob(f"{part}/**/"))]:
-        clear_abandoned(folder)
 
 
 @contextmanager
@@ -81,16 +75,16 @@ def staging_folder(
     with ExitStack() as stack:
         try:
             out.mkdir(parents=True, exist_ok=True)
-            if _lock(out, stack):
-                _clear_scratch(out)
+            _lock(out, stack)
+            for folder in (own for part in _PARTS for own in out.glob(f"{part}/**/")):
+                clear_abandoned(folder)
             ledger = Ledger(out)
             needed = ["html/.buildinfo", "html/index.html"]
             needed += [name for name in ledger.sums if name.startswith("html/")]
             needed += [f"executed/{stage}.ipynb" for stage in rerun]
             needed += [f"results/{name.format(stage)}" for stage in saving for name in _RESULTS]
             _refuse_users_files(ledger, needed)
-            staging = out / f"staging-{uuid.uuid4().hex}.tmp"
-            stack.callback(shutil.rmtree, staging, ignore_errors=True)
+            staging = stack.enter_context(scratch_folder(out))
             for part in ("results", "executed"):
                 (staging / part).mkdir(parents=True)
         except OSError as error:

@@ -30,7 +30,7 @@ from corefadapt.runtime.resources import ROOT, book_root
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, outside, published, store
 from corefadapt.study.claims import Claim
-from corefadapt.study.evaluation import evaluate_described, with_found_mentions
+from corefadapt.study.evaluation import result_rows, with_found_mentions
 from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Found, Task
 
@@ -219,12 +219,12 @@ class Run:
         self.offered.extend(tasks)
         fitted = {name: own for name, own in self.yours.items() if hasattr(own, "fit")}
         elsewhere = {name: own for name, own in self.yours.items() if name not in fitted}
-        tasks = _detecting(tasks, finder) if finder else tasks
+        tasks = _detecting(tasks, finder) if finder else list(tasks)
         # The mentions are in the store, so that a reader's linker need not wait for a finder.
         if self.account and (fitted or mode().keys() & {"publish", "verify"}):
             tasks = with_found_mentions(tasks)
         parts = (fitted, tasks), (elsewhere, _detecting(tasks, Found({})))
-        added = [evaluate_described(methods, own, **columns) for methods, own in parts if methods]
+        added = [result_rows(own, on, columns, made_by=True) for own, on in parts if own]
         if not added:
             return runs.reset_index(drop=True)
         rows = pd.concat(added)

@@ -1,9 +1,10 @@
 """The parameters that every stage shares: which corpus, which domains and which seeds."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from corefadapt.book.chapter.rules import as_domains, as_list
 from corefadapt.data.datasets import CorpusUnavailable, load_corpus
@@ -29,12 +30,10 @@ FALLBACK_NOTICE = (
 )
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """Checked parameters. `fallback` says why GUM was not used, if it was wanted."""
 
     corpus: Corpus
-    profile: str
     seeds: tuple[int, ...]
     fallback: str
 
@@ -89,16 +88,6 @@ def _read(name: str) -> Corpus:
     return Corpus(corpus.name, tuple(replace(document, source="") for document in corpus))
 
 
-def _default_corpus() -> tuple[Corpus, str]:
-    reason = os.environ.get(FALLBACK_VARIABLE, "")
-    if not reason:
-        try:
-            return corpus_for_stages("gum"), ""
-        except CorpusUnavailable as error:
-            reason = str(error)
-    return corpus_for_stages("sample"), reason
-
-
 def require_network(name: str) -> None:
     """Raise `EncoderUnavailable` unless the network that a parameter names can run here."""
     if name == "none":
@@ -110,7 +99,14 @@ def require_network(name: str) -> None:
 
 def check_settings(corpus: object, profile: str, domains: object, seeds: object) -> Settings:
     """Load the corpus and refuse any bad value. Only an empty `corpus` may fall back."""
-    chosen_seeds = choose_seeds(profile, seeds)
-    corpus = corpus or ("gum" if profile == "published" else "")  # Nothing can stand in for it.
-    loaded, fallback = (corpus_for_stages(str(corpus)), "") if corpus else _default_corpus()
-    return Settings(choose_domains(loaded, profile, domains), profile, chosen_seeds, fallback)
+    chosen_seeds, fallback = choose_seeds(profile, seeds), ""
+    may_fall_back = not corpus and profile != "published"
+    try:
+        if may_fall_back and (reason := os.environ.get(FALLBACK_VARIABLE)):
+            raise CorpusUnavailable(reason)
+        loaded = corpus_for_stages(str(corpus or "gum"))
+    except CorpusUnavailable as error:
+        if not may_fall_back:
+            raise
+        loaded, fallback = corpus_for_stages("sample"), str(error)
+    return Settings(choose_domains(loaded, profile, domains), chosen_seeds, fallback)
