@@ -29,7 +29,7 @@ def main() -> None:
         "quick_book": lambda: pipeline.against_release(options.repeats, options.release),
         "published_book": lambda: pipeline.published_book(options.repeats),
         "published_chapters": lambda: pipeline.published_chapters(
-            options.repeats, options.only or [stage.name for stage in STAGES if not stage.parts]
+            options.repeats, options.only or [stage.name for stage in STAGES]
         ),
         "added_method": lambda: pipeline.added_method(options.repeats),
         "papers": lambda: pipeline.cold_book(options.full_repeats, "full", pipeline.PAPER_STAGES),

@@ -4,8 +4,10 @@ import lzma
 import os
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -29,6 +31,7 @@ class Trivial:
         return [document.text.quote(mention) for mention in document.mentions]
 """
 
+_SECONDS_A_TURN = 3.0
 Tables = dict[str, bytes]
 
 
@@ -51,26 +54,22 @@ def cold_book(repeats: int, profile: str, stages: Sequence[str] = ()) -> dict[st
 
 
 def against_release(repeats: int, release: Path | None) -> dict[str, Any]:
-    """The quick book in turns with another checkout's, and with the published book.
+    """The quick and the published book, in turns with another checkout's.
 
-    The ratio is their quick book's time to ours.
+    Each ratio is their time to ours.
     """
     if release is None:
         return cold_book(repeats, "quick")
-    theirs = {"PYTHONPATH": str(release.absolute() / "lib")}
-    # Each turn is as long as its book is expected to be, so that all end together.
-    books, times = [("quick", theirs, 5.0), ("quick", {}, 3.0), ("published", {}, 3.0)], []
-    for _ in range(repeats):
+    theirs, pairs = {"PYTHONPATH": str(release.absolute() / "lib")}, defaultdict(list)
+    for _, profile in product(range(repeats), ("quick", "published")):
         with ExitStack() as stack:
             runs = []
-            for profile, given, turn in books:
+            for given in theirs, {}:
                 scratch = stack.enter_context(tempfile.TemporaryDirectory())
-                runs.append(
-                    (_command(profile, (), 2, Path(scratch, "out")), _cold(scratch) | given, turn)
-                )
-            times.append(seconds_in_turns(runs))
-    quick = summary([(before, now) for before, now, _ in times])
-    return quick | {"published_seconds": median(published for *_, published in times)}
+                command = _command(profile, (), 2, Path(scratch, "out"))
+                runs.append((command, _cold(scratch) | given, _SECONDS_A_TURN))
+            pairs[profile].append(tuple(seconds_in_turns(runs)))
+    return {profile: summary(own) for profile, own in pairs.items()}
 
 
 def published_book(repeats: int) -> dict[str, Any]:
@@ -158,7 +157,9 @@ def _build(
 
 
 def _command(profile: str, stages: Sequence[str], jobs: int, out: Path) -> list[str]:
-    command = [COMMAND, "book", "--profile", profile, "--jobs", str(jobs), "--out", str(out)]
+    # Not the installed command, whose entry point another checkout may lack.
+    command = [sys.executable, "-m", "corefadapt", "book", "--profile", profile]
+    command += ["--jobs", str(jobs), "--out", str(out)]
     return command + [word for stage in stages for word in ("--only", stage)]
 
 

@@ -36,7 +36,7 @@ encoder = {"quick": "none", "full": "FacebookAI/roberta-base"}  # A RoBERTa's na
 # english, a model file, train or none. Empty means english for GUM, and otherwise train.
 network = {"quick": "none", "full": ""}
 train_documents = {"quick": 16, "full": 0}  # How many of the train split are used. 0 means all.
-source_documents = {"quick": 20, "full": 100}  # How many sources the usual baselines draw.
+source_documents = {"quick": 20, "full": 100}  # How many sources the baselines draw. 0: all.
 lesser_targets = {"quick": 1, "full": 0}  # How many targets the baselines and curves get. 0: all.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
 # The other corpora to adapt to, beside the default one.
@@ -297,7 +297,9 @@ baselines, few_targets = None, slice(given["lesser_targets"] or None)
 ways = "target-only", "union", "weighted-union", "augmented", "importance-weighted", "continued"
 if has_sources:
     light_tasks = [
-        replace(task, sources=shuffled(task.sources, task.seed)[: given["source_documents"]])
+        replace(
+            task, sources=shuffled(task.sources, task.seed)[: given["source_documents"] or None]
+        )
         for task in leave_one_domain_out(run.corpus, target_documents, run.seeds[:1])[few_targets]
     ]
     light = {way: LightRanker(way) for way in ["source-only", *ways]}

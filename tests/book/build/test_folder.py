@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 import threading
 
 import nbformat
@@ -139,7 +141,14 @@ def test_a_failed_notebook_goes_beside_the_users_and_goes_once_its_stage_passes(
 
 def test_a_killed_builds_staging_folder_is_removed_and_a_users_is_not(tmp_path):
     mine = {"staging-thesis01.tmp/results/a": "mine", "staging-area/results/a": "mine"}
-    put(tmp_path, mine | {f"staging-{'0a' * 16}.tmp/source/a": ""})
+    put(tmp_path, mine)
+    program = (
+        "import os, pathlib, sys; from corefadapt.book.build.folder import staging_folder\n"
+        "with staging_folder(pathlib.Path(sys.argv[1])) as staging:\n"
+        "    (staging / 'page').touch(); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", program, tmp_path], check=True)
+    assert len(list(tmp_path.glob("*/page"))) == 1
     build(tmp_path, SITE)
     assert contents(tmp_path) == SITE | mine
 

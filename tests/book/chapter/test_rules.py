@@ -1,6 +1,7 @@
 import pytest
 
 from corefadapt.book.chapter.rules import apply_rule, as_domains
+from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError
 
 KNOWN = ["law", "law, civil", "news", "[x]", "2005"]
@@ -51,3 +52,8 @@ def test_a_bad_value_is_refused_with_the_remedy(name, value, message):
 def test_feature_sets_and_a_users_function_are_joined():
     features = apply_rule("features", "soon,operator:eq", "", None)
     assert (len(features), features[-1].name) == (13, "eq")
+
+
+def test_the_bundled_model_is_not_tested_on_what_it_learnt_from():
+    with pytest.raises(CorefAdaptError, match="english learnt from documents that adaptation"):
+        apply_rule("methods", "english", "adaptation", Corpus("gum", ()))

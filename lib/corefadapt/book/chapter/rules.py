@@ -43,6 +43,8 @@ _OPEN_LISTS = (
 _PATHS = ("methods", "target_corpora", "encoder", "network")
 _RESOLVERS = ("methods", "members")
 _FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
+# These test on none of GUM's train split.
+_HELD_OUT = ("what_shifts", "what_adapts")
 _OWN_METHODS = ("recommended", "ranker", "neural")
 # A chapter also renames a method that has the name of one of its own.
 _RESERVED = ("adaptive", "oracle", "singletons", "pooled")
@@ -125,6 +127,11 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     elif name == "objectives":
         return list(map(_library("resolvers.yang2012.objectives:find_objective"), value))
     elif name in _RESOLVERS:
+        if "english" in value and corpus.name in ("gum", "ontogum") and stage not in _HELD_OUT:
+            raise CorefAdaptError(
+                f"english learnt from documents that {stage} tests on; give it to "
+                f"{' or '.join(_HELD_OUT)}, or use another corpus"
+            )
         return _resolvers(value, whole=name == "methods")
     elif name == "features":
         return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
