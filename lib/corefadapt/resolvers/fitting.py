@@ -32,6 +32,10 @@ def by_name(documents: Iterable[Document]) -> list[Document]:
     return sorted(documents, key=lambda document: document.name)
 
 
+def by_domain_and_name(documents: Iterable[Document]) -> list[Document]:
+    return sorted(documents, key=lambda document: (document.domain, document.name))
+
+
 def spans_key(document: Document) -> str:
     """A cache key for what depends on a document's text and spans, and not on its chains."""
     # It is asked for thousands of times, so it is kept with the document, which never changes.

@@ -4,8 +4,14 @@ import pytest
 from corefadapt.data.document import Mention, Syntax, Text
 from corefadapt.resolvers.mentions.attributes import describe
 from corefadapt.resolvers.pairs.rich import RICH
-from corefadapt.resolvers.pairs.table import TrainingSet, feature_rows, pair_table, training_set
-from corefadapt.resolvers.uryupina2012.examples import document_examples, pool
+from corefadapt.resolvers.pairs.table import (
+    TrainingSet,
+    document_examples,
+    feature_rows,
+    pair_table,
+    pool,
+    training_set,
+)
 from corefadapt.resolvers.uryupina2012.selection import importance, information, select_half
 from corefadapt.resolvers.uryupina2012.tree import fit_tree
 

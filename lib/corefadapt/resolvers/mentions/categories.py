@@ -1,7 +1,10 @@
-"""The nominal values that describe a mention, and the closed word lists behind them."""
+"""The nominal values that describe a mention, and how its own words give them."""
 
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
+
+from corefadapt.data import lexicons
+from corefadapt.data.document import Syntax, Text
 
 Value = TypeVar("Value")
 
@@ -80,15 +83,20 @@ class Role(IntEnum):
     VOCATIVE = 9
 
 
-class Pronoun(NamedTuple):
-    """`family` numbers the pronouns that inflect one another: he, him, his, himself."""
+class Profile(NamedTuple):
+    """What a mention's own words say of it. A family is he, him, his and himself."""
 
-    family: int
-    type: PronounType
-    person: int
     number: Number
     gender: Gender
     animacy: Animacy
+    semantic_class: SemanticClass
+    person: int = 3
+    pronoun_family: int = 0
+    pronoun_type: PronounType = PronounType.NONE
+    kind: Kind = Kind.PRONOUN
+    determiner: Determiner = Determiner.NONE
+    role: Role = Role.OTHER
+    coordinated: bool = False
 
 
 _ONE, _MANY, _ANIMATE = Number.SINGULAR, Number.PLURAL, Animacy.ANIMATE
@@ -117,13 +125,14 @@ _OTHER = (
 )
 FIRST_SINGULAR, FIRST_PLURAL, SECOND, HE, SHE, IT, THEY = range(1, len(_PERSONAL) + 1)
 
-PRONOUNS = {
-    word: Pronoun(family, PronounType(case), person, number, gender, animacy)
+_CLASS = dict.fromkeys(Animacy, SemanticClass.UNKNOWN) | {_ANIMATE: SemanticClass.PERSON}
+_PRONOUNS = {
+    word: Profile(number, gender, animacy, _CLASS[animacy], person, family, PronounType(case))
     for family, (forms, person, number, gender, animacy) in enumerate(_PERSONAL, 1)
     for case, words in enumerate(forms.split("|"), 1)
     for word in words.split()
 } | {
-    word: Pronoun(family, pronoun_type, 3, number, gender, animacy)
+    word: Profile(number, gender, animacy, _CLASS[animacy], 3, family, pronoun_type)
     for family, (words, pronoun_type, number, gender, animacy) in enumerate(_OTHER, THEY + 1)
     for word in words.split()
 }
@@ -143,7 +152,7 @@ DETERMINERS = _by_word(
         "neither much such",
     }
 )
-ROLES = _by_word(
+_ROLES = _by_word(
     {
         Role.SUBJECT: "nsubj csubj expl",
         Role.OBJECT: "obj iobj",
@@ -156,7 +165,7 @@ ROLES = _by_word(
     }
 )
 # The named-entity types of OntoNotes, ACE, MUC and CoNLL-2003.
-ENTITY_TAGS = _by_word(
+_ENTITY_TAGS = _by_word(
     {
         SemanticClass.PERSON: "PERSON PER",
         SemanticClass.ORGANISATION: "ORG ORGANIZATION",
@@ -168,3 +177,121 @@ ENTITY_TAGS = _by_word(
         SemanticClass.ABSTRACT: "WORK_OF_ART LAW LANGUAGE",
     }
 )
+_GENDERS = {"m": Gender.MALE, "f": Gender.FEMALE, "": Gender.UNKNOWN}
+_SOMEONE = {"someone", "somebody", "anyone", "anybody", "everyone", "everybody", "nobody"}
+_COMPANY_ENDINGS = {"inc", "inc.", "corp", "corp.", "ltd", "ltd.", "co.", "llc", "plc"}
+
+
+def profile(text: Text, syntax: Syntax, words: list[int], head: int, below: list[int]) -> Profile:
+    """Describe the mention made of `words`, given its head and the dependants `below` that."""
+    inside = [child for child in below if words[0] <= child <= words[-1]]
+    coordinated = any(syntax.relations[child] == "conj" for child in inside)
+    role = _role(syntax, head, [child for child in below if child not in inside])
+    word, tag = text.words[head].lower(), syntax.upos[head]
+    # "US" and "IT" can be names, and "mine" a noun.
+    if word in _PRONOUNS and not coordinated and tag not in ("PROPN", "NOUN"):
+        return _PRONOUNS[word]._replace(role=role, pronoun_type=_case(word, role))
+    if tag == "PROPN":
+        semantic_class, gender = _name_class(name_words(text, syntax, words, head))
+    else:
+        semantic_class, gender = _noun_class(word, tag, syntax.lemmas[head].lower())
+    if text.entity_tags:
+        semantic_class = _ENTITY_TAGS.get(text.entity_tags[head].upper(), semantic_class)
+    if semantic_class in (SemanticClass.PERSON, SemanticClass.ANIMAL):
+        animacy, gender = Animacy.ANIMATE, Gender.UNKNOWN if coordinated else gender
+    elif semantic_class == SemanticClass.UNKNOWN:
+        animacy = Animacy.UNKNOWN
+    else:
+        animacy, gender = Animacy.INANIMATE, Gender.NEUTER
+    number = Number.PLURAL if coordinated and tag != "VERB" else _number(syntax, head)
+    return Profile(
+        number,
+        gender,
+        animacy,
+        semantic_class,
+        kind=Kind.NAME if tag == "PROPN" else Kind.NOMINAL,
+        determiner=_determiner(text, syntax, words[0], head, inside),
+        role=role,
+        coordinated=coordinated,
+    )
+
+
+def name_words(text: Text, syntax: Syntax, words: list[int], head: int) -> list[str]:
+    """The unbroken run of proper nouns around the head, in lower case."""
+    first = last = head
+    while first > words[0] and syntax.upos[first - 1] == "PROPN":
+        first -= 1
+    while last < words[-1] and syntax.upos[last + 1] == "PROPN":
+        last += 1
+    return [word.lower() for word in text.words[first : last + 1]]
+
+
+def _case(pronoun: str, role: Role) -> PronounType:
+    if pronoun == "her" and role == Role.POSSESSOR:
+        return PronounType.POSSESSIVE
+    if pronoun in ("it", "you") and role in (Role.OBJECT, Role.OBLIQUE, Role.MODIFIER):
+        return PronounType.OBJECT
+    return _PRONOUNS[pronoun].pronoun_type
+
+
+def _role(syntax: Syntax, head: int, outside: list[int]) -> Role:
+    if any(syntax.relations[child] == "cop" for child in outside):
+        return Role.PREDICATE
+    relation = syntax.relations[head]
+    return _ROLES.get(relation, _ROLES.get(relation.partition(":")[0], Role.OTHER))
+
+
+def _number(syntax: Syntax, head: int) -> Number:
+    feats, tag = syntax.feats[head], syntax.xpos[head]
+    if "Number=Plur" in feats or tag in ("NNS", "NNPS"):
+        return Number.SINGULAR if syntax.upos[head] in ("VERB", "AUX") else Number.PLURAL
+    if "Number=Sing" in feats or tag in ("NN", "NNP") or syntax.upos[head] == "VERB":
+        return Number.SINGULAR
+    return Number.UNKNOWN
+
+
+def _determiner(text: Text, syntax: Syntax, start: int, head: int, inside: list[int]) -> Determiner:
+    if any(syntax.relations[child] == "nmod:poss" for child in inside):
+        return Determiner.POSSESSIVE
+    first = next((child for child in inside if syntax.relations[child] == "det"), start)
+    if first == head:
+        return Determiner.NONE
+    return DETERMINERS.get(text.words[first].lower(), Determiner.NONE)
+
+
+def _noun_class(word: str, tag: str, lemma: str) -> tuple[SemanticClass, Gender]:
+    if tag in ("VERB", "AUX"):
+        return SemanticClass.EVENT, Gender.NEUTER
+    if tag == "NUM":
+        is_year = len(word) == 4 and word.isdigit() and word[0] in "12"
+        return SemanticClass.TIME if is_year else SemanticClass.UNKNOWN, Gender.UNKNOWN
+    if word in _SOMEONE:
+        return SemanticClass.PERSON, Gender.UNKNOWN
+    entry = lexicons.noun(lemma) or lexicons.noun(word)
+    if entry is None or word in ("one", "ones") or tag in ("PRON", "DET"):
+        return SemanticClass.UNKNOWN, Gender.UNKNOWN
+    return SemanticClass[entry.semantic_class.upper()], _GENDERS[entry.gender]
+
+
+def _name_class(words: list[str]) -> tuple[SemanticClass, Gender]:
+    whole, opening, closing = (lexicons.noun(key) for key in ("_".join(words), words[0], words[-1]))
+    first_names = (lexicons.first_name_gender(word) for word in words[: max(1, len(words) - 1)])
+    given = next((gender for gender in first_names if gender is not None), None)
+    if words[-1] in _COMPANY_ENDINGS:
+        return SemanticClass.ORGANISATION, Gender.NEUTER
+    if whole and whole.semantic_class in ("place", "time") and (whole.is_name or len(words) == 1):
+        return SemanticClass[whole.semantic_class.upper()], Gender.NEUTER
+    closing_class = closing.semantic_class if closing and not closing.is_name else ""
+    if len(words) > 1 and closing_class in ("organisation", "place"):
+        return SemanticClass[closing_class.upper()], Gender.NEUTER
+    if opening and opening.gender:
+        return SemanticClass.PERSON, _GENDERS[opening.gender]
+    if given is not None:
+        return SemanticClass.PERSON, _GENDERS[given]
+    if opening and opening.semantic_class == "person" and not opening.is_name:
+        return SemanticClass.PERSON, Gender.UNKNOWN
+    entry = whole or closing
+    # A capitalised common noun is too often a surname or a title to trust its class.
+    if entry and (entry.is_name or entry.semantic_class in ("organisation", "place", "event")):
+        return SemanticClass[entry.semantic_class.upper()], Gender.UNKNOWN
+    return SemanticClass.UNKNOWN, Gender.UNKNOWN

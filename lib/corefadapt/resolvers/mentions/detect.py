@@ -7,7 +7,7 @@ adds a second such detector, which corrects the first one's odds on the labelled
 
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import lightgbm
@@ -17,11 +17,7 @@ from scipy.special import expit
 from corefadapt.data.document import Document, Mention, Text, reading_order
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError
-from corefadapt.resolvers.mentions.detect_features import (
-    CandidateTable,
-    candidate_table,
-    meaning_clues,
-)
+from corefadapt.resolvers.mentions.detect_features import candidate_table, meaning_clues
 from corefadapt.runtime.arrays import BoolArray, FloatArray, IntArray
 
 _BOOSTING = {
@@ -59,9 +55,10 @@ class _NothingMarked(CorefAdaptError):
     """No candidate is a mention."""
 
 
-def _is_marked(table: CandidateTable, document: Document) -> BoolArray:
+def _is_marked(document: Document) -> BoolArray:
+    spans = candidate_table(document.text).spans.tolist()
     marked = {(mention.start, mention.end) for mention in document.mentions}
-    return np.array([(start, end) in marked for start, end in table.spans.tolist()], dtype=bool)
+    return np.array([(start, end) in marked for start, end in spans], dtype=bool)
 
 
 def _rate(hits: FloatArray, seen: FloatArray, prior: float) -> FloatArray:
@@ -86,6 +83,7 @@ def _learn_rates(
     return {"codes": codes, "rates": _rate(all_hits, all_seen, prior).astype(np.float32)}, held_out
 
 
+@dataclass(eq=False, repr=False)
 class MentionDetector:
     """Finds mentions under the conventions of the documents that it was fitted to.
 
@@ -93,20 +91,17 @@ class MentionDetector:
     singletons after resolution.
     """
 
-    def __init__(self) -> None:
-        self.keeps_singletons = True
-        self._prior = 0.0
-        self._tables: list[dict[str, Any]] = []
-        self._booster: lightgbm.Booster | None = None
-        self._earlier: MentionDetector | None = None
-        self._threshold = _THRESHOLD[True]
+    trees: lightgbm.Booster | None = None
+    keeps_singletons: bool = True
+    prior: float = 0.0
+    tables: list[dict[str, Any]] = field(default_factory=list)
+    threshold: float = _THRESHOLD[True]
+    earlier: "MentionDetector | None" = None
 
     def fit(self, documents: Sequence[Document], keeps_singletons: bool | None = None) -> Self:
         """Learn which candidates these documents mark. They need syntax."""
-        if keeps_singletons is None:
-            keeps_singletons = marks_singletons(documents)
-        self._earlier, self.keeps_singletons = None, keeps_singletons
-        self._threshold = _THRESHOLD[self.keeps_singletons]
+        keeps = marks_singletons(documents) if keeps_singletons is None else keeps_singletons
+        self.earlier, self.keeps_singletons, self.threshold = None, keeps, _THRESHOLD[keeps]
         return self._learn(documents)
 
     def adapt(
@@ -120,13 +115,12 @@ class MentionDetector:
         With `mentions_only` their chains are not read. Spans alone cannot show whether singletons
         are marked, so that convention stays as it was, unless it is given.
         """
-        adapted = copy(self)
-        adapted._earlier = self
+        adapted = replace(self, earlier=self)
         if keeps_singletons is None and not mentions_only:
             keeps_singletons = marks_singletons(labelled)
         if keeps_singletons is not None:
             adapted.keeps_singletons = keeps_singletons
-            adapted._threshold = _ADAPTED_THRESHOLD[keeps_singletons]
+            adapted.threshold = _ADAPTED_THRESHOLD[keeps_singletons]
         return adapted._learn(labelled)
 
     def with_false_alarms(self, labelled: Sequence[Document]) -> list[Document]:
@@ -136,9 +130,9 @@ class MentionDetector:
         """
         documents: list[Document] = []
         for half in 0, 1:
-            reader = self._earlier or self
+            reader = self.earlier or self
             with suppress(_NothingMarked):
-                reader = copy(self)._learn(labelled[1 - half :: 2])
+                reader = replace(self)._learn(labelled[1 - half :: 2])
             documents += map(reader._with_unmarked, labelled[half::2])
         return documents
 
@@ -149,33 +143,23 @@ class MentionDetector:
 
     def to_state(self) -> dict[str, Any]:
         """The fitted detector as plain values and numeric arrays."""
-        return {
-            "trees": self._fitted().model_to_string(),
-            "keeps_singletons": self.keeps_singletons,
-            "prior": self._prior,
-            "tables": self._tables,
-            "threshold": self._threshold,
-            "earlier": self._earlier and self._earlier.to_state(),
-        }
+        earlier = self.earlier and self.earlier.to_state()
+        return vars(self) | {"trees": self._fitted().model_to_string(), "earlier": earlier}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """The detector that `to_state` described."""
-        detector = cls()
-        detector.keeps_singletons = bool(state["keeps_singletons"])
-        detector._prior = float(state["prior"])
-        detector._tables = list(state["tables"])
-        detector._threshold = state["threshold"]
-        detector._earlier = state["earlier"] and cls.from_state(state["earlier"])
         try:
-            detector._booster = lightgbm.Booster(model_str=state["trees"])
+            trees = lightgbm.Booster(model_str=state["trees"])
         except lightgbm.basic.LightGBMError as error:
             raise CorefAdaptError("the mention detector is damaged; train it again") from error
-        return detector
+        parts = {own.name: state[own.name] for own in fields(cls)}
+        earlier = state["earlier"] and cls.from_state(state["earlier"])
+        return cls(**parts | {"trees": trees, "earlier": earlier})
 
     def _learn(self, documents: Sequence[Document]) -> Self:
         documents = [d for d in documents if len(candidate_table(d.text).spans)]
-        answers = [_is_marked(candidate_table(d.text), d) for d in documents]
+        answers = [_is_marked(document) for document in documents]
         if not any(answer.any() for answer in answers):
             raise _NothingMarked(
                 "cannot fit the mention detector: no noun phrase, name or pronoun in the training "
@@ -191,20 +175,20 @@ class MentionDetector:
             fold = np.arange(len(marked)) * _RATE_FOLDS // len(marked)
         learnt = [_learn_rates(clue, marked, fold) for clue in clues.T]
         rows = np.column_stack([*(rates.astype(np.float32) for _, rates in learnt), measures])
-        settings, start = (_CORRECTING, odds) if self._earlier else (_BOOSTING, None)
+        settings, start = (_CORRECTING, odds) if self.earlier else (_BOOSTING, None)
 
-        self._prior = float(marked.mean())
-        self._tables = [table for table, _ in learnt]
+        self.prior = float(marked.mean())
+        self.tables = [table for table, _ in learnt]
         examples = lightgbm.Dataset(rows, marked, init_score=start)
-        self._booster = lightgbm.train(settings, examples, _ROUNDS)
+        self.trees = lightgbm.train(settings, examples, _ROUNDS)
         return self
 
     def _evidence(self, text: Text) -> tuple[IntArray, FloatArray, FloatArray]:
         """The candidates' clues and measures, and the log-odds that the trees start from."""
         table = candidate_table(text)
-        if self._earlier is None:
+        if self.earlier is None:
             return table.clues, table.measures, np.zeros(len(table.spans))
-        rows, odds = self._earlier._judged(text)
+        rows, odds = self.earlier._judged(text)
         measures = np.column_stack([rows, odds.astype(np.float32)])
         return np.hstack([table.clues, meaning_clues(text)]), measures, odds
 
@@ -220,25 +204,25 @@ class MentionDetector:
         chance = expit(self._judged(text)[1]) if len(rivals) else np.zeros(0)
         ranked = np.argsort(-chance, kind="stable")
         best = ranked[np.unique(rivals[ranked], return_index=True)[1]]
-        return best[chance[best] >= self._threshold]
+        return best[chance[best] >= self.threshold]
 
     def _with_unmarked(self, document: Document) -> Document:
         table, chosen = candidate_table(document.text), self._chosen(document.text)
-        marked = table.rivals[_is_marked(table, document)]
+        marked = table.rivals[_is_marked(document)]
         added = table.spans[chosen[~np.isin(table.rivals[chosen], marked)]]
         whole = document.with_mentions([*document.mentions, *added.tolist()])
         chains = dict(zip(document.mentions, document.labels, strict=True))
         return whole.with_labels(chains.get(mention, mention) for mention in whole.mentions)
 
     def _fitted(self) -> lightgbm.Booster:
-        if self._booster is None:
+        if self.trees is None:
             raise CorefAdaptError("the mention detector is not fitted; call fit first")
-        return self._booster
+        return self.trees
 
     def _rates(self, clues: IntArray) -> list[FloatArray]:
         columns = []
-        for clue, table in zip(clues.T, self._tables, strict=True):
+        for clue, table in zip(clues.T, self.tables, strict=True):
             place = np.searchsorted(table["codes"], clue).clip(max=len(table["codes"]) - 1)
             known = table["codes"][place] == clue
-            columns.append(np.where(known, table["rates"][place], self._prior))
+            columns.append(np.where(known, table["rates"][place], self.prior))
         return columns

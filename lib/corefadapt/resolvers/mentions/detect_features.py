@@ -2,31 +2,37 @@
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from corefadapt.data import lexicons
 from corefadapt.data.document import Syntax, Text
-from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.mentions.detect_spans import Candidate, Reading, candidates
-from corefadapt.runtime.arrays import FloatArray, IntArray
+from corefadapt.resolvers.mentions.structure import syntax_of
+from corefadapt.runtime.arrays import IntArray
 
 _MIXER = np.uint32(0x9E3779B1)
 
 
-@dataclass(frozen=True)
 class CandidateTable:
     """One row per candidate: its span, nominal `clues` as hash codes, and numeric `measures`.
 
     Candidates with the same `rivals` code are readings of one phrase, so at most one is right.
     """
 
-    spans: IntArray
-    rivals: IntArray
-    clues: IntArray
-    measures: FloatArray
+    def __init__(self, text: Text) -> None:
+        syntax = syntax_of(text)
+        found = candidates(text, syntax)
+        columns = np.array(found, dtype=np.int64).reshape(-1, len(Candidate._fields)).T
+        head, ways = columns[2:4]
+        self.spans = columns[:2].T.astype(np.int32)
+        # "Ann and Bo" is a mention beside "Ann", and so may "Ann, my aunt" be.
+        coordinated, apposed = ways >> Reading.COORDINATION & 1, ways >> Reading.APPOSITION & 1
+        self.rivals = head * 4 + coordinated * 2 + apposed
+        if found:
+            self.clues = np.column_stack(_clues(text, syntax, columns))
+            self.measures = np.column_stack(_measures(text, syntax, columns)).astype(np.float32)
 
 
 def _codes(values: Iterable[str]) -> IntArray:
@@ -104,9 +110,8 @@ def meaning_clues(text: Text) -> IntArray:
 
     A few documents show too few nouns to tell that a corpus marks, say, only people and places.
     """
-    table = candidate_table(text)
-    assert text.syntax
-    lemmas, tags = [lemma.lower() for lemma in text.syntax.lemmas], text.syntax.upos
+    table, syntax = candidate_table(text), syntax_of(text)
+    lemmas, tags = [lemma.lower() for lemma in syntax.lemmas], syntax.upos
     nouns = [
         lexicons.noun(lemma) if tag in ("NOUN", "PROPN") else None
         for lemma, tag in zip(lemmas, tags, strict=True)
@@ -150,27 +155,6 @@ _TABLES: WeakKeyDictionary[Text, CandidateTable] = WeakKeyDictionary()
 
 def candidate_table(text: Text) -> CandidateTable:
     """Describe every candidate mention of a text."""
-    table = _TABLES.get(text)
-    if table is None:
-        table = _TABLES[text] = _describe_candidates(text)
+    if (table := _TABLES.get(text)) is None:
+        table = _TABLES[text] = CandidateTable(text)
     return table
-
-
-def _describe_candidates(text: Text) -> CandidateTable:
-    if text.syntax is None:
-        raise CorefAdaptError(
-            "mention detection needs syntax; pass the documents through annotate.ensure_syntax"
-        )
-    found = candidates(text, text.syntax)
-    columns = np.array(found, dtype=np.int64).reshape(-1, len(Candidate._fields)).T
-    head, readings = columns[2:4]
-    # "Ann and Bo" is a mention beside "Ann", and so may "Ann, my aunt" be.
-    coordinated, apposed = readings >> Reading.COORDINATION & 1, readings >> Reading.APPOSITION & 1
-    if not found:
-        return CandidateTable(columns[:2].T, head, np.empty((0, 0), np.uint32), np.empty((0, 0)))
-    return CandidateTable(
-        spans=columns[:2].T.astype(np.int32),
-        rivals=head * 4 + coordinated * 2 + apposed,
-        clues=np.column_stack(_clues(text, text.syntax, columns)),
-        measures=np.column_stack(_measures(text, text.syntax, columns)).astype(np.float32),
-    )

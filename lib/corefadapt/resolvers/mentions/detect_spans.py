@@ -10,8 +10,9 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from corefadapt.data.document import Span, Syntax, Text
+from corefadapt.resolvers.mentions.structure import dependants
 
-NOMINAL_TAGS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "X"})
+_NOMINAL_TAGS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM", "X"})
 _ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "appos", "compound", "vocative"})
 _DEICTICS = frozenset({"here", "there", "now", "then", "today", "tomorrow", "yesterday", "ago"})
 _CLAUSAL = frozenset({"cop", "aux", "nsubj", "csubj", "expl", "mark"})
@@ -63,13 +64,10 @@ class _Tree:
         size = len(text.words)
         self.text, self.tags = text, syntax.upos
         self.relations = [relation.partition(":")[0] for relation in syntax.relations]
-        self.children: list[list[int]] = [[] for _ in range(size)]
-        order = []
-        for word, head in enumerate(syntax.heads):
-            if head < 0:
-                order.append(word)
-            elif self.relations[word] != "punct":
-                self.children[head].append(word)
+        self.children = [
+            [word for word in own if self.relations[word] != "punct"] for own in dependants(syntax)
+        ]
+        order = [word for word, head in enumerate(syntax.heads) if head < 0]
         for word in order:  # The list grows as it is read, so heads come before dependents.
             order.extend(self.children[word])
         self.first, self.last = list(range(size)), list(range(size))
@@ -100,7 +98,7 @@ class _Tree:
     def may_head(self, word: int) -> bool:
         """Whether some corpus might mark a mention with this head."""
         tag, relation = self.tags[word], self.relations[word]
-        if tag in NOMINAL_TAGS:
+        if tag in _NOMINAL_TAGS:
             return True
         if tag == "DET":
             return relation != "det"

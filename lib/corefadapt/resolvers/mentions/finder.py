@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from corefadapt.data.document import Document
-from corefadapt.resolvers.fitting import fit_shared, shuffled
+from corefadapt.resolvers.fitting import by_domain_and_name, fit_shared, shuffled
 
 if TYPE_CHECKING:
     from corefadapt.resolvers.mentions.detect import MentionDetector
@@ -30,7 +30,7 @@ class PooledDetector:
         if not self.source_documents:
             return MentionDetector().fit([*sources, *target])
         drawn = [*shuffled(sources, self.seed or 0)[: self.source_documents], *target]
-        return MentionDetector().fit(_in_order(drawn))
+        return MentionDetector().fit(by_domain_and_name(drawn))
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,4 @@ class AdaptedDetector:
         self, sources: Sequence[Document], target: Sequence[Document] = ()
     ) -> "MentionDetector":
         detector = fit_shared(PooledDetector(), sources or target)
-        return detector.adapt(_in_order(target)) if sources and target else detector
-
-
-def _in_order(documents: Sequence[Document]) -> list[Document]:
-    return sorted(documents, key=lambda document: (document.domain, document.name))
+        return detector.adapt(by_domain_and_name(target)) if sources and target else detector

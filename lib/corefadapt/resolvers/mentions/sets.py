@@ -1,8 +1,8 @@
 """One set per mention, stored so that many pairs can be intersected at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -10,8 +10,7 @@ import numpy as np
 from corefadapt.runtime.arrays import FloatArray, IntArray
 
 
-@dataclass(frozen=True, eq=False)
-class IdSets:
+class IdSets(NamedTuple):
     """Set `m` is the sorted stretch `ids[offsets[m]:offsets[m + 1]]`."""
 
     offsets: IntArray
@@ -32,9 +31,8 @@ class IdSets:
 
         The second sets come from `other`, if it is given.
         """
-        other = other or self
         first, second = (np.ascontiguousarray(index, np.int64) for index in (first, second))
-        return _count_shared(self.offsets, self.ids, first, other.offsets, other.ids, second)
+        return _count_shared(self, first, other or self, second)
 
     def inclusion(self, first: IntArray, second: IntArray) -> IntArray:
         """Code whether two sets share anything, and whether each has something of its own."""
@@ -44,14 +42,13 @@ class IdSets:
     def cosine(self, first: IntArray, second: IntArray, weights: FloatArray) -> FloatArray:
         """The weight of the ids that two sets share, over the geometric mean of their own."""
         first, second = (np.ascontiguousarray(index, np.int64) for index in (first, second))
-        return _cosines(self.offsets, self.ids, weights.astype(np.float64), first, second)
+        return _cosines(self, weights.astype(np.float64), first, second)
 
 
 @numba.njit(cache=True)
-def _cosines(
-    offsets: IntArray, ids: IntArray, weights: FloatArray, first: IntArray, second: IntArray
-) -> FloatArray:
+def _cosines(sets: IdSets, weights: FloatArray, first: IntArray, second: IntArray) -> FloatArray:
     """It is fastest when equal values of `second` stand together."""
+    offsets, ids = sets
     cosines, marked = np.zeros(len(first)), np.zeros(len(weights))
     current, own = -1, 0.0
     for pair in range(len(first)):
@@ -72,14 +69,8 @@ def _cosines(
 
 
 @numba.njit(cache=True)
-def _count_shared(
-    offsets: IntArray,
-    ids: IntArray,
-    first: IntArray,
-    other_offsets: IntArray,
-    other_ids: IntArray,
-    second: IntArray,
-) -> IntArray:
+def _count_shared(sets: IdSets, first: IntArray, others: IdSets, second: IntArray) -> IntArray:
+    (offsets, ids), (other_offsets, other_ids) = sets, others
     shared = np.zeros(len(first), np.int32)
     for pair in range(len(first)):
         left, right = offsets[first[pair]], other_offsets[second[pair]]

@@ -2,69 +2,12 @@
 
 import numpy as np
 
-from corefadapt.resolvers.mentions.categories import (
-    Animacy,
-    Determiner,
-    Gender,
-    Kind,
-    Number,
-    Role,
-    SemanticClass,
-)
-from corefadapt.resolvers.pairs import soon
-from corefadapt.resolvers.pairs.feature import (
-    AGREEMENT,
-    COMPATIBLE,
-    INCOMPATIBLE,
-    UNKNOWN,
-    Feature,
-    FeatureSet,
-    Side,
-    agree,
-    agreement,
-    names_of,
-    pairs_of_values,
-)
+from corefadapt.resolvers.mentions.categories import Determiner, Kind
+from corefadapt.resolvers.pairs import feature, soon
+from corefadapt.resolvers.pairs.feature import AGREEMENT, OF_TRAIT, Feature, Side, is_pronoun
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
 HOW_MANY = ("neither", "one", "both")
-
-
-def _is_pronoun(side: Side) -> BoolArray:
-    return side.kind == Kind.PRONOUN.value
-
-
-def antecedent_subject(antecedent: Side, anaphor: Side) -> BoolArray:
-    return antecedent.role == Role.SUBJECT.value
-
-
-def antecedent_nested(antecedent: Side, anaphor: Side) -> BoolArray:
-    return antecedent.nested
-
-
-def anaphor_number(antecedent: Side, anaphor: Side) -> IntArray:
-    return anaphor.number
-
-
-def anaphor_gender(antecedent: Side, anaphor: Side) -> IntArray:
-    return anaphor.gender
-
-
-def anaphor_nested(antecedent: Side, anaphor: Side) -> BoolArray:
-    return anaphor.nested
-
-
-def anaphor_class(antecedent: Side, anaphor: Side) -> IntArray:
-    return anaphor.semantic_class
-
-
-def anaphor_animacy(antecedent: Side, anaphor: Side) -> IntArray:
-    return anaphor.animacy
-
-
-def anaphor_pronoun_type(antecedent: Side, anaphor: Side) -> IntArray:
-    """The nominative form: "he" for him, his and himself."""
-    return np.minimum(anaphor.pronoun_family, len(PRONOUN_FORMS) - 1)
 
 
 def head_match(antecedent: Side, anaphor: Side) -> BoolArray:
@@ -83,7 +26,7 @@ def substring_match(antecedent: Side, anaphor: Side) -> BoolArray:
 
 
 def pronoun_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
-    return _is_pronoun(antecedent) & _is_pronoun(anaphor) & string_match(antecedent, anaphor)
+    return is_pronoun(antecedent) & is_pronoun(anaphor) & string_match(antecedent, anaphor)
 
 
 def name_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
@@ -91,7 +34,7 @@ def name_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
 
 
 def non_pronoun_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
-    neither = ~_is_pronoun(antecedent) & ~_is_pronoun(anaphor)
+    neither = ~is_pronoun(antecedent) & ~is_pronoun(anaphor)
     return neither & soon.bare_string_match(antecedent, anaphor)
 
 
@@ -99,29 +42,25 @@ def modifier_match(antecedent: Side, anaphor: Side) -> IntArray:
     """Whether one mention's modifiers include the other's; unknown if either has none."""
     modifiers = anaphor.all.modifiers
     fewer = np.minimum(modifiers.sizes[antecedent.index], modifiers.sizes[anaphor.index])
-    return agreement(modifiers.overlap(antecedent.index, anaphor.index) == fewer, fewer > 0)
+    return feature.agreement(modifiers.overlap(antecedent.index, anaphor.index) == fewer, fewer > 0)
 
 
 def pronoun_type_match(antecedent: Side, anaphor: Side) -> IntArray:
     """Two pronouns that differ in case at most."""
-    return agree(antecedent.pronoun_family, anaphor.pronoun_family)
+    return feature.agree(antecedent.pronoun_family, anaphor.pronoun_family)
 
 
 def number_and_gender(antecedent: Side, anaphor: Side) -> IntArray:
     """Compatible if both agree, and incompatible if either clashes."""
-    number = soon.number_agreement(antecedent, anaphor)
-    gender = soon.gender_agreement(antecedent, anaphor)
-    clash = (number == INCOMPATIBLE) | (gender == INCOMPATIBLE)
-    both = (number == COMPATIBLE) & (gender == COMPATIBLE)
-    return np.where(clash | both, both, np.uint8(UNKNOWN))
-
-
-def animacy_agreement(antecedent: Side, anaphor: Side) -> IntArray:
-    return agree(antecedent.animacy, anaphor.animacy)
+    number = feature.agree(antecedent.number, anaphor.number)
+    gender = feature.agree(antecedent.gender, anaphor.gender)
+    clash = (number == feature.INCOMPATIBLE) | (gender == feature.INCOMPATIBLE)
+    both = (number == feature.COMPATIBLE) & (gender == feature.COMPATIBLE)
+    return np.where(clash | both, both, np.uint8(feature.UNKNOWN))
 
 
 def pronouns(antecedent: Side, anaphor: Side) -> IntArray:
-    return np.add(_is_pronoun(antecedent), _is_pronoun(anaphor), dtype=np.uint8)
+    return np.add(is_pronoun(antecedent), is_pronoun(anaphor), dtype=np.uint8)
 
 
 def names(antecedent: Side, anaphor: Side) -> IntArray:
@@ -148,61 +87,14 @@ def copula(antecedent: Side, anaphor: Side) -> BoolArray:
     return (anaphor.copula == antecedent.index) | (antecedent.copula == anaphor.index)
 
 
-def _joined(feature: Feature, antecedent: Side, anaphor: Side) -> IntArray:
-    """One of the anaphor's features, for both mentions, as a single value."""
-    first, second = feature.compute(anaphor, antecedent), feature.compute(antecedent, anaphor)
-    return first.astype(np.uint8) * len(feature.values) + second.astype(np.uint8)
+# Each is a feature of the anaphor, and again of both mentions together.
+_DESCRIBED = ("number", "gender", "pronoun", "nested", "class", "animacy", "pronoun_type")
 
-
-def joined_number(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_NUMBER, antecedent, anaphor)
-
-
-def joined_gender(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_GENDER, antecedent, anaphor)
-
-
-def joined_pronoun(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_PRONOUN, antecedent, anaphor)
-
-
-def joined_nested(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_NESTED, antecedent, anaphor)
-
-
-def joined_class(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_CLASS, antecedent, anaphor)
-
-
-def joined_animacy(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_ANIMACY, antecedent, anaphor)
-
-
-def joined_pronoun_type(antecedent: Side, anaphor: Side) -> IntArray:
-    return _joined(_PRONOUN_TYPE, antecedent, anaphor)
-
-
-PRONOUN_FORMS = ("none", "I", "we", "you", "he", "she", "it", "they", "other")
-
-_NUMBER = Feature(anaphor_number, names_of(Number))
-_GENDER = Feature(anaphor_gender, names_of(Gender))
-_PRONOUN = Feature(soon.anaphor_pronoun)
-_NESTED = Feature(anaphor_nested)
-_CLASS = Feature(anaphor_class, names_of(SemanticClass))
-_ANIMACY = Feature(anaphor_animacy, names_of(Animacy))
-_PRONOUN_TYPE = Feature(anaphor_pronoun_type, PRONOUN_FORMS)
-
-RAHMAN_NG: FeatureSet = (
-    Feature(soon.antecedent_pronoun),
-    Feature(antecedent_subject),
-    Feature(antecedent_nested),
-    _NUMBER,
-    _GENDER,
-    _PRONOUN,
-    _NESTED,
-    _CLASS,
-    _ANIMACY,
-    _PRONOUN_TYPE,
+RAHMAN_NG = (
+    OF_TRAIT["antecedent_pronoun"],
+    OF_TRAIT["antecedent_subject"],
+    OF_TRAIT["antecedent_nested"],
+    *(OF_TRAIT[f"anaphor_{trait}"] for trait in _DESCRIBED),
     Feature(head_match),
     Feature(string_match),
     Feature(substring_match),
@@ -211,10 +103,10 @@ RAHMAN_NG: FeatureSet = (
     Feature(non_pronoun_string_match),
     Feature(modifier_match, AGREEMENT),
     Feature(pronoun_type_match, AGREEMENT),
-    Feature(soon.number_agreement, AGREEMENT),
-    Feature(soon.gender_agreement, AGREEMENT),
+    OF_TRAIT["number_agreement"],
+    OF_TRAIT["gender_agreement"],
     Feature(number_and_gender, AGREEMENT),
-    Feature(animacy_agreement, AGREEMENT),
+    OF_TRAIT["animacy_agreement"],
     Feature(pronouns, HOW_MANY),
     Feature(names, HOW_MANY),
     Feature(same_maximal_np),
@@ -222,14 +114,8 @@ RAHMAN_NG: FeatureSet = (
     Feature(indefinite),
     Feature(soon.apposition),
     Feature(copula),
-    Feature(soon.class_agreement, AGREEMENT),
+    OF_TRAIT["class_agreement"],
     Feature(soon.alias),
     Feature(soon.sentence_distance, soon.DISTANCES),
-    Feature(joined_number, pairs_of_values(_NUMBER.values)),
-    Feature(joined_gender, pairs_of_values(_GENDER.values)),
-    Feature(joined_pronoun, pairs_of_values(_PRONOUN.values)),
-    Feature(joined_nested, pairs_of_values(_NESTED.values)),
-    Feature(joined_class, pairs_of_values(_CLASS.values)),
-    Feature(joined_animacy, pairs_of_values(_ANIMACY.values)),
-    Feature(joined_pronoun_type, pairs_of_values(_PRONOUN_TYPE.values)),
+    *(OF_TRAIT[f"joined_{trait}"] for trait in _DESCRIBED),
 )

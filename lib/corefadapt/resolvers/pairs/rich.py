@@ -5,33 +5,11 @@ WordNet stands in for Wikipedia, and dependencies for constituents.
 
 import numpy as np
 
-from corefadapt.resolvers.mentions.attributes import Attributes
-from corefadapt.resolvers.mentions.categories import (
-    Determiner,
-    Kind,
-    Number,
-    PronounType,
-    Role,
-    SemanticClass,
-)
-from corefadapt.resolvers.pairs import rahman_ng, soon
-from corefadapt.resolvers.pairs.feature import (
-    AGREEMENT,
-    Feature,
-    FeatureSet,
-    Side,
-    agreement,
-    names_of,
-    pairs_of_values,
-)
+from corefadapt.resolvers.mentions.categories import Kind, Role
+from corefadapt.resolvers.pairs import feature, rahman_ng, soon
+from corefadapt.resolvers.pairs.feature import AGREEMENT, OF_TRAIT, Feature, Side, is_pronoun
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
-_FINE_TYPES = (
-    "name",
-    *(f"nominal, {determiner}" for determiner in names_of(Determiner)),
-    *(f"pronoun, {pronoun}" for pronoun in names_of(PronounType)),
-)
-_HEAD_TAGS = ("PRP", "PRP$", "NNP", "NNPS", "NN", "NNS")
 _PERSONS = ("first", "second", "third")
 _OVERLAPS = ("none", "under half", "half or more", "all")
 _MENTION_DISTANCES = ("1", "2", "3-5", "6-15", "16+")
@@ -41,23 +19,12 @@ _HYPERNYMY = ("no", "antecedent is wider", "anaphor is wider")
 _QUOTATION = ("neither", "one", "the same", "different")
 
 
-def _fine_type(about: Attributes) -> IntArray:
-    nominal, pronoun = 1 + about.determiner, 1 + len(Determiner) + about.pronoun_type
-    return np.select([about.kind == Kind.NAME, about.kind == Kind.NOMINAL], [0, nominal], pronoun)
-
-
-def _head_tag(about: Attributes) -> IntArray:
-    """The Penn tag that form and number imply, so that it is the same under every parser."""
-    possessive, plural = about.pronoun_type == PronounType.POSSESSIVE, about.number == Number.PLURAL
-    return 2 * about.kind + np.where(about.kind == Kind.PRONOUN, possessive, plural)
-
-
 def _same_word(antecedent: Side, anaphor: Side, place: int) -> BoolArray:
     """Two mentions, not pronouns, have the same word at this place, articles aside."""
     about = anaphor.all
     words = [about.vocabulary[string].split(" ")[place] for string in about.bare_string]
     ids = np.where(about.kind == Kind.PRONOUN, -1, np.unique(words, return_inverse=True)[1])
-    return (ids[antecedent.index] == ids[anaphor.index]) & (anaphor.kind != Kind.PRONOUN.value)
+    return (ids[antecedent.index] == ids[anaphor.index]) & ~is_pronoun(anaphor)
 
 
 def _shared(name: str, antecedent: Side, anaphor: Side) -> tuple[IntArray, IntArray, IntArray]:
@@ -72,32 +39,8 @@ def coarse_types(antecedent: Side, anaphor: Side) -> IntArray:
     return antecedent.kind * len(Kind) + anaphor.kind
 
 
-def antecedent_type(antecedent: Side, anaphor: Side) -> IntArray:
-    return _fine_type(antecedent.all)[antecedent.index]
-
-
-def anaphor_type(antecedent: Side, anaphor: Side) -> IntArray:
-    return _fine_type(anaphor.all)[anaphor.index]
-
-
 def persons(antecedent: Side, anaphor: Side) -> IntArray:
     return (antecedent.person - 1) * len(_PERSONS) + anaphor.person - 1
-
-
-def antecedent_pronoun_type(antecedent: Side, anaphor: Side) -> IntArray:
-    return rahman_ng.anaphor_pronoun_type(anaphor, antecedent)
-
-
-def antecedent_head_tag(antecedent: Side, anaphor: Side) -> IntArray:
-    return _head_tag(antecedent.all)[antecedent.index]
-
-
-def anaphor_head_tag(antecedent: Side, anaphor: Side) -> IntArray:
-    return _head_tag(anaphor.all)[anaphor.index]
-
-
-def antecedent_class(antecedent: Side, anaphor: Side) -> IntArray:
-    return antecedent.semantic_class
 
 
 def left_match(antecedent: Side, anaphor: Side) -> BoolArray:
@@ -126,7 +69,7 @@ def name_match(antecedent: Side, anaphor: Side) -> IntArray:
     """One name's proper nouns are all in the other: "Ann Lee" and "Dr Ann B. Lee"."""
     shared, first, second = _shared("proper_words", antecedent, anaphor)
     fewer = np.minimum(first, second)
-    return agreement(shared == fewer, soon.both_names(antecedent, anaphor) & (fewer > 0))
+    return feature.agreement(shared == fewer, soon.both_names(antecedent, anaphor) & (fewer > 0))
 
 
 def coordination(antecedent: Side, anaphor: Side) -> IntArray:
@@ -140,14 +83,6 @@ def c_command(antecedent: Side, anaphor: Side) -> BoolArray:
     governed = (anaphor.role == Role.OBJECT.value) | (anaphor.role == Role.OBLIQUE.value)
     same_sentence = antecedent.sentence == anaphor.sentence
     return governed & same_sentence & (last_subject[anaphor.index] == antecedent.index)
-
-
-def antecedent_role(antecedent: Side, anaphor: Side) -> IntArray:
-    return antecedent.role
-
-
-def anaphor_role(antecedent: Side, anaphor: Side) -> IntArray:
-    return anaphor.role
 
 
 def mention_distance(antecedent: Side, anaphor: Side) -> IntArray:
@@ -167,7 +102,7 @@ def salience(antecedent: Side, anaphor: Side) -> IntArray:
 
 def same_speaker(antecedent: Side, anaphor: Side) -> IntArray:
     known = (antecedent.speaker >= 0) & (anaphor.speaker >= 0)
-    return agreement(antecedent.speaker == anaphor.speaker, known)
+    return feature.agreement(antecedent.speaker == anaphor.speaker, known)
 
 
 def quotation(antecedent: Side, anaphor: Side) -> IntArray:
@@ -199,24 +134,24 @@ def hypernymy(antecedent: Side, anaphor: Side) -> IntArray:
     return np.where(wider, np.uint8(2), narrower)
 
 
-RICH: FeatureSet = (
+RICH = (
     # What each mention is.
-    Feature(coarse_types, pairs_of_values(names_of(Kind))),
-    Feature(antecedent_type, _FINE_TYPES),
-    Feature(anaphor_type, _FINE_TYPES),
-    Feature(persons, pairs_of_values(_PERSONS)),
-    Feature(antecedent_pronoun_type, rahman_ng.PRONOUN_FORMS),
-    Feature(rahman_ng.anaphor_pronoun_type, rahman_ng.PRONOUN_FORMS),
-    Feature(antecedent_head_tag, _HEAD_TAGS),
-    Feature(anaphor_head_tag, _HEAD_TAGS),
+    Feature(coarse_types, feature.pairs_of_values(feature.names_of(Kind))),
+    OF_TRAIT["antecedent_type"],
+    OF_TRAIT["anaphor_type"],
+    Feature(persons, feature.pairs_of_values(_PERSONS)),
+    OF_TRAIT["antecedent_pronoun_type"],
+    OF_TRAIT["anaphor_pronoun_type"],
+    OF_TRAIT["antecedent_head_tag"],
+    OF_TRAIT["anaphor_head_tag"],
     # Agreement and class.
-    Feature(soon.number_agreement, AGREEMENT),
-    Feature(soon.gender_agreement, AGREEMENT),
-    Feature(rahman_ng.animacy_agreement, AGREEMENT),
-    Feature(soon.class_agreement, AGREEMENT),
+    OF_TRAIT["number_agreement"],
+    OF_TRAIT["gender_agreement"],
+    OF_TRAIT["animacy_agreement"],
+    OF_TRAIT["class_agreement"],
     Feature(rahman_ng.pronoun_type_match, AGREEMENT),
-    Feature(antecedent_class, names_of(SemanticClass)),
-    Feature(rahman_ng.anaphor_class, names_of(SemanticClass)),
+    OF_TRAIT["antecedent_class"],
+    OF_TRAIT["anaphor_class"],
     # Strings and names.
     Feature(soon.bare_string_match),
     Feature(rahman_ng.head_match),
@@ -234,8 +169,8 @@ RICH: FeatureSet = (
     Feature(c_command),
     Feature(rahman_ng.spans),
     Feature(rahman_ng.same_maximal_np),
-    Feature(antecedent_role, names_of(Role)),
-    Feature(anaphor_role, names_of(Role)),
+    OF_TRAIT["antecedent_role"],
+    OF_TRAIT["anaphor_role"],
     # Discourse.
     Feature(soon.sentence_distance, soon.DISTANCES),
     Feature(mention_distance, _MENTION_DISTANCES),

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from corefadapt.resolvers.mentions.categories import Determiner, Kind
-from corefadapt.resolvers.pairs.feature import AGREEMENT, Feature, FeatureSet, Side, agree
+from corefadapt.resolvers.mentions.categories import Kind
+from corefadapt.resolvers.pairs.feature import OF_TRAIT, Feature, Side
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
 DISTANCES = ("0", "1", "2", "3", "4+")
@@ -13,36 +13,8 @@ def sentence_distance(antecedent: Side, anaphor: Side) -> IntArray:
     return np.clip(anaphor.sentence - antecedent.sentence, 0, len(DISTANCES) - 1)
 
 
-def antecedent_pronoun(antecedent: Side, anaphor: Side) -> BoolArray:
-    return antecedent.kind == Kind.PRONOUN.value
-
-
-def anaphor_pronoun(antecedent: Side, anaphor: Side) -> BoolArray:
-    return anaphor.kind == Kind.PRONOUN.value
-
-
 def bare_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
     return antecedent.bare_string == anaphor.bare_string
-
-
-def anaphor_definite(antecedent: Side, anaphor: Side) -> BoolArray:
-    return anaphor.determiner == Determiner.DEFINITE.value
-
-
-def anaphor_demonstrative(antecedent: Side, anaphor: Side) -> BoolArray:
-    return anaphor.determiner == Determiner.DEMONSTRATIVE.value
-
-
-def number_agreement(antecedent: Side, anaphor: Side) -> IntArray:
-    return agree(antecedent.number, anaphor.number)
-
-
-def class_agreement(antecedent: Side, anaphor: Side) -> IntArray:
-    return agree(antecedent.semantic_class, anaphor.semantic_class)
-
-
-def gender_agreement(antecedent: Side, anaphor: Side) -> IntArray:
-    return agree(antecedent.gender, anaphor.gender)
 
 
 def both_names(antecedent: Side, anaphor: Side) -> BoolArray:
@@ -64,16 +36,16 @@ def apposition(antecedent: Side, anaphor: Side) -> BoolArray:
     return (anaphor.apposition == antecedent.index) | (antecedent.apposition == anaphor.index)
 
 
-SOON: FeatureSet = (
+SOON = (
     Feature(sentence_distance, DISTANCES),
-    Feature(antecedent_pronoun),
-    Feature(anaphor_pronoun),
+    OF_TRAIT["antecedent_pronoun"],
+    OF_TRAIT["anaphor_pronoun"],
     Feature(bare_string_match),
-    Feature(anaphor_definite),
-    Feature(anaphor_demonstrative),
-    Feature(number_agreement, AGREEMENT),
-    Feature(class_agreement, AGREEMENT),
-    Feature(gender_agreement, AGREEMENT),
+    OF_TRAIT["anaphor_definite"],
+    OF_TRAIT["anaphor_demonstrative"],
+    OF_TRAIT["number_agreement"],
+    OF_TRAIT["class_agreement"],
+    OF_TRAIT["gender_agreement"],
     Feature(both_names),
     Feature(alias),
     Feature(apposition),

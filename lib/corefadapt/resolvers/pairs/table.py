@@ -23,6 +23,8 @@ from corefadapt.runtime.arrays import BoolArray, FloatArray, IntArray
 # 12.5 million pairs. Time and memory grow with the square of the number of mentions.
 MAX_MENTIONS = 5000
 _BLOCK_PAIRS = 200_000
+# Every feature's values fit in one byte.
+VALUES = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,11 @@ class TrainingSet(NamedTuple):
     rows: IntArray
     coreferent: BoolArray
     weights: IntArray
+
+    @property
+    def coreferent_share(self) -> float:
+        """The share of the pairs that are coreferent, or 0 if there are none."""
+        return float(self.weights[self.coreferent].sum() / max(self.weights.sum(), 1))
 
 
 def pair_position(antecedent: ArrayLike, anaphor: ArrayLike) -> IntArray:
@@ -126,17 +133,32 @@ def soon_pairs(labels: Sequence[int]) -> tuple[IntArray, IntArray, BoolArray]:
 
 def training_set(tables: Sequence[PairTable], partitions: Sequence[Sequence[int]]) -> TrainingSet:
     """Soon's training pairs from several documents, with equal ones merged."""
-    parts, weights = [], []
+    parts = []
     for table, labels in zip(tables, partitions, strict=True):
         antecedents, anaphors, coreferent = soon_pairs(labels)
         rows = table.index[pair_position(antecedents, anaphors)].astype(np.int64)
         counts = np.bincount(2 * rows + coreferent)
         present = np.flatnonzero(counts)
-        parts.append(np.column_stack([table.rows[present // 2], (present % 2).astype(np.uint8)]))
-        weights.append(counts[present])
-    merged, index = distinct_rows(np.concatenate(parts))
-    totals = np.bincount(index, np.concatenate(weights), len(merged)).astype(np.int64)
-    return TrainingSet(merged[:, :-1], merged[:, -1].astype(bool), totals)
+        parts.append(TrainingSet(table.rows[present // 2], present % 2 == 1, counts[present]))
+    return pool(parts)
+
+
+def document_examples(
+    attributes: Attributes, labels: Sequence[int], features: FeatureSet
+) -> TrainingSet:
+    """Soon's training pairs of one document, without the cost of its whole pair table."""
+    antecedents, anaphors, coreferent = soon_pairs(labels)
+    rows = feature_rows(attributes, antecedents, anaphors, features)
+    return pool([TrainingSet(rows, coreferent, np.ones(len(rows), np.int64))])
+
+
+def pool(parts: Sequence[TrainingSet], columns: Sequence[int] | None = None) -> TrainingSet:
+    """Join training sets, keep only the features in `columns`, and add up equal pairs."""
+    rows, coreferent, weights = (np.concatenate(field) for field in zip(*parts, strict=True))
+    kept = rows.T if columns is None else rows.T[list(columns)]
+    merged, index = distinct_rows(np.vstack([kept, coreferent.astype(np.uint8)]).T)
+    totals = np.bincount(index, weights, len(merged)).astype(np.int64)
+    return TrainingSet(np.asfortranarray(merged[:, :-1]), merged[:, -1].astype(bool), totals)
 
 
 def one_hot(rows: IntArray, features: FeatureSet) -> sparse.csr_matrix:

@@ -13,8 +13,7 @@ from corefadapt.resolvers.pairs.decode import decode
 from corefadapt.resolvers.pairs.resolver import pairs_of
 from corefadapt.resolvers.pairs.rich import RICH
 from corefadapt.resolvers.pairs.soon import SOON
-from corefadapt.resolvers.pairs.table import PairTable, TrainingSet
-from corefadapt.resolvers.uryupina2012.examples import document_examples, pool
+from corefadapt.resolvers.pairs.table import PairTable, TrainingSet, document_examples, pool
 from corefadapt.resolvers.uryupina2012.indicators import chain_indicators, observable_indicators
 from corefadapt.resolvers.uryupina2012.maxent import fit_maxent
 from corefadapt.resolvers.uryupina2012.selection import Predictor, select_half

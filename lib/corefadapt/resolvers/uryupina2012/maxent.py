@@ -7,8 +7,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
-from corefadapt.resolvers.pairs.table import TrainingSet
-from corefadapt.resolvers.uryupina2012.examples import VALUES, coreferent_share
+from corefadapt.resolvers.pairs.table import VALUES, TrainingSet
 from corefadapt.runtime.arrays import FloatArray, IntArray
 
 
@@ -37,7 +36,7 @@ def logistic_regression(variance: float, **options: object) -> LogisticRegressio
 def fit_maxent(examples: TrainingSet, variance: float = 1.0) -> MaxEnt:
     """Fit the weights under a Gaussian prior of the given variance."""
     rows, answers, counts = examples
-    weights, share = np.zeros((rows.shape[1], VALUES)), coreferent_share(examples)
+    weights, share = np.zeros((rows.shape[1], VALUES)), examples.coreferent_share
     if share in (0, 1) or (rows == rows[0]).all():
         return MaxEnt(weights, float(logit(share)))
     # Each feature's commonest value keeps the weight 0, which makes the matrix far sparser.

@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import rel_entr
 
-from corefadapt.resolvers.pairs.table import TrainingSet
-from corefadapt.resolvers.uryupina2012.examples import VALUES, pool
+from corefadapt.resolvers.pairs.table import VALUES, TrainingSet, pool
 from corefadapt.runtime.arrays import FloatArray, IntArray
 
 Predictor = Callable[[IntArray], FloatArray]
@@ -29,9 +28,7 @@ def information(examples: TrainingSet) -> FloatArray:
         np.bincount(2 * column.astype(int) + examples.coreferent, examples.weights, 2 * VALUES)
         for column in examples.rows.T
     )
-    joint = np.array([table.reshape(VALUES, 2) for table in tables]) / max(
-        examples.weights.sum(), 1
-    )
+    joint = np.reshape(list(tables), (-1, VALUES, 2)) / max(examples.weights.sum(), 1)
     independent = joint.sum(axis=1, keepdims=True) * joint.sum(axis=2, keepdims=True)
     return rel_entr(joint, independent).sum(axis=(1, 2))
 

@@ -5,23 +5,21 @@ estimate. Unlike J48 it uses information gain and not gain ratio, splits a featu
 groups and not one branch each, and never raises a subtree.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numba
 import numpy as np
 from scipy.special import betaincinv
 from sklearn.tree import DecisionTreeClassifier
 
-from corefadapt.resolvers.pairs.table import TrainingSet
-from corefadapt.resolvers.uryupina2012.examples import VALUES, coreferent_share
+from corefadapt.resolvers.pairs.table import VALUES, TrainingSet
 from corefadapt.runtime.arrays import BoolArray, FloatArray, IntArray
 
 CONFIDENCE = 0.25
 _LEAST_IN_LEAF = 2
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(NamedTuple):
     """Node 0 is the root, and a leaf has `left` -1.
 
     A row goes left at a node if `ranks[feature, row[feature]] <= threshold`. `chance` is the share
@@ -41,20 +39,12 @@ class Tree:
 
     def predict(self, rows: IntArray) -> FloatArray:
         """The chance that each row is a coreferent pair."""
-        rows = np.ascontiguousarray(rows, np.uint8)
-        nodes = _descend(rows, self.ranks, self.feature, self.threshold, self.left, self.right)
-        return self.chance[nodes]
+        return self.chance[_descend(self, np.ascontiguousarray(rows, np.uint8))]
 
 
 @numba.njit(cache=True)
-def _descend(
-    rows: IntArray,
-    ranks: IntArray,
-    feature: IntArray,
-    threshold: FloatArray,
-    left: IntArray,
-    right: IntArray,
-) -> IntArray:
+def _descend(tree: Tree, rows: IntArray) -> IntArray:
+    ranks, feature, threshold, left, right, _ = tree
     nodes = np.zeros(len(rows), np.int64)
     for row in range(len(rows)):
         node = 0
@@ -76,7 +66,7 @@ def _value_ranks(examples: TrainingSet) -> IntArray:
 
     At the root, the best split into two groups is then a threshold (Breiman et al., 1984).
     """
-    prior, positives = coreferent_share(examples), examples.weights * examples.coreferent
+    prior, positives = examples.coreferent_share, examples.weights * examples.coreferent
     rates = [
         (np.bincount(column, positives, VALUES) + prior)
         / (np.bincount(column, examples.weights, VALUES) + 1)
@@ -97,17 +87,13 @@ def _prune(left: list[int], right: list[int], cost: list[float]) -> tuple[BoolAr
     return splits & reached, reached
 
 
-def _stump(features: int, chance: float) -> Tree:
-    ranks, leaf = np.zeros((features, VALUES), np.uint8), np.array([-1])
-    return Tree(ranks, leaf, np.zeros(1), leaf, leaf, np.array([chance]))
-
-
 def fit_tree(examples: TrainingSet, confidence: float = CONFIDENCE) -> Tree:
     """Grow a tree in full, then replace each subtree that a leaf is expected to equal or beat."""
     rows, answers, weights = examples
-    features, total, share = rows.shape[1], weights.sum(), coreferent_share(examples)
+    total, share = weights.sum(), examples.coreferent_share
     if total < 2 * _LEAST_IN_LEAF or share in (0, 1):
-        return _stump(features, share)
+        no_ranks, leaf = np.zeros((rows.shape[1], VALUES), np.uint8), np.array([-1])
+        return Tree(no_ranks, leaf, np.zeros(1), leaf, leaf, np.array([share]))
     ranks = _value_ranks(examples)
     ranked = np.array([rank[column] for rank, column in zip(ranks, rows.T, strict=True)], "f4").T
     learner = DecisionTreeClassifier(
