@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corefadapt.data.annotate import ensure_syntax
 from corefadapt.data.annotate.language import check_english
@@ -16,9 +16,9 @@ from corefadapt.data.guidelines import Guidelines, marks_singletons, with_types
 from corefadapt.data.labels import has_chain, learnable
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.resolvers import model_file
-from corefadapt.resolvers.fitting import as_labels, fit_copy
+from corefadapt.resolvers.fitting import as_labels, by_domain_and_name, fit_copy
 from corefadapt.resolvers.methods import METHODS, method_of, new_resolver, resolver_class
-from corefadapt.resolvers.protocol import FindsMentions, GivesTypes, Resolver, Storable
+from corefadapt.resolvers.protocol import FindsMentions, Resolver
 from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import DATA
 
@@ -41,7 +41,7 @@ class Model:
     """What `train` and `load_model` return. `method` is the name it was trained under."""
 
     method: str
-    _resolver: Resolver
+    _resolver: Any
     # None if the resolver finds its own mentions.
     _detector: "MentionDetector | None" = None
     # Links the found mentions, after adapting to a target that marks no singletons.
@@ -56,7 +56,7 @@ class Model:
     @property
     def types(self) -> tuple[str, ...]:
         """The types of entity that it can tell apart. Only a network has any."""
-        return self._resolver.entity_types if isinstance(self._resolver, GivesTypes) else ()
+        return self._resolver.entity_types if hasattr(self._resolver, "type_chances") else ()
 
     @property
     def keeps_singletons(self) -> bool:
@@ -136,14 +136,13 @@ class Model:
         documents = _annotated(labelled, "labelled", mentions_only)
         if not any(document.mentions for document in documents):
             raise CorefAdaptError("no labelled document marks a mention; give annotated documents")
-        resolver: Any = self._resolver
-        stated = self.guidelines.keeps_singletons
+        resolver, stated = self._resolver, self.guidelines.keeps_singletons
         if self._detector is None:
             documents = ensure_syntax(documents) if _needs_syntax(resolver) else documents
             told = {} if stated is None else {"keeps_singletons": stated}
             adapted = resolver.adapt(documents, mentions_only=mentions_only, **told)
             return replace(self, _resolver=adapted)
-        documents = ensure_syntax(sorted(documents, key=_by_name))
+        documents = ensure_syntax(by_domain_and_name(documents))
         detector = self._detector.adapt(documents, mentions_only, stated)
         if mentions_only:
             return replace(self, _detector=detector)
@@ -155,7 +154,7 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which may replace a model and nothing else."""
-        if method_of(self._resolver) is None or not isinstance(self._resolver, Storable):
+        if method_of(self._resolver) is None:
             raise CorefAdaptError(
                 f"cannot save a {self.method} model, because a model file holds no code; keep "
                 f"the program that trains it, or choose from: {', '.join(METHODS)}"
@@ -193,15 +192,13 @@ class Model:
         return (detects and self._linker) or self._resolver, document.with_mentions(spans)
 
     def _finder(self) -> FindsMentions:
-        return self._detector or cast(FindsMentions, self._resolver)
+        return self._detector or self._resolver
 
     def _finding(self, detector: "MentionDetector", target: list[Document]) -> "Model":
         """If the target marks no singletons, its ranker has learnt that every mention has a link.
         That is false of found mentions, so a second ranker reads it with the false alarms added."""
-        from corefadapt.resolvers.ranker.resolver import Ranker
-
         linker = None
-        if isinstance(self._resolver, Ranker) and not detector.keeps_singletons:
+        if isinstance(self._resolver, resolver_class("ranker")) and not detector.keeps_singletons:
             linker = self._resolver.adapt(detector.with_false_alarms(target))
         return replace(self, _detector=detector, _linker=linker)
 
@@ -228,10 +225,6 @@ def _request(
     elif document.mentions:
         note('a document has spans and no chains, so they were linked; "detect" finds others')
     return document, has_chain(document) or not document.mentions
-
-
-def _by_name(document: Document) -> tuple[str, str]:
-    return document.domain, document.name
 
 
 def _needs_syntax(resolver: Resolver) -> bool:
@@ -274,15 +267,14 @@ def train(
 
 def _with_detector(model: Model, old: list[Document], new: list[Document]) -> Model:
     from corefadapt.resolvers.mentions.detect import MentionDetector
-    from corefadapt.resolvers.ranker.resolver import Ranker
 
     stated = model.guidelines.keeps_singletons
     keeps = marks_singletons(new) if stated is None else stated
     # Only a ranker can be taught to leave alone the singletons that the target does not mark.
-    if not (old and new and (isinstance(model._resolver, Ranker) or keeps)):
+    if not (old and new and (isinstance(model._resolver, resolver_class("ranker")) or keeps)):
         alone = new and keeps != marks_singletons(old + new)
         return replace(model, _detector=MentionDetector().fit(new if alone else old + new, stated))
-    new.sort(key=_by_name)
+    new = by_domain_and_name(new)
     return model._finding(MentionDetector().fit(old).adapt(new, keeps_singletons=stated), new)
 
 

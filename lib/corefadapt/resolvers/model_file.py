@@ -68,15 +68,8 @@ def read_state(path: str | os.PathLike[str], restore: Callable[[dict[str, Any]],
         raise CorefAdaptError(
             f"{path}: cannot read the model ({error.strerror}); check the path"
         ) from error
-    foreign = CorefAdaptError(f"{path}: not a corefadapt model; make one with `corefadapt train`")
-    if not content.startswith(b"PK"):
-        raise foreign
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            index = json.loads(archive.read(_INDEX)) if _INDEX in archive.namelist() else None
-            ours = isinstance(index, dict) and index.get("format") == _FORMAT
-            if isinstance(index, dict) and ours and index["version"] <= VERSION:
-                return restore(_with_arrays(index["state"], archive))
+        return restore(_state_in(content))
     except UnknownContent as error:
         raise CorefAdaptError(
             f"{path}: the model uses {error}, which this corefadapt lacks; upgrade corefadapt"
@@ -85,12 +78,28 @@ def read_state(path: str | os.PathLike[str], restore: Callable[[dict[str, Any]],
         raise type(error)(f"{path}: {error}") from error
     except _SIGNS_OF_DAMAGE as error:
         raise CorefAdaptError(f"{path}: the model is truncated or damaged; {_REMEDY}") from error
-    if not (isinstance(index, dict) and ours):
+
+
+def _state_in(content: bytes) -> dict[str, Any]:
+    foreign = CorefAdaptError("not a corefadapt model; make one with `corefadapt train`")
+    if not content.startswith(b"PK"):
         raise foreign
-    raise CorefAdaptError(
-        f"{path}: the model has format version {index['version']}, which is newer than this "
-        f"corefadapt reads ({VERSION}); upgrade corefadapt"
-    )
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+
+        def with_arrays(value: dict[str, Any]) -> Any:
+            if _ARRAY not in value:
+                return value
+            return np.load(io.BytesIO(archive.read(value[_ARRAY])), allow_pickle=False)
+
+        index = json.loads(archive.read(_INDEX)) if _INDEX in archive.namelist() else None
+        if not isinstance(index, dict) or index.get("format") != _FORMAT:
+            raise foreign
+        if index["version"] > VERSION:
+            raise CorefAdaptError(
+                f"the model has format version {index['version']}, which is newer than this "
+                f"corefadapt reads ({VERSION}); upgrade corefadapt"
+            )
+        return json.loads(archive.read(_INDEX), object_hook=with_arrays)["state"]
 
 
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:
@@ -104,13 +113,3 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         threshold = 0.4 if detector["keeps_singletons"] else 0.3
         detector = {"threshold": threshold, "earlier": None} | detector
     return {"linker": None, "guidelines": {}} | state | {"resolver": resolver, "detector": detector}
-
-
-def _with_arrays(value: Any, archive: zipfile.ZipFile) -> Any:
-    if isinstance(value, list):
-        return [_with_arrays(item, archive) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if _ARRAY in value:
-        return np.load(io.BytesIO(archive.read(value[_ARRAY])), allow_pickle=False)
-    return {key: _with_arrays(item, archive) for key, item in value.items()}

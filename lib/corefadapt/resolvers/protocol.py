@@ -1,12 +1,12 @@
 """The protocol that every method follows. Only `Resolver` is required of one."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, Self, runtime_checkable
 
 from corefadapt.data.document import Document, Mention, Text
 
 if TYPE_CHECKING:
-    from corefadapt.runtime.arrays import FloatArray, IntArray
+    from corefadapt.runtime.arrays import IntArray
 
 
 @runtime_checkable
@@ -30,21 +30,3 @@ class FindsMentions(Protocol):
     keeps_singletons: bool
 
     def detect(self, text: Text) -> tuple[Mention, ...]: ...
-
-
-@runtime_checkable
-class GivesTypes(Protocol):
-    """A fitted resolver that can tell types of entity apart, if it learnt any `entity_types`."""
-
-    entity_types: tuple[str, ...]
-
-    def type_chances(self, document: Document) -> "FloatArray": ...
-
-
-@runtime_checkable
-class Storable(Protocol):
-    """A resolver that a model file can hold. A state is nested JSON values and numeric arrays."""
-
-    def to_state(self) -> dict[str, Any]: ...
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self: ...

@@ -41,8 +41,8 @@ def test_augmentation_keeps_conflicting_guidelines_apart(sample):
     target, test = ([without_pronoun_links(d) for d in sample[start::8]] for start in (1, 2))
     old, new = examples_of(sample[::4] + sample[3::4]), examples_of(target)
     pooled, apart = (
-        conll(RankingModel((light_screen(training_set(old, new)),)), test)
-        for training_set in (baselines.union, baselines.augmented)
+        conll(RankingModel((light_screen(baselines.training_set(way, old, new)),)), test)
+        for way in ("union", "augmented")
     )
     assert apart > pooled + 0.05
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from corefadapt.data.document import Mention, reading_order
 from corefadapt.resolvers.mentions.sets import IdSets
 from corefadapt.resolvers.ranker.features import encoding
-from corefadapt.resolvers.ranker.features.context import context_of
-from corefadapt.resolvers.ranker.features.encoding import encode
+from corefadapt.resolvers.ranker.features.context import Context
+from corefadapt.resolvers.ranker.features.encoding import Encoding
 from corefadapt.resolvers.ranker.features.entity import entity_features
 from corefadapt.resolvers.ranker.features.predication import Predication
 from support.trees import parsed
@@ -16,7 +16,7 @@ from support.trees import parsed
 
 def single_words(*nouns):
     text = parsed(*(f"{noun}/NOUN/0/root" for noun in nouns))
-    return encode(text, [Mention(index, index + 1) for index in range(len(nouns))])
+    return Encoding(text, [Mention(index, index + 1) for index in range(len(nouns))])
 
 
 def test_a_distant_mention_with_the_same_head_is_a_candidate():
@@ -30,9 +30,9 @@ def test_the_number_of_candidates_does_not_grow_with_the_text():
 
 
 def test_blocks_change_no_feature(sample, monkeypatch):
-    whole = encode(sample[0].text, sample[0].mentions)
+    whole = Encoding(sample[0].text, sample[0].mentions)
     monkeypatch.setattr(encoding, "_ANAPHORS_PER_BLOCK", 7)
-    assert np.array_equal(encode(sample[0].text, sample[0].mentions).pairs, whole.pairs)
+    assert np.array_equal(Encoding(sample[0].text, sample[0].mentions).pairs, whole.pairs)
 
 
 def test_a_quotation_belongs_to_the_subject_who_says_it():
@@ -41,13 +41,13 @@ def test_a_quotation_belongs_to_the_subject_who_says_it():
         "“/PUNCT/3/punct I/PRON/3/nsubj won/VERB/6/ccomp ”/PUNCT/3/punct Ann/PROPN/6/nsubj "
         "say/VERB/0/root",
     )
-    context = context_of(text, [Mention(0, 1), Mention(3, 4), Mention(6, 7)])
+    context = Context(text, [Mention(0, 1), Mention(3, 4), Mention(6, 7)])
     assert context.quoted_speaker.tolist() == [-1, 2, -1]
 
 
 def test_a_complement_is_predicated_of_the_object():
     text = parsed("They/PRON/2/nsubj call/VERB/0/root it/PRON/2/obj home/NOUN/2/xcomp")
-    context = context_of(text, [Mention(3, 4)])
+    context = Context(text, [Mention(3, 4)])
     assert (context.predication[0], context.predicated_of[0]) == (Predication.COMPLEMENT, 2)
 
 
@@ -63,7 +63,7 @@ def test_an_entity_is_described_as_it_stood_before_the_anaphor():
 def test_a_pronouns_entity_is_counted_by_who_said_it():
     text = parsed(*["I/PRON/0/root"] * 3, "you/PRON/0/root")
     text = replace(text, speakers=("Ann", "Ann", "Bob", "Bob"))
-    found = encode(text, [Mention(index, index + 1) for index in range(4)])
+    found = Encoding(text, [Mention(index, index + 1) for index in range(4)])
     pair = np.flatnonzero((found.antecedent == 0) & (found.anaphor == 3))
     entity, parent = np.array([0, 0, 0, 3]), np.array([-1, 0, 1, -1])
     features = entity_features(found, np.full(6, 0.1), entity, parent, pair)
@@ -74,7 +74,7 @@ def test_coordinated_appositives_are_equated_and_so_are_their_heads_elsewhere():
     text = parsed(
         "Ann/PROPN/0/root nurse/NOUN/1/appos poet/NOUN/2/conj", "poet/NOUN/0/root Ann/PROPN/1/dep"
     )
-    found = encode(text, [Mention(index, index + 1) for index in range(5)])
+    found = Encoding(text, [Mention(index, index + 1) for index in range(5)])
 
     def marked(name):
         chosen = found.pair_column(name) > 0
@@ -107,6 +107,6 @@ def test_any_spans_over_any_tree_give_values_that_fit_the_screens_table(data):
     text = parsed(" ".join(data.draw(st.lists(word, min_size=6, max_size=6))))
     spans = [Mention(start, end) for end in range(7) for start in range(end)]
     chosen = data.draw(st.sets(st.sampled_from(spans), min_size=1))
-    found = encode(text, sorted(chosen, key=reading_order))
+    found = Encoding(text, sorted(chosen, key=reading_order))
     assert found.mentions.max() < 32
     assert (found.antecedent < found.anaphor).all()

@@ -33,7 +33,7 @@ def test_the_softmax_counts_no_antecedent_and_every_correct_one():
 def test_the_screens_gradient_is_the_slope_of_its_loss(sample):
     (example,) = examples_of([sample[0].with_mentions(sample[0].mentions[:6])])
     meanings = np.random.default_rng(0).normal(size=(6, 40)).astype(np.float32)
-    example = replace(example, encoding=replace(example.encoding, meanings=meanings))
+    example.encoding.meanings = meanings
     screen, encoding = new_screen([example], width=4), example.encoding
     table, rows = screen.table[0], screen._mention_rows(encoding)
     gradient = np.zeros_like(table)

@@ -1,6 +1,6 @@
 """The usual baselines of domain adaptation, each as a change to the training set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +18,10 @@ from corefadapt.runtime.arrays import FloatArray
 
 Examples = Sequence[Example]
 
-TARGET_WEIGHT = 5.0
+_UNIONS = ("union", "weighted-union", "augmented", "importance-weighted")
+BASELINES = ("source-only", "target-only", *_UNIONS, "continued")
+_LIGHT_EPOCHS, _LIGHT_WIDTH = 2, 32
+_TARGET_WEIGHT = 5.0
 _SOURCE_COPY, _TARGET_COPY = 1, 2
 # What a mention is like, and nothing that would identify its document.
 _PROFILE = ("kind", "pronoun_family", "semantic_class", "determiner", "role", "quoted")
@@ -26,31 +29,22 @@ _MENTIONS_SAMPLED = 40
 _LARGEST_WEIGHT = 5.0
 
 
-def target_only(sources: Examples, target: Examples) -> list[Example]:
-    return list(target)
-
-
-def union(sources: Examples, target: Examples) -> list[Example]:
+def training_set(baseline: str, sources: Examples, target: Examples) -> list[Example]:
+    """What a baseline trains on from scratch."""
+    if baseline in ("source-only", "continued") or not target:
+        return list(sources)
+    if baseline == "target-only":
+        return list(target)
+    if baseline == "weighted-union":
+        target = [replace(example, weight=_TARGET_WEIGHT) for example in target]
+    elif baseline == "augmented":
+        # Daumé III (2007): each feature has a shared, a source-only and a target-only weight.
+        sources = [replace(example, copy=_SOURCE_COPY) for example in sources]
+        target = [replace(example, copy=_TARGET_COPY) for example in target]
+    elif baseline == "importance-weighted":
+        weights = importance_weights(sources, target).tolist()
+        sources = [replace(e, weight=weight) for e, weight in zip(sources, weights, strict=True)]
     return [*sources, *target]
-
-
-def weighted_union(sources: Examples, target: Examples) -> list[Example]:
-    """Count each target document several times over."""
-    return [*sources, *(replace(example, weight=TARGET_WEIGHT) for example in target)]
-
-
-def augmented(sources: Examples, target: Examples) -> list[Example]:
-    """Daumé III (2007): each feature has a shared, a source-only and a target-only weight."""
-    return [
-        *(replace(example, copy=_SOURCE_COPY) for example in sources),
-        *(replace(example, copy=_TARGET_COPY) for example in target),
-    ]
-
-
-def importance_weighted(sources: Examples, target: Examples) -> list[Example]:
-    """Weight each source document by how much its mentions resemble the target's."""
-    weights = importance_weights(sources, target).tolist()
-    return [*(replace(e, weight=w) for e, w in zip(sources, weights, strict=True)), *target]
 
 
 def importance_weights(sources: Examples, target: Examples) -> FloatArray:
@@ -75,17 +69,6 @@ def importance_weights(sources: Examples, target: Examples) -> FloatArray:
     return np.minimum(weights / weights.mean(), _LARGEST_WEIGHT)
 
 
-TRAINING_SETS: dict[str, Callable[[Examples, Examples], list[Example]]] = {
-    "target-only": target_only,
-    "union": union,
-    "weighted-union": weighted_union,
-    "augmented": augmented,
-    "importance-weighted": importance_weighted,
-}
-BASELINES = ("source-only", *TRAINING_SETS, "continued")
-_LIGHT_EPOCHS, _LIGHT_WIDTH = 2, 32
-
-
 @dataclass(frozen=True)
 class LightRanker:
     """One narrow screen without trees, cheap enough to train afresh for each of `BASELINES`."""
@@ -96,11 +79,7 @@ class LightRanker:
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Ranker:
         check_choice("baseline", self.baseline, BASELINES)
         old, new, seed = examples_of(sources), examples_of(target), self.seed or 0
-        # Target documents without mentions leave nothing to learn from.
-        if new and self.baseline in TRAINING_SETS:
-            screen = light_screen(TRAINING_SETS[self.baseline](old, new), seed)
-        else:
-            screen = light_screen(old, seed)
+        screen = light_screen(training_set(self.baseline, old, new), seed)
         if self.baseline == "continued":
             screen = continue_screen(screen, new, seed)
         return Ranker(model=RankingModel((screen,)))

@@ -118,7 +118,8 @@ def screen_pass(
             count = _list_rows(listed, pairs, pair, pair_rows, copies)
             _scatter(gradient, touched, listed, count, hidden, pair)
         _pass_back(vectors, 2 * anaphor + 1, table, gradient, 1, weight * new_error)
-        _add(back, 2 * anaphor + 1, vectors, 2 * anaphor + 1)
+        for unit in range(width):
+            back[2 * anaphor + 1, unit] += vectors[2 * anaphor + 1, unit]
         reached[2 * anaphor + 1] = new_error != 0
     for vector in range(used):
         if reached[vector]:
@@ -216,12 +217,6 @@ def _spread(
         touched[target] = True
         for unit in range(gradient.shape[1]):
             gradient[target, unit] += value * source[row, unit]
-
-
-@numba.njit(fastmath=True, forceinline=True)
-def _add(target: FloatArray, row: int, source: FloatArray, source_row: int) -> None:
-    for unit in range(target.shape[1]):
-        target[row, unit] += source[source_row, unit]
 
 
 @numba.njit(fastmath=True, forceinline=True)

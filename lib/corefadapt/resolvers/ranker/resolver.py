@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError
-from corefadapt.resolvers.fitting import spans_key
+from corefadapt.resolvers.fitting import by_domain_and_name, spans_key
 from corefadapt.resolvers.network.encoder.vectors import Encoder, open_encoder, unload
 from corefadapt.resolvers.ranker.continued import continue_model
 from corefadapt.resolvers.ranker.decode import NO_LINKS, Links
-from corefadapt.resolvers.ranker.features.encoding import Encoding, encode
+from corefadapt.resolvers.ranker.features.encoding import Encoding
 from corefadapt.resolvers.ranker.model import RankingModel, train_model
 from corefadapt.resolvers.ranker.screen import Example
 from corefadapt.runtime import scope
@@ -65,7 +65,7 @@ class Ranker:
             lighter = [replace(example, weight=_POOLED_SOURCE_WEIGHT) for example in old]
             model = train_model([*lighter, *new], self.rounds, self.seed)
         else:
-            asked = _in_training_order(sources), self.encoder, self.rounds, self.seed
+            asked = by_domain_and_name(sources), self.encoder, self.rounds, self.seed
             trained = shared(_train, *asked) if scope.is_open() else _train(*asked)
             model = continue_model(trained, new, self.seed)
         self.model = model if self.trees else RankingModel(model.screens)
@@ -92,7 +92,7 @@ class Ranker:
         return {
             "rounds": self.rounds,
             "seed": self.seed,
-            "encoder": self.encoder and self.encoder.to_state(),
+            "encoder": self.encoder and asdict(self.encoder),
             "model": self._fitted().to_state(),
         }
 
@@ -115,23 +115,18 @@ def should_pool(sources: Sequence[Document], target: Sequence[Document]) -> bool
 
 
 def examples_of(documents: Iterable[Document], encoder: Encoder | None = None) -> list[Example]:
-    usable = _in_training_order(documents)
+    usable = by_domain_and_name(document for document in documents if document.mentions)
     pairs = zip(_encodings(usable, encoder), usable, strict=True)
     return [Example.of(encoding, document.labels) for encoding, document in pairs]
-
-
-def _in_training_order(documents: Iterable[Document]) -> list[Document]:
-    """The documents that have mentions, in an order that file order does not change."""
-    return sorted((d for d in documents if d.mentions), key=lambda d: (d.domain, d.name))
 
 
 def _encodings(documents: Sequence[Document], encoder: Encoder | None) -> list[Encoding]:
     if scope.is_open():
         keys = [(spans_key(document), encoder) for document in documents]
-        return shared_all(encode, [(d.text, d.mentions, encoder) for d in documents], keys)
+        return shared_all(Encoding, [(d.text, d.mentions, encoder) for d in documents], keys)
     is_slow = len(documents) > (1 if encoder else _FEWEST_TO_REPORT)
     each = track(documents, "Describing documents", len(documents)) if is_slow else documents
-    return [encode(d.text, d.mentions, encoder, job_count() if encoder else 1) for d in each]
+    return [Encoding(d.text, d.mentions, encoder, job_count() if encoder else 1) for d in each]
 
 
 def _train(

@@ -44,7 +44,8 @@ class Example:
 
     @classmethod
     def of(cls, encoding: Encoding, labels: Sequence[int]) -> "Example":
-        return cls(encoding, encoding.corefer(labels))
+        chain = np.asarray(labels)
+        return cls(encoding, chain[encoding.antecedent] == chain[encoding.anaphor])
 
 
 @dataclass(frozen=True, eq=False)

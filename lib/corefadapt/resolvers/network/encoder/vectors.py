@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib import metadata
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakSet
 
 import numpy as np
@@ -80,9 +80,6 @@ class Encoder:
             rows /= self.deviation
             rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _TINY)
         return MentionVectors(meanings, heads, spans)
-
-    def to_state(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def open_encoder(name: str | os.PathLike[str]) -> Encoder:

@@ -12,13 +12,13 @@ NEAREST = 20
 _WORDS_USED = 6
 
 
-def find_candidates(context: Context) -> IdSets:
+def find_candidates(about: Context) -> IdSets:
     """The nearest earlier mentions, and the latest few filed under each key a mention asks for."""
     filed: dict[Hashable, list[int]] = defaultdict(list)
     found = []
-    for mention in range(len(context)):
+    for mention in range(len(about)):
         chosen = set(range(max(0, mention - NEAREST), mention))
-        keys = list(_keys(context, mention))
+        keys = list(_keys(about, mention))
         for key, wanted, _ in keys:
             if wanted and key in filed:
                 chosen.update(filed[key][-wanted:])
@@ -34,9 +34,8 @@ def _members(sets: IdSets, mention: int) -> list[int]:
     return ids[-_WORDS_USED:].tolist()
 
 
-def _keys(context: Context, mention: int) -> Iterator[tuple[Hashable, int, bool]]:
+def _keys(about: Context, mention: int) -> Iterator[tuple[Hashable, int, bool]]:
     """Yield a key, how many of its mentions to take, and whether to file this one under it."""
-    about = context.mentions
     family, speaker = int(about.pronoun_family[mention]), int(about.speaker[mention])
     semantic_class, number = int(about.semantic_class[mention]), int(about.number[mention])
     is_person = semantic_class == SemanticClass.PERSON
@@ -45,9 +44,9 @@ def _keys(context: Context, mention: int) -> Iterator[tuple[Hashable, int, bool]
         yield ("family", family), 3, True
         yield ("voice", family, speaker, quoted), 2, True
         if family in (FIRST_SINGULAR, SECOND):
-            yield ("voice", FIRST_SINGULAR, int(context.previous_speaker[mention]), False), 1, False
+            yield ("voice", FIRST_SINGULAR, int(about.previous_speaker[mention]), False), 1, False
             yield ("family", FIRST_SINGULAR + SECOND - family), 2, False
-            for word in _members(context.speaker_words, mention):
+            for word in _members(about.speaker_words, mention):
                 yield ("word", word), 2, False
         if is_person:
             yield ("class", semantic_class, number or 1), 5, False
@@ -74,7 +73,7 @@ def _keys(context: Context, mention: int) -> Iterator[tuple[Hashable, int, bool]
     for word in _members(about.words, mention):
         yield ("word", word), 1, True
         yield ("head", word), 1, False
-    for stem in _members(context.stems, mention):
+    for stem in _members(about.stems, mention):
         yield ("stem", stem), 2, True
     for synset in _members(about.synsets, mention):
         yield ("synset", synset), 2, True

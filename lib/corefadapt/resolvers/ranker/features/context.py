@@ -1,20 +1,18 @@
 """A text's mentions with what surrounds them: governors, turns and quoted speakers."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 import numpy as np
 
 from corefadapt.data import lexicons
-from corefadapt.data.document import Mention, Syntax, Text
-from corefadapt.resolvers.mentions import structure
-from corefadapt.resolvers.mentions.attributes import Attributes, describe
+from corefadapt.data.document import Mention, Text, renumber
+from corefadapt.resolvers.mentions.attributes import Attributes
 from corefadapt.resolvers.mentions.categories import Animacy, Kind, Role
 from corefadapt.resolvers.mentions.sets import IdSets
 from corefadapt.resolvers.ranker.features.predication import predication
-from corefadapt.runtime.arrays import BoolArray, IntArray
+from corefadapt.runtime.arrays import IntArray
 
 _SPEECH_VERBS = (
     "say ask tell reply answer add cry shout whisper write state explain exclaim continue call "
@@ -26,148 +24,101 @@ _SLOTS_KEPT = 20
 _WINDOW = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Context:
-    """The arrays have one entry per mention, with -1 for none."""
+class Context(Attributes):
+    """The mentions' attributes, and their surroundings. In the arrays, -1 means none."""
 
-    text: Text
-    syntax: Syntax
-    children: list[list[int]]
-    words: list[str]  # In lower case, as are the lemmas.
-    lemmas: list[str]
-    mentions: Attributes
-    ancestors: IntArray  # The words above the head, nearest first.
-    governor_lemma: IntArray
-    word_before: IntArray
-    word_after: IntArray
-    possessor: IntArray  # The mention that owns this one.
-    predication: IntArray
-    predicated_of: IntArray  # A word.
-    up_to_head: IntArray  # Numbers the words from the first content word to the head.
-    turn: IntArray  # Counts the changes of speaker.
-    previous_speaker: IntArray
-    quoted_speaker: IntArray  # The mention said to utter the quotation around this one.
-    stems: IdSets  # The head's opening letters, and those of words derived from it.
-    all_stems: IdSets  # The opening letters of every content word.
-    speaker_words: IdSets  # In the mentions' vocabulary.
-    neighbours: IdSets  # The content words next to the mention in the tree.
-    sentence_words: IdSets  # The content words within a short distance.
-    definition: IdSets  # The words that define the head, in the mentions' vocabulary or beyond.
-    slot: IdSets  # The mention's governor and relation, as one id.
-    lemma_slots: IdSets  # The first few slots that its head's lemma fills anywhere.
+    def __init__(self, text: Text, mentions: Sequence[Mention]) -> None:
+        super().__init__(text, mentions)
+        self.lemmas = [lemma.lower() for lemma in self.syntax.lemmas]
+        # The extra entries make the id and the governor of "no word" be none.
+        word_ids = np.array([*renumber(self.forms), -1])
+        self.lemma_ids = np.array([*renumber(self.lemmas), -1])
+        governors = np.array([*self.syntax.heads, -1])
+        path = [self.head]
+        while len(path) <= _ANCESTORS_KEPT:
+            path.append(governors[path[-1]])
+        self.path = np.column_stack(path)  # The head, and then the words above it.
+        self.ancestors = self.path[:, 1:]
+        self.governor_lemma = self.lemma_ids[path[1]]
+        self.word_before, self.word_after = word_ids[self.start - 1], word_ids[self.end]
 
-    def __len__(self) -> int:
-        return len(self.mentions)
+        owners = np.flatnonzero((self.role == Role.POSSESSOR) & self.nested)
+        self.possessor = np.full(len(self), -1)  # The mention that owns this one.
+        self.possessor[self.parent[owners]] = owners
+        predications = [predication(head, self.syntax, self.children) for _, head in self.headed]
+        self.predication, self.predicated_of = np.array(predications).T
 
-    def paths(self, length: int) -> IntArray:
-        """Each mention's head and then the words above it, `length` in all."""
-        return np.column_stack([self.mentions.head, self.ancestors[:, : length - 1]])
+        changes = np.diff(self.speaker, prepend=-2) != 0
+        self.turn = np.cumsum(changes) - 1
+        self.previous_speaker = np.append(-1, self.speaker[changes])[self.turn]
+        self.quoted_speaker = _quoted_speakers(self)
+        self._add_words_around(mentions)
+        self._add_own_words(mentions)
 
+    def meeting(self, i: IntArray, j: IntArray, length: int) -> tuple[IntArray, ...]:
+        """The pairs that are in one sentence, whether their paths of this `length` meet, and the
+        steps along each to the lowest word that they share."""
+        near = np.flatnonzero(self.sentence[i] == self.sentence[j])
+        first, second = self.path[i[near], :length, None], self.path[j[near], None, :length]
+        meets = ((first == second) & (first >= 0)).reshape(len(near), length**2)
+        return near, np.any(meets, axis=1), *np.divmod(meets.argmax(axis=1), length)
 
-def meeting(first: IntArray, second: IntArray) -> tuple[BoolArray, IntArray, IntArray]:
-    """Whether each two paths meet, and the steps along each to the lowest word that they share."""
-    length = first.shape[1]
-    meets = (first[:, :, None] == second[:, None, :]) & (first[:, :, None] >= 0)
-    meets = meets.reshape(len(first), length**2)
-    one, other = np.divmod(meets.argmax(axis=1), length)
-    return np.any(meets, axis=1), one, other
+    def _content(self, words: Iterable[int]) -> list[int]:
+        tags = self.syntax.upos
+        return [w for w in words if w >= 0 and tags[w] in ("NOUN", "PROPN", "VERB", "ADJ")]
 
+    def _add_words_around(self, mentions: Sequence[Mention]) -> None:
+        syntax, lemmas, ids = self.syntax, self.lemmas, self.lemma_ids.tolist()
 
-def number_values(values: Iterable[Hashable]) -> IntArray:
-    """Number distinct values in order of first appearance."""
-    seen: dict[Hashable, int] = defaultdict(count().__next__)
-    return np.array([seen[value] for value in values], np.int64)
+        def in_tree(mention: Mention, head: int) -> list[int]:
+            governor = syntax.heads[head]
+            sisters = self.children[governor] if governor >= 0 else ()
+            near = self._content([governor, *self.children[head], *sisters])
+            return [ids[word] for word in near if not mention.start <= word < mention.end]
 
+        def nearby(mention: Mention) -> list[int]:
+            before = range(max(0, mention.start - _WINDOW), mention.start)
+            after = range(mention.end, min(len(lemmas), mention.end + _WINDOW))
+            return [ids[word] for word in self._content([*before, *after])]
 
-def context_of(text: Text, mentions: Sequence[Mention]) -> Context:
-    syntax, about = structure.syntax_of(text), describe(text, mentions)
-    children = structure.dependants(syntax)
-    words = [word.lower() for word in text.words]
-    lemmas = [lemma.lower() for lemma in syntax.lemmas]
-    heads = about.head.tolist()
-    # The extra entry makes the governor of "no word" be no word.
-    governors = np.array([*syntax.heads, -1])
-    ancestors = [governors[about.head]]
-    while len(ancestors) < _ANCESTORS_KEPT:
-        ancestors.append(governors[ancestors[-1]])
-    word_ids, lemma_ids = (np.append(number_values(forms), -1) for forms in (words, lemmas))
-    possessor = np.full(len(about), -1)
-    owners = np.flatnonzero((about.role == Role.POSSESSOR) & about.nested)
-    possessor[about.parent[owners]] = owners
-    changes = np.diff(about.speaker, prepend=-2) != 0
-    turn = np.cumsum(changes) - 1
-    known = {word: index for index, word in enumerate(about.vocabulary)}
-    defined = dict(known)
-    stem_ids: dict[str, int] = defaultdict(count().__next__)
+        self.neighbours = IdSets.of(map(in_tree, mentions, self.head.tolist()))
+        self.sentence_words = IdSets.of(map(nearby, mentions))
+        # A slot is a governor with a relation. A lemma keeps the first few that it fills anywhere.
+        slots = renumber(zip((ids[head] for head in syntax.heads), syntax.relations, strict=True))
+        filled: dict[str, set[int]] = defaultdict(set)
+        for word in self._content(range(len(lemmas))):
+            if syntax.heads[word] >= 0 and len(filled[lemmas[word]]) < _SLOTS_KEPT:
+                filled[lemmas[word]].add(slots[word])
+        self.slot = IdSets.of([slots[head]] for _, head in self.headed)
+        self.lemma_slots = IdSets.of(filled[lemmas[head]] for _, head in self.headed)
 
-    def stems(forms: Iterable[str]) -> list[int]:
-        return [stem_ids[form[:_STEM_LETTERS]] for form in forms]
+    def _add_own_words(self, mentions: Sequence[Mention]) -> None:
+        lemmas, heads = self.lemmas, self.head.tolist()
+        stem_ids: dict[str, int] = defaultdict(count().__next__)
+        known = {word: index for index, word in enumerate(self.vocabulary)}
 
-    def derived(head: int) -> tuple[str, ...]:
-        entry = lexicons.noun(lemmas[head]) if syntax.upos[head] == "NOUN" else None
-        return (lemmas[head], *(entry.related_words if entry else ()))
+        def between(start: int, end: int) -> tuple[str, ...]:
+            return tuple(lemmas[word] for word in self._content(range(start, end)))
 
-    def content(indices: Iterable[int]) -> list[int]:
-        return [i for i in indices if i >= 0 and syntax.upos[i] in ("NOUN", "PROPN", "VERB", "ADJ")]
+        def stems(forms: Iterable[str]) -> list[int]:
+            return [stem_ids[form[:_STEM_LETTERS]] for form in forms]
 
-    def neighbours(mention: Mention, head: int) -> list[int]:
-        governor = syntax.heads[head]
-        near = [governor, *children[head], *(children[governor] if governor >= 0 else ())]
-        return [lemma_ids[w] for w in content(near) if not mention.start <= w < mention.end]
+        def with_derived(head: int) -> tuple[str, ...]:
+            entry = lexicons.noun(lemmas[head]) if self.syntax.upos[head] == "NOUN" else None
+            return (lemmas[head], *(entry.related_words if entry else ()))
 
-    def nearby(mention: Mention) -> list[int]:
-        before = range(max(0, mention.start - _WINDOW), mention.start)
-        after = range(mention.end, min(len(words), mention.end + _WINDOW))
-        return [lemma_ids[word] for word in content([*before, *after])]
+        def defining(head: int, kind: int) -> list[int]:
+            words = lexicons.defining_words(lemmas[head]) if kind != Kind.PRONOUN else []
+            return [known.setdefault(word, len(known)) for word in words]
 
-    slots = number_values(zip(lemma_ids[governors[:-1]].tolist(), syntax.relations, strict=True))
-    filled: dict[str, set[int]] = defaultdict(set)
-    for word in content(range(len(words))):
-        if syntax.heads[word] >= 0 and len(filled[lemmas[word]]) < _SLOTS_KEPT:
-            filled[lemmas[word]].add(slots[word])
-    predications = np.array([predication(head, syntax, children) for head in heads])
-    speakers = (about.vocabulary[speaker] if speaker >= 0 else "" for speaker in about.speaker)
-    return Context(
-        text,
-        syntax,
-        children,
-        words,
-        lemmas,
-        about,
-        ancestors=np.column_stack(ancestors),
-        governor_lemma=lemma_ids[ancestors[0]],
-        word_before=word_ids[about.start - 1],
-        word_after=word_ids[about.end],
-        possessor=possessor,
-        predication=predications[:, 0],
-        predicated_of=predications[:, 1],
-        up_to_head=number_values(
-            tuple(lemmas[word] for word in content(range(mention.start, head + 1)))
-            for mention, head in zip(mentions, heads, strict=True)
-        ),
-        turn=turn,
-        previous_speaker=np.append(-1, about.speaker[changes])[turn],
-        quoted_speaker=_quoted_speakers(about, syntax, lemmas),
-        stems=IdSets.of(stems(derived(head)) for head in heads),
-        all_stems=IdSets.of(
-            stems(lemmas[word] for word in content(range(mention.start, mention.end)))
-            for mention in mentions
-        ),
-        speaker_words=IdSets.of(_named_in(speaker, known) for speaker in speakers),
-        neighbours=IdSets.of(map(neighbours, mentions, heads)),
-        sentence_words=IdSets.of(map(nearby, mentions)),
-        definition=IdSets.of(
-            [
-                defined.setdefault(word, len(defined))
-                for word in lexicons.defining_words(lemmas[head])
-            ]
-            if kind != Kind.PRONOUN
-            else []
-            for head, kind in zip(heads, about.kind.tolist(), strict=True)
-        ),
-        slot=IdSets(np.arange(len(about) + 1), slots[about.head]),
-        lemma_slots=IdSets.of(filled[lemmas[head]] for head in heads),
-    )
+        self.head_set = IdSets(np.arange(len(self) + 1), self.head_lemma)
+        self.up_to_head = np.array(renumber(map(between, self.start, self.head + 1)))
+        self.stems = IdSets.of(stems(with_derived(head)) for head in heads)
+        self.all_stems = IdSets.of(stems(between(m.start, m.end)) for m in mentions)
+        speakers = (self.vocabulary[speaker] if speaker >= 0 else "" for speaker in self.speaker)
+        self.speaker_words = IdSets.of(_named_in(speaker, known) for speaker in speakers)
+        # These come last, since they add to the words that are known.
+        self.definition = IdSets.of(map(defining, heads, self.kind.tolist()))
 
 
 def _named_in(speaker: str, known: dict[str, int]) -> list[int]:
@@ -177,13 +128,13 @@ def _named_in(speaker: str, known: dict[str, int]) -> list[int]:
     return [known[part] for part in parts if part in known]
 
 
-def _quoted_speakers(about: Attributes, syntax: Syntax, lemmas: list[str]) -> IntArray:
+def _quoted_speakers(about: Context) -> IntArray:
     """Give each quotation to the nearest subject outside it, preferring one that speaks."""
     speech_verbs = set(_SPEECH_VERBS.split())
     subjects: dict[int, list[tuple[int, bool]]] = defaultdict(list)
     for mention in np.flatnonzero(about.quotation == 0).tolist():
-        governor = syntax.heads[about.head[mention]]
-        speaks = governor >= 0 and lemmas[governor] in speech_verbs
+        governor = about.ancestors[mention, 0]
+        speaks = governor >= 0 and about.lemmas[governor] in speech_verbs
         may_speak = about.kind[mention] == Kind.NAME or about.animacy[mention] == Animacy.ANIMATE
         if about.role[mention] == Role.SUBJECT and (speaks or may_speak):
             subjects[about.sentence[mention]].append((mention, speaks))

@@ -6,19 +6,8 @@ with the later mentions that the first pass hung from it.
 
 import numpy as np
 
-from corefadapt.resolvers.mentions.categories import (
-    FIRST_PLURAL,
-    FIRST_SINGULAR,
-    IT,
-    SECOND,
-    THEY,
-    Determiner,
-    Gender,
-    Kind,
-    Number,
-    Role,
-    SemanticClass,
-)
+from corefadapt.resolvers.mentions import categories
+from corefadapt.resolvers.mentions.categories import Determiner, Gender, Kind, Number, Role
 from corefadapt.resolvers.ranker.features.encoding import Encoding
 from corefadapt.resolvers.ranker.features.mention import repeats
 from corefadapt.runtime.arrays import FloatArray, IntArray
@@ -32,13 +21,13 @@ _TRAITS = {
     "neuter": ("gender", Gender.NEUTER),
     "singular": ("number", Number.SINGULAR),
     "plural": ("number", Number.PLURAL),
-    "person": ("semantic_class", SemanticClass.PERSON),
+    "person": ("semantic_class", categories.SemanticClass.PERSON),
     "subjects": ("role", Role.SUBJECT),
-    "i": ("pronoun_family", FIRST_SINGULAR),
-    "we": ("pronoun_family", FIRST_PLURAL),
-    "you": ("pronoun_family", SECOND),
-    "it": ("pronoun_family", IT),
-    "they": ("pronoun_family", THEY),
+    "i": ("pronoun_family", categories.FIRST_SINGULAR),
+    "we": ("pronoun_family", categories.FIRST_PLURAL),
+    "you": ("pronoun_family", categories.SECOND),
+    "it": ("pronoun_family", categories.IT),
+    "they": ("pronoun_family", categories.THEY),
     "bare": ("article", Determiner.NONE + 1),
     "definite": ("article", Determiner.DEFINITE + 1),
     "indefinite": ("article", Determiner.INDEFINITE + 1),
@@ -53,6 +42,7 @@ _POOLED = (
     "anaphor_only_words", "proper_words", "numerals", "modifiers", "rare_words", "spelling",
     "equated", "equated_elsewhere", "head_vectors", "span_vectors",
 )  # fmt: skip
+_OF_FIRST = ("article", "kind", "role")
 _LEAST_PROBABILITY = 1e-6
 
 
@@ -136,10 +126,7 @@ def entity_features(
             for name in _POOLED
             if name in encoding.pair_names
         },
-        **{
-            f"first_{name}": encoding.mention_column(name)[entity[i]]
-            for name in ("article", "kind", "role")
-        },
+        **{f"first_{name}": encoding.mention_column(name)[entity[i]] for name in _OF_FIRST},
         **{name: count / earlier_size for name, count in _voices(encoding, entity, i, j).items()},
         **_repeated_heads(encoding, linking, entity, i, j),
     }
@@ -158,7 +145,8 @@ def _voices(encoding: Encoding, entity: IntArray, i: IntArray, j: IntArray) -> d
     voice = entity * (encoding.speaker.max() + 2) + encoding.speaker + 1
     wanted = voice[i] - encoding.speaker[i] + encoding.speaker[j]
     counts: dict[str, IntArray] = {}
-    for name, own in (("i", FIRST_SINGULAR), ("we", FIRST_PLURAL), ("you", SECOND)):
+    for name in "i", "we", "you":
+        _, own = _TRAITS[name]
         same = _count_before(np.where(family == own, voice, -1), wanted, j)
         anyone = _count_before(np.where(family == own, entity, -1), entity[i], j)
         counts |= {f"{name}_to_speaker": same, f"{name}_to_others": anyone - same}

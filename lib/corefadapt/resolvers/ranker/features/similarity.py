@@ -1,16 +1,15 @@
 """Graded likeness of two mentions: in spelling, in rare words, and to a pretrained encoder."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 
 import numba
 import numpy as np
 
-from corefadapt.data.document import Mention
 from corefadapt.resolvers.mentions.sets import IdSets
 from corefadapt.resolvers.network.encoder.vectors import MentionVectors
-from corefadapt.resolvers.ranker.features.context import Context, number_values
+from corefadapt.resolvers.ranker.features.context import Context
 from corefadapt.resolvers.ranker.features.mention import binned
 from corefadapt.runtime.arrays import FloatArray, IntArray
 
@@ -20,69 +19,43 @@ _WORDS_SPELT, _WORDS_COMPARED = 12, 100
 _LEAST_COSINE, _COSINE_STEPS = -0.1, 24
 
 
-@dataclass(frozen=True, eq=False)
 class Wording:
-    """Sets of content lemmas, or of letter triples. `sentences` has one set per sentence."""
+    """Sets of content lemmas and of letter triples, from which `features` describes any pairs."""
 
-    words: IdSets
-    modifiers: IdSets
-    premodifiers: IdSets
-    sentences: IdSets
-    rarity: FloatArray
-    triples: IdSets
-    triple_rarity: FloatArray
+    def __init__(self, about: Context) -> None:
+        lemma_ids, headed = about.lemma_ids[:-1], about.headed
+        ids = np.where(np.isin(about.syntax.upos, _CONTENT), lemma_ids, -1).tolist()
+        numbers: dict[str, int] = {}
 
+        def content(groups: Iterable[list[int]]) -> IdSets:
+            return IdSets.of(set(group[:_WORDS_COMPARED]) - {-1} for group in groups)
 
-def wording_of(context: Context, mentions: Sequence[Mention]) -> Wording:
-    about, lemma_ids = context.mentions, number_values(context.lemmas)
-    ids = np.where(np.isin(context.syntax.upos, _CONTENT), lemma_ids, -1).tolist()
-    spans = [mention.words() for mention in mentions]
-    headed = list(zip(spans, about.head.tolist(), strict=True))
-    numbers: dict[str, int] = {}
+        @cache
+        def triples_of(word: str) -> list[int]:
+            padded = f" {word} "
+            return [numbers.setdefault(padded[k : k + 3], len(numbers)) for k in range(len(word))]
 
-    def content(groups: Iterable[list[int]]) -> IdSets:
-        return IdSets.of(set(group[:_WORDS_COMPARED]) - {-1} for group in groups)
+        self.about, self.rarity = about, 1 / np.bincount(lemma_ids)
+        self.words = content([ids[w] for w in span] for span, _ in headed)
+        self.modifiers = content([ids[w] for w in span if w != head] for span, head in headed)
+        self.premodifiers = content([ids[w] for w in span if w < head] for span, head in headed)
+        self.sentences = content(ids[start:end] for start, end in about.text.sentences())
+        spelt = ([about.forms[w] for w in span[:_WORDS_SPELT] if ids[w] >= 0] for span, _ in headed)
+        self.triples = IdSets.of(chain(*map(triples_of, words)) for words in spelt)
+        uses = np.bincount(self.triples.ids)
+        self.triple_rarity = (1 + np.log((1 + len(about)) / (1 + uses))) ** 2
 
-    @cache
-    def triples_of(word: str) -> list[int]:
-        padded = f" {word} "
-        return [numbers.setdefault(padded[k : k + 3], len(numbers)) for k in range(len(word))]
-
-    triples = IdSets.of(
-        [
-            triple
-            for word in span[:_WORDS_SPELT]
-            if ids[word] >= 0
-            for triple in triples_of(context.words[word])
-        ]
-        for span in spans
-    )
-    return Wording(
-        words=content([ids[word] for word in span] for span in spans),
-        modifiers=content([ids[word] for word in span if word != head] for span, head in headed),
-        premodifiers=content([ids[word] for word in span if word < head] for span, head in headed),
-        sentences=content(ids[start:end] for start, end in context.text.sentences()),
-        rarity=1 / np.bincount(lemma_ids),
-        triples=triples,
-        triple_rarity=(1 + np.log((1 + len(about)) / (1 + np.bincount(triples.ids)))) ** 2,
-    )
-
-
-def wording_features(
-    context: Context, wording: Wording, i: IntArray, j: IntArray
-) -> dict[str, IntArray]:
-    about = context.mentions
-    first, second = about.sentence[i], about.sentence[j]
-    same_head, apart = about.head_lemma[i] == about.head_lemma[j], first != second
-    repeated = wording.sentences.overlap(first, j, wording.modifiers)
-    return {
-        "rare_words": _steps(wording.words.cosine(i, j, wording.rarity), 10),
-        "spelling": _steps(wording.triples.cosine(i, j, wording.triple_rarity), 10),
-        "like_sentences": _steps(wording.sentences.cosine(first, second, wording.rarity), 12)
-        * apart,
-        "premodifiers": (1 + wording.premodifiers.inclusion(i, j)) * same_head,
-        "modifiers_in_sentence": binned(repeated) * apart,
-    }
+    def features(self, i: IntArray, j: IntArray) -> dict[str, IntArray]:
+        first, second = self.about.sentence[i], self.about.sentence[j]
+        same_head, apart = self.about.head_lemma[i] == self.about.head_lemma[j], first != second
+        repeated = self.sentences.overlap(first, j, self.modifiers)
+        return {
+            "rare_words": _steps(self.words.cosine(i, j, self.rarity), 10),
+            "spelling": _steps(self.triples.cosine(i, j, self.triple_rarity), 10),
+            "like_sentences": _steps(self.sentences.cosine(first, second, self.rarity), 12) * apart,
+            "premodifiers": (1 + self.premodifiers.inclusion(i, j)) * same_head,
+            "modifiers_in_sentence": binned(repeated) * apart,
+        }
 
 
 def encoder_features(vectors: MentionVectors, i: IntArray, j: IntArray) -> dict[str, IntArray]:
