@@ -24,7 +24,7 @@ from corefadapt import CorefAdaptWarning, Document, Model, load_corpus, load_mod
 from corefadapt.data import formats
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.resolvers.network.encoder.source import SUGGESTED
-from corefadapt.resolvers.network.snippets import snippets
+from corefadapt.resolvers.network.training import snippets
 
 
 def conll(model: Model, test: Sequence[Document], mentions: str = "detect") -> list[float]:

@@ -32,7 +32,7 @@ _NAMES_BY_HOME = {
     ".resolvers.yang2012.classifiers": "Training expand find_centroids train_ensemble",
     ".resolvers.yang2012.combining": "bagging best_ranked greedy_committee",
     ".resolvers.yang2012.distances": "feature_weights spread",
-    ".resolvers.yang2012.objectives": "nearest_metric objective_name",
+    ".resolvers.yang2012.pool": "nearest_metric objective_name",
     ".resolvers.yang2012.selection": "IMPROVED Evidence Strategy fit_selector",
     ".resolvers.yang2012.tuned": "TunedMentionPair",
     ".study": "claims links results two_by_two uryupina_claims yang_claims",

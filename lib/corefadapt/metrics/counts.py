@@ -94,8 +94,6 @@ def _count_partitions(key: IntArray, responses: IntArray) -> FloatArray:
     edge_target = np.empty(size, np.int32)
     shared_mentions = np.empty(size)
     dice = np.empty(size)
-    integers = np.empty((7, size), np.int32)
-    reals = np.empty((2, size))
 
     for row in range(len(responses)):
         response = responses[row]
@@ -157,10 +155,8 @@ def _count_partitions(key: IntArray, responses: IntArray) -> FloatArray:
         out[2], out[3] = key_entities, response_entities
         out[4] = muc_links
         out[5], out[6] = isolated + b3_recalled, isolated + b3_correct
-        out[7] = isolated + _assign(
-            rows, edge_starts, edge_target, shared_mentions, integers, reals
-        )
-        out[8] = isolated + _assign(rows, edge_starts, edge_target, dice, integers, reals)
+        out[7] = isolated + _assign(rows, edge_starts, edge_target, shared_mentions)
+        out[8] = isolated + _assign(rows, edge_starts, edge_target, dice)
         out[9], out[10] = isolated + lea_recalled, isolated + lea_correct
         out[11], out[12], out[13] = key_links, response_links, common_links
         out[14], out[15] = key_pairs - key_links, response_pairs - response_links
@@ -170,23 +166,16 @@ def _count_partitions(key: IntArray, responses: IntArray) -> FloatArray:
 
 
 @njit(cache=True, error_model="numpy")
-def _assign(
-    rows: int,
-    edge_starts: IntArray,
-    edge_target: IntArray,
-    weight: FloatArray,
-    integers: IntArray,
-    reals: FloatArray,
-) -> float:
+def _assign(rows: int, edge_starts: IntArray, edge_target: IntArray, weight: FloatArray) -> float:
     """The weight of the best one-to-one matching of a sparse bipartite graph.
 
     This is the Hungarian method by shortest augmenting paths, where a row may stay unmatched.
     SciPy's solvers cannot be called from compiled code, and a call to one costs more than
-    this whole function. `integers` and `reals` are scratch space.
+    this whole function.
     """
-    owner, held, reached_by = integers[0], integers[1], integers[2]
-    reached_through, seen_for, settled_for = integers[3], integers[4], integers[5]
-    frontier = integers[6]
+    integers, reals = np.empty((7, len(weight)), np.int32), np.empty((2, len(weight)))
+    owner, held, reached_by, frontier = integers[0], integers[1], integers[2], integers[3]
+    reached_through, seen_for, settled_for = integers[4], integers[5], integers[6]
     price, distance = reals[0], reals[1]
     for edge in range(edge_starts[rows]):
         column = edge_target[edge]

@@ -72,6 +72,11 @@ def fit_shared(resolver: Any, sources: Sequence[Document], target: Sequence[Docu
     return fitted
 
 
+def require_fitted(resolver: object, attribute: str) -> None:
+    if attribute not in vars(resolver):
+        raise CorefAdaptError(f"this {type(resolver).__name__} is not trained; call `fit` first")
+
+
 def as_labels(predicted: Any, document: Document, method: object) -> IntArray:
     """A resolver's answer as chain numbers: a list, array or tensor of numbers, words or tuples."""
 

@@ -9,8 +9,7 @@ from corefadapt import metrics
 from corefadapt.data.document import Document
 from corefadapt.resolvers.fitting import by_name
 from corefadapt.resolvers.yang2012.adaptive import AdaptiveEnsemble
-from corefadapt.resolvers.yang2012.objectives import nearest_metric
-from corefadapt.resolvers.yang2012.pool import distinct_partitions
+from corefadapt.resolvers.yang2012.pool import distinct_partitions, nearest_metric
 from corefadapt.resolvers.yang2012.selection import best_on
 from corefadapt.runtime.arrays import IntArray
 from corefadapt.study.evaluation import Oracle

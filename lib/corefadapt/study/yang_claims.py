@@ -9,7 +9,7 @@ import pandas as pd
 
 from corefadapt.metrics import METRIC_LABELS
 from corefadapt.resolvers.pairs.decode import DECODERS
-from corefadapt.resolvers.yang2012.objectives import Objective, objective_name
+from corefadapt.resolvers.yang2012.pool import Objective, objective_name
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import joint_contrasts, mean_scores, select
 

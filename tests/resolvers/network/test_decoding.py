@@ -4,7 +4,7 @@ import torch
 
 from corefadapt.data.document import Mention, Text
 from corefadapt.resolvers.network.decode import entities, uncrossed
-from corefadapt.resolvers.network.inputs import possible_spans
+from corefadapt.resolvers.network.layers import possible_spans
 from corefadapt.resolvers.network.reading import passages
 
 

@@ -17,8 +17,7 @@ from corefadapt.resolvers.yang2012.classifiers import (
     train_ensemble,
 )
 from corefadapt.resolvers.yang2012.distances import Basis, document_vector
-from corefadapt.resolvers.yang2012.objectives import find_objective
-from corefadapt.resolvers.yang2012.pool import Pool
+from corefadapt.resolvers.yang2012.pool import Pool, find_objective
 from corefadapt.resolvers.yang2012.rbf import sample_pairs
 from support import slow_paper
 

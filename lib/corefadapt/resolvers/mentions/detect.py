@@ -153,9 +153,9 @@ class MentionDetector:
             trees = lightgbm.Booster(model_str=state["trees"])
         except lightgbm.basic.LightGBMError as error:
             raise CorefAdaptError("the mention detector is damaged; train it again") from error
-        parts = {own.name: state[own.name] for own in fields(cls)}
         earlier = state["earlier"] and cls.from_state(state["earlier"])
-        return cls(**parts | {"trees": trees, "earlier": earlier})
+        parts: dict[str, Any] = state | {"trees": trees, "earlier": earlier}
+        return cls(*(parts[own.name] for own in fields(cls)))
 
     def _learn(self, documents: Sequence[Document]) -> Self:
         documents = [d for d in documents if len(candidate_table(d.text).spans)]

@@ -10,8 +10,10 @@ import torch
 from torch import Tensor
 
 from corefadapt.data.document import Mention, Text, renumber
+from corefadapt.resolvers.network.encoder.vectors import Checkpoint
 from corefadapt.resolvers.network.voices import participants
-from corefadapt.runtime.arrays import FloatArray, IntArray
+from corefadapt.runtime.arrays import IntArray
+from corefadapt.runtime.parallel import job_count
 
 # How many yes-or-no marks a word has, and which one says that it is within quotation marks.
 MARKS, QUOTED = 9, 6
@@ -50,7 +52,7 @@ class Spans(NamedTuple):
     initials: Tensor
 
 
-def words_of(text: Text, vectors: FloatArray) -> Words:
+def words_of(text: Text, checkpoint: Checkpoint) -> Words:
     """The encoder's vectors, and the plain facts that it blurs or cannot see."""
     lower = [word.lower() for word in text.words]
     speakers = text.speakers or ("",) * len(lower)
@@ -78,13 +80,11 @@ def words_of(text: Text, vectors: FloatArray) -> Words:
             seen.add(lower[at])
     form = torch.tensor(renumber(lower))
     return Words(
-        torch.from_numpy(vectors),
+        torch.from_numpy(checkpoint.network(job_count()).word_vectors(text.words)),
         torch.tensor(marks),
         torch.from_numpy(np.stack([_trigrams(word) for word in dict.fromkeys(lower)]))[form],
         form,
-        torch.tensor(
-            [n for n, (start, end) in enumerate(text.sentences()) for _ in range(start, end)]
-        ),
+        torch.repeat_interleave(torch.tensor([end - start for start, end in text.sentences()])),
         torch.tensor(speaker),
         torch.tensor([named.get(word, -1) for word in text.words]),
         torch.tensor(turns),
@@ -103,7 +103,7 @@ def _trigrams(word: str) -> IntArray:
 
 def spans_of(text: Text, mentions: Sequence[Mention], start: int = 0) -> Spans:
     """Where the mentions are, counting from `start`, and which have the same wording."""
-    places = [[at for piece in mention.pieces() for at in range(*piece)] for mention in mentions]
+    places = [mention.words() for mention in mentions]
     written = [[text.words[at] for at in own] for own in places]
     wordings = ["".join(words).lower() for words in written]
     bare = ["".join(w for w in map(str.lower, ws) if w not in _DETERMINERS) for ws in written]
@@ -119,10 +119,3 @@ def spans_of(text: Text, mentions: Sequence[Mention], start: int = 0) -> Spans:
         torch.tensor([number for number, own in enumerate(places) for _ in own]),
         *torch.tensor(renumber(strings)).view(3, -1),
     )
-
-
-def possible_spans(sentence: Tensor) -> tuple[Tensor, Tensor]:
-    """The first and last word of every span that is short enough and within one sentence."""
-    padded = torch.cat([sentence, torch.full((LONGEST_SPAN - 1,), -1)])
-    first, extra = (padded.unfold(0, LONGEST_SPAN, 1) == sentence[:, None]).nonzero().T
-    return first, first + extra

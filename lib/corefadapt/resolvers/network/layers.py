@@ -10,14 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corefadapt.resolvers.network.inputs import (
-    LONGEST_SPAN,
-    MARKS,
-    QUOTED,
-    Spans,
-    Words,
-    possible_spans,
-)
+from corefadapt.resolvers.network.inputs import LONGEST_SPAN, MARKS, QUOTED, Spans, Words
 from corefadapt.resolvers.network.voices import OTHER, ROLES
 
 ANTECEDENTS = 24
@@ -160,13 +153,8 @@ class Network(nn.Module):
         weight = weight / _rows(total(weight), spans.owner)
         frozen = self._standard(words.vectors[spans.words])
         head = total(weight * frozen)
-        parts = [
-            _rows(states, spans.first),
-            _rows(states, spans.last),
-            total(weight * inside),
-            head,
-        ]
-        mentions = self.mention(self._drop(torch.cat(parts, 1)))
+        edges = _rows(states, spans.first), _rows(states, spans.last)
+        mentions = self.mention(self._drop(torch.cat([*edges, total(weight * inside), head], 1)))
         mentions = functional.gelu(mentions + _rows(self.size, _bucket(spans.last - spans.first)))
 
         forms = words.form[spans.words].unique(return_inverse=True)[1]
@@ -209,6 +197,13 @@ class Network(nn.Module):
         noise = torch.empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
         kept = noise.view(torch.uint8)[: values.numel()].view(values.shape) >= int(256 * _DROPOUT)
         return values * (kept / (1 - _DROPOUT))
+
+
+def possible_spans(sentence: Tensor) -> tuple[Tensor, Tensor]:
+    """The first and last word of every span that is short enough and within one sentence."""
+    padded = torch.cat([sentence, torch.full((LONGEST_SPAN - 1,), -1)])
+    first, extra = (padded.unfold(0, LONGEST_SPAN, 1) == sentence[:, None]).nonzero().T
+    return first, first + extra
 
 
 def with_none(scores: Tensor) -> Tensor:

@@ -17,7 +17,6 @@ from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.network.decode import entities
 from corefadapt.resolvers.network.encoder import source
 from corefadapt.resolvers.network.encoder.vectors import Checkpoint
-from corefadapt.resolvers.network.snippets import WORDS_FOR_A_SNIPPET, snippets
 from corefadapt.runtime import scope
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.memory import collector_paused
@@ -82,19 +81,19 @@ class Neural:
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
         """Train on the sources and then adapt to the target, or train on whichever there is."""
-        from corefadapt.resolvers.network.training import new_network, train
+        from corefadapt.resolvers.network import training
 
         documents = _marked(sources or target)
         self._checkpoint = Checkpoint.find(self.encoder)
         self.encoder, self.keeps_singletons = self._checkpoint.name, marks_singletons(documents)
         self.entity_types = _types_of(documents)
         sizes = [len(document.text.words) for document in documents]
-        count = sum(size for size in sizes if size >= WORDS_FOR_A_SNIPPET) // _WORDS_A_NEW_SNIPPET
+        words = sum(size for size in sizes if size >= training.WORDS_FOR_A_SNIPPET)
+        snippets = training.snippets(documents, words // _WORDS_A_NEW_SNIPPET, self.seed)
         with _torch_set_up(self.seed):
-            examples = self._examples(documents)
-            short = self._examples(snippets(documents, count, self.seed))
-            network = new_network(examples, len(self.entity_types))
-            train(network, examples, self.epochs, _RATE, _WORDS_A_STEP, short)
+            examples, short = self._examples(documents), self._examples(snippets)
+            network = training.new_network(examples, len(self.entity_types))
+            training.train(network, examples, self.epochs, _RATE, _WORDS_A_STEP, short)
         self._keep(network)
         return self.adapt(target) if sources and target else self
 
@@ -185,21 +184,17 @@ class Neural:
 
     def _words(self, text: Text) -> "Words":
         """The encoder is most of the time, so a study keeps each text's vectors in the cache."""
-        import torch
-
-        from corefadapt.resolvers.network.inputs import Words
+        from corefadapt.resolvers.network.inputs import words_of
 
         assert self._checkpoint
-        asked = self._checkpoint, text
-        columns = shared(_word_columns, *asked) if scope.is_open() else _word_columns(*asked)
-        return Words(*map(torch.from_numpy, columns))
+        asked = text, self._checkpoint
+        return shared(words_of, *asked) if scope.is_open() else words_of(*asked)
 
     def _examples(self, documents: Sequence[Document]) -> list["Example"]:
         from corefadapt.resolvers.network.training import Example
 
-        certain = dict(
-            zip(self.entity_types, np.eye(len(self.entity_types), dtype="f"), strict=True)
-        )
+        rows = np.eye(len(self.entity_types), dtype="f")
+        certain = dict(zip(self.entity_types, rows, strict=True))
         return [
             Example(
                 d.text,
@@ -227,13 +222,6 @@ class Neural:
                 judged = self._read(document.text).judge(document.mentions, self._reach)
             self._judgement = (document.text, document.mentions), judged
         return judged
-
-
-def _word_columns(checkpoint: Checkpoint, text: Text) -> list[np.ndarray]:
-    from corefadapt.resolvers.network.inputs import words_of
-
-    vectors = checkpoint.network(job_count()).word_vectors(text.words)
-    return [column.numpy() for column in words_of(text, vectors)]
 
 
 def _types_of(documents: Sequence[Document]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The losses, and the loop that both trains a new network and adapts a trained one."""
 
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle, islice
@@ -11,11 +12,10 @@ from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from corefadapt.data.document import Mention, Text, reading_order
+from corefadapt.data.document import Document, Mention, Text, reading_order
 from corefadapt.resolvers.network.inputs import LONGEST_SPAN, Words, spans_of
 from corefadapt.resolvers.network.layers import IMPOSSIBLE, Network, with_none
 from corefadapt.resolvers.network.reading import passages
-from corefadapt.resolvers.network.snippets import WORDS_FOR_A_SNIPPET
 from corefadapt.runtime.arrays import FloatArray
 from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.progress import track
@@ -28,6 +28,8 @@ _LEAST_ODDS = -1.0
 _ROUGH_SHARE, _TYPE_SHARE = 0.3, 0.5
 _UNMARKED = 10**9
 _FEW_WORDS = 300
+# Training reads a snippet with every so many words of a whole document.
+WORDS_FOR_A_SNIPPET, _MOST_SENTENCES = 350, 3
 
 
 class Example(NamedTuple):
@@ -37,6 +39,18 @@ class Example(NamedTuple):
     words: Words
     chains: dict[Mention, int]
     types: dict[Mention, FloatArray]
+
+
+def snippets(documents: Sequence[Document], count: int, seed: int) -> list[Document]:
+    """Up to so many short passages, on which a network that knows only whole documents fails."""
+    generator, found = random.Random(seed), []
+    places = [(d, first) for d in documents for first in range(len(d.text.sentence_starts))]
+    generator.shuffle(places)
+    for document, first in places[:count]:
+        edges = (*document.text.sentence_starts, len(document.text.words))
+        last = min(first + generator.randint(1, _MOST_SENTENCES), len(edges) - 1)
+        found.append(document.excerpt(edges[first], edges[last]))
+    return found
 
 
 def new_network(examples: Sequence[Example], types: int) -> Network:
@@ -64,14 +78,15 @@ def train(
     epochs: int,
     rate: float,
     words_a_step: int,
-    snippets: Sequence[Example] = (),
+    short: Sequence[Example] = (),
 ) -> None:
     """Train in place, and end with a running average of the last steps' weights.
 
-    Each step reads a passage of one of the `examples`, and towards the end a few of the `snippets`.
+    Each step reads a passage of one of the `examples`, and towards the end a few `short` ones.
     """
-    steps = [step for _ in range(epochs) for step in _epoch(examples, words_a_step)]
-    endless = cycle(snippets)
+    parts = [(one, *passage) for one in examples for passage in passages(one.text, words_a_step)]
+    steps = [parts[index] for _ in range(epochs) for index in torch.randperm(len(parts))]
+    endless = cycle(short)
     with collector_paused():  # The first optimiser imports PyTorch's whole compiler.
         optimiser = torch.optim.AdamW(
             network.parameters(), rate, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
@@ -95,11 +110,6 @@ def train(
         average.update_parameters(network)
     network.load_state_dict(average.module.state_dict())
     network.eval()
-
-
-def _epoch(examples: Sequence[Example], size: int) -> Iterator[tuple[Example, int, int]]:
-    steps = [(one, *passage) for one in examples for passage in passages(one.text, size)]
-    return (steps[index] for index in torch.randperm(len(steps)))
 
 
 def passage_loss(network: Network, example: Example, start: int, end: int) -> Tensor:

@@ -4,7 +4,8 @@ import numpy as np
 
 from corefadapt.resolvers.mentions.categories import Determiner, Kind
 from corefadapt.resolvers.pairs import feature, soon
-from corefadapt.resolvers.pairs.feature import AGREEMENT, OF_TRAIT, Feature, Side, is_pronoun
+from corefadapt.resolvers.pairs.feature import AGREEMENT, Feature, Side, agreement, shared_members
+from corefadapt.resolvers.pairs.traits import OF_TRAIT, is_pronoun
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
 HOW_MANY = ("neither", "one", "both")
@@ -20,9 +21,8 @@ def string_match(antecedent: Side, anaphor: Side) -> BoolArray:
 
 def substring_match(antecedent: Side, anaphor: Side) -> BoolArray:
     """All the content words of one mention are in the other."""
-    words = anaphor.all.words
-    shorter = np.minimum(words.sizes[antecedent.index], words.sizes[anaphor.index])
-    return words.overlap(antecedent.index, anaphor.index) == shorter
+    shared, fewer = shared_members(anaphor.all.words, antecedent, anaphor)
+    return shared == fewer
 
 
 def pronoun_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
@@ -40,9 +40,8 @@ def non_pronoun_string_match(antecedent: Side, anaphor: Side) -> BoolArray:
 
 def modifier_match(antecedent: Side, anaphor: Side) -> IntArray:
     """Whether one mention's modifiers include the other's; unknown if either has none."""
-    modifiers = anaphor.all.modifiers
-    fewer = np.minimum(modifiers.sizes[antecedent.index], modifiers.sizes[anaphor.index])
-    return feature.agreement(modifiers.overlap(antecedent.index, anaphor.index) == fewer, fewer > 0)
+    shared, fewer = shared_members(anaphor.all.modifiers, antecedent, anaphor)
+    return agreement(shared == fewer, fewer > 0)
 
 
 def pronoun_type_match(antecedent: Side, anaphor: Side) -> IntArray:

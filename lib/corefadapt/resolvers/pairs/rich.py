@@ -7,7 +7,8 @@ import numpy as np
 
 from corefadapt.resolvers.mentions.categories import Kind, Role
 from corefadapt.resolvers.pairs import feature, rahman_ng, soon
-from corefadapt.resolvers.pairs.feature import AGREEMENT, OF_TRAIT, Feature, Side, is_pronoun
+from corefadapt.resolvers.pairs.feature import AGREEMENT, Feature, Side, agreement, shared_members
+from corefadapt.resolvers.pairs.traits import OF_TRAIT, is_pronoun
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
 _PERSONS = ("first", "second", "third")
@@ -25,14 +26,6 @@ def _same_word(antecedent: Side, anaphor: Side, place: int) -> BoolArray:
     words = [about.vocabulary[string].split(" ")[place] for string in about.bare_string]
     ids = np.where(about.kind == Kind.PRONOUN, -1, np.unique(words, return_inverse=True)[1])
     return (ids[antecedent.index] == ids[anaphor.index]) & ~is_pronoun(anaphor)
-
-
-def _shared(name: str, antecedent: Side, anaphor: Side) -> tuple[IntArray, IntArray, IntArray]:
-    """For one kind of set: how many members the mentions share, and how many each has."""
-    sets = getattr(anaphor.all, name)
-    sizes = sets.sizes.astype(np.int32)
-    shared = sets.overlap(antecedent.index, anaphor.index)
-    return shared, sizes[antecedent.index], sizes[anaphor.index]
 
 
 def coarse_types(antecedent: Side, anaphor: Side) -> IntArray:
@@ -60,16 +53,16 @@ def minimal_span_match(antecedent: Side, anaphor: Side) -> BoolArray:
 
 def fuzzy_match(antecedent: Side, anaphor: Side) -> IntArray:
     """Dice's coefficient of the content words."""
-    shared, first, second = _shared("words", antecedent, anaphor)
-    total = first + second
+    words = anaphor.all.words
+    shared = words.overlap(antecedent.index, anaphor.index)
+    total = words.sizes[antecedent.index] + words.sizes[anaphor.index]
     return (shared > 0) * (np.uint8(1) + (4 * shared >= total) + (2 * shared == total))
 
 
 def name_match(antecedent: Side, anaphor: Side) -> IntArray:
     """One name's proper nouns are all in the other: "Ann Lee" and "Dr Ann B. Lee"."""
-    shared, first, second = _shared("proper_words", antecedent, anaphor)
-    fewer = np.minimum(first, second)
-    return feature.agreement(shared == fewer, soon.both_names(antecedent, anaphor) & (fewer > 0))
+    shared, fewer = shared_members(anaphor.all.proper_words, antecedent, anaphor)
+    return agreement(shared == fewer, soon.both_names(antecedent, anaphor) & (fewer > 0))
 
 
 def coordination(antecedent: Side, anaphor: Side) -> IntArray:
@@ -102,7 +95,7 @@ def salience(antecedent: Side, anaphor: Side) -> IntArray:
 
 def same_speaker(antecedent: Side, anaphor: Side) -> IntArray:
     known = (antecedent.speaker >= 0) & (anaphor.speaker >= 0)
-    return feature.agreement(antecedent.speaker == anaphor.speaker, known)
+    return agreement(antecedent.speaker == anaphor.speaker, known)
 
 
 def quotation(antecedent: Side, anaphor: Side) -> IntArray:
@@ -112,13 +105,13 @@ def quotation(antecedent: Side, anaphor: Side) -> IntArray:
 
 def modifier_clash(antecedent: Side, anaphor: Side) -> BoolArray:
     """The same head, and each has a modifier that the other lacks."""
-    shared, first, second = _shared("modifiers", antecedent, anaphor)
-    return (antecedent.head_lemma == anaphor.head_lemma) & (shared < np.minimum(first, second))
+    shared, fewer = shared_members(anaphor.all.modifiers, antecedent, anaphor)
+    return (antecedent.head_lemma == anaphor.head_lemma) & (shared < fewer)
 
 
 def numeral_clash(antecedent: Side, anaphor: Side) -> BoolArray:
-    shared, first, second = _shared("numerals", antecedent, anaphor)
-    return shared < np.minimum(first, second)
+    shared, fewer = shared_members(anaphor.all.numerals, antecedent, anaphor)
+    return shared < fewer
 
 
 def synonyms(antecedent: Side, anaphor: Side) -> BoolArray:

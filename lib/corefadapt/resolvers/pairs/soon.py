@@ -3,7 +3,8 @@
 import numpy as np
 
 from corefadapt.resolvers.mentions.categories import Kind
-from corefadapt.resolvers.pairs.feature import OF_TRAIT, Feature, Side
+from corefadapt.resolvers.pairs.feature import Feature, Side
+from corefadapt.resolvers.pairs.traits import OF_TRAIT
 from corefadapt.runtime.arrays import BoolArray, IntArray
 
 DISTANCES = ("0", "1", "2", "3", "4+")

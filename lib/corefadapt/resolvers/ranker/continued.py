@@ -60,8 +60,7 @@ def _loss(found: Shortlist, example: Example, forests: Sequence[lightgbm.Booster
     for forest in forests:
         found = found.corrected(forest)
     size, correct = len(example.encoding), example.correct[found.kept]
-    anaphor = example.encoding.anaphor[found.kept]
-    probability = probabilities(found.scores, found.offsets)
+    anaphor, probability = found.anaphor, probabilities(found.scores, found.offsets)
     right = np.where(
         np.bincount(anaphor, correct, size) > 0,
         np.bincount(anaphor, probability * correct, size),

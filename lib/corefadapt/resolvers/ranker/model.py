@@ -68,14 +68,10 @@ def train_model(examples: Sequence[Example], rounds: int, seed: int = 0) -> Rank
     seeds = range(seed * _FOLDS, (seed + 1) * _FOLDS)
     if len(examples) < _FEWEST_DOCUMENTS or mentions < _FEWEST_MENTIONS or not rounds:
         return RankingModel(tuple(train_screen(examples, own_seed) for own_seed in seeds))
-    screens = [
-        train_screen(
-            [example for index, example in enumerate(examples) if index % _FOLDS != fold],
-            own_seed,
-            later=examples[fold::_FOLDS],
-        )
-        for fold, own_seed in enumerate(seeds)
-    ]
+    screens = []
+    for fold, own_seed in enumerate(seeds):
+        others = [example for index, example in enumerate(examples) if index % _FOLDS != fold]
+        screens.append(train_screen(others, own_seed, later=examples[fold::_FOLDS]))
     lists = [
         shortlist(example.encoding, screens[index % _FOLDS].scores(example.encoding))
         for index, example in enumerate(examples)

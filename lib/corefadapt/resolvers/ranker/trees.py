@@ -58,13 +58,9 @@ class Shortlist:
 
     def features(self, rows: slice = slice(None)) -> FloatArray:
         """What the trees see of some pairs. Keeping this for a corpus would be too large."""
-        pairs, mentions = self.encoding.pairs, self.encoding.mentions
-        codes = (
-            pairs[self.kept[rows]],
-            mentions[self.antecedent[rows]],
-            mentions[self.anaphor[rows]],
-        )
-        return np.hstack([self.measures[rows], *codes], dtype=np.float32)
+        pairs, mentions = self.encoding.pairs[self.kept[rows]], self.encoding.mentions
+        sides = mentions[self.antecedent[rows]], mentions[self.anaphor[rows]]
+        return np.hstack([self.measures[rows], pairs, *sides], dtype=np.float32)
 
     def corrected(self, forest: lightgbm.Booster) -> "Shortlist":
         """The same pairs, with a forest's output added to their scores."""
@@ -94,10 +90,7 @@ def shortlist(encoding: Encoding, scores: FloatArray) -> Shortlist:
     likely = likely[np.lexsort((-probability[likely], anaphor[likely]))]
     kept = likely[repeats(anaphor[likely])[0] < _LONGEST_SHORTLIST]
     i, j = encoding.antecedent[kept], anaphor[kept]
-    columns = {
-        "score": scores[kept],
-        **entity_features(encoding, probability, entity, parent, kept),
-    }
+    columns = {"score": scores[kept]} | entity_features(encoding, probability, entity, parent, kept)
     offsets = np.searchsorted(j, np.arange(len(encoding) + 1))
     measures = np.stack(list(columns.values()), axis=1, dtype=np.float32)
     return Shortlist(encoding, kept, offsets, i, j, scores[kept], measures, tuple(columns))

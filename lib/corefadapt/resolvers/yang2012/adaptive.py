@@ -10,23 +10,13 @@ import numpy as np
 
 from corefadapt.data.document import Corpus, Document, renumber
 from corefadapt.errors import CorefAdaptError, check_choice
-from corefadapt.resolvers.fitting import by_name, seeded, shuffled
+from corefadapt.resolvers.fitting import by_name, require_fitted, seeded, shuffled
+from corefadapt.resolvers.yang2012 import selection
 from corefadapt.resolvers.yang2012.classifiers import Ensemble, Setting, Training, shared_ensembles
 from corefadapt.resolvers.yang2012.distances import Basis, document_vector
-from corefadapt.resolvers.yang2012.objectives import Objective, find_objective, objective_name
-from corefadapt.resolvers.yang2012.pool import Member, Pool
-from corefadapt.resolvers.yang2012.selection import (
-    Choice,
-    Evidence,
-    Selector,
-    Strategy,
-    fit_selector,
-)
-from corefadapt.resolvers.yang2012.tuned import (
-    require_fitted,
-    require_papers_grid,
-    validated_centroids,
-)
+from corefadapt.resolvers.yang2012.pool import Objective, Pool, find_objective, objective_name
+from corefadapt.resolvers.yang2012.selection import Choice, Evidence, Selector, Strategy
+from corefadapt.resolvers.yang2012.tuned import validated_centroids
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared_all
@@ -79,15 +69,10 @@ class AdaptiveEnsemble:
             self.target += "*"
         if len(target):
             groups = {self.target: shuffled(target, seed), **groups}
-        drawn = [
-            document
-            for group in sorted(groups.values(), key=lambda group: group[0].domain)
-            for document in (
-                shuffled(group, seed)[: len(target)]
-                if len(target) and self.centroid_pool == "balanced"
-                else group
-            )
-        ]
+        drawn: list[Document] = []
+        is_balanced = len(target) and self.centroid_pool == "balanced"
+        for group in sorted(groups.values(), key=lambda group: group[0].domain):
+            drawn += shuffled(group, seed)[: len(target)] if is_balanced else group
         centroids = validated_centroids(drawn, seed, self.training)
         ensembles = shared_ensembles(groups.values(), centroids, self.training)
         pool = Pool.of(dict(zip(groups, ensembles, strict=True)))
@@ -96,7 +81,6 @@ class AdaptiveEnsemble:
                 pool = pool.adding(name, seeded(resolver, seed), by_name(group), domain)
         self._settle(pool, groups)
         self._basis = Basis(centroids, self.training.features)
-        self._vectors: dict[object, FloatArray] = {}
         return self
 
     def using(
@@ -135,24 +119,21 @@ class AdaptiveEnsemble:
                 list(self.groups).index(self.target) if self.target in self.groups else -1,
                 self.vectors(self.labelled),
                 self.pool.competence(self.labelled, self.objective),
-                *_kinship(self.pool.members, list(self.groups)),
+                *_kinship(self.pool, list(self.groups)),
             )
         return self._evidence[key]
 
     @cached_property
     def selector(self) -> Selector:
         """The evidence, with the distance learnt for each source."""
-        return fit_selector(self.evidence, self.strategy)
+        return selection.fit_selector(self.evidence, self.strategy)
 
     def vectors(self, documents: Sequence[Document]) -> FloatArray:
         """Φ of each document, or whichever vector the strategy names."""
         kind = self.strategy.vector
-        key = kind, *(document.fingerprint for document in documents)
-        if key not in self._vectors:
-            calls = [(document, self._basis, kind) for document in documents]
-            keys = [self._basis.key(document, kind) for document in documents]
-            self._vectors[key] = np.array(shared_all(document_vector, calls, keys))
-        return self._vectors[key]
+        calls = [(document, self._basis, kind) for document in documents]
+        keys = [self._basis.key(document, kind) for document in documents]
+        return np.array(shared_all(document_vector, calls, keys))
 
     def choose(self, document: Document) -> Choice:
         """The document's neighbours, and the column of the member that they choose."""
@@ -189,7 +170,7 @@ class AdaptiveEnsemble:
 
     def to_state(self) -> dict[str, Any]:
         require_fitted(self, "pool")
-        require_papers_grid(self.training)
+        self.training.check_storable()
         domains, families = zip(*self.pool.families, strict=True)
         if callable(self.strategy.aggregate) or not all(isinstance(f, Ensemble) for f in families):
             raise CorefAdaptError("a model file holds no code, so no members or rule of your own")
@@ -216,7 +197,7 @@ class AdaptiveEnsemble:
         ensembles = [Ensemble(state["ensemble"]["centroids"], weights) for weights in parts]
         resolver.pool = Pool.of(dict(zip(domains, ensembles, strict=True)))
         resolver._basis = Basis(ensembles[0].centroids, resolver.training.features)
-        owners, kinds = _kinship(resolver.pool.members, domains)
+        owners, kinds = _kinship(resolver.pool, domains)
         resolver.evidence = Evidence(**state["evidence"], owners=owners, kinds=kinds)
         return resolver
 
@@ -229,8 +210,8 @@ class AdaptiveEnsemble:
             vars(self).pop(derived, None)
 
 
-def _kinship(members: Sequence[Member], groups: Sequence[str]) -> tuple[IntArray, IntArray]:
+def _kinship(pool: Pool, groups: Sequence[str]) -> tuple[IntArray, IntArray]:
     """Each member's group, or -1, and a number that it shares with its like in other domains."""
     group_of = {name: group for group, name in enumerate(groups)}
-    owners = [group_of.get(member.domain, -1) for member in members]
-    return np.array(owners), np.array(renumber(member.setting for member in members))
+    owners = [group_of.get(member.domain, -1) for member in pool.members]
+    return np.array(owners), np.array(renumber(member.setting for member in pool.members))

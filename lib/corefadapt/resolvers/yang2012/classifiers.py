@@ -67,6 +67,12 @@ class Training:
         """One linear classifier with C = 1, which is cheap enough to train on a whole corpus."""
         return replace(self, centroid_counts=(0,), costs=(1.0,))
 
+    def check_storable(self) -> None:
+        if (self.features, self.costs, self.thresholds) != (RAHMAN_NG, COSTS, THRESHOLDS):
+            raise CorefAdaptError(
+                "a model file holds only the paper's features, costs and thresholds"
+            )
+
     @property
     def fingerprint(self) -> str:
         return digest(vars(self) | {"features": features_key(self.features)})
@@ -185,7 +191,5 @@ def shared_ensembles(
     return [Ensemble(centroids, weights, training) for weights in shared_all(_weights, calls)]
 
 
-def _weights(
-    documents: Sequence[Document], centroids: FloatArray, training: Training
-) -> FloatArray:
+def _weights(documents: list[Document], centroids: FloatArray, training: Training) -> FloatArray:
     return train_ensemble(documents, centroids, training).weights

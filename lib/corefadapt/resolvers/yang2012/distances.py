@@ -78,10 +78,9 @@ def document_vector(document: Document, basis: Basis, kind: str = "sum") -> Floa
     return total / max(len(pairs.index), 1) if kind == "mean" else total
 
 
-def matches(source_best: IntArray, target_best: IntArray) -> tuple[IntArray, IntArray]:
+def matches(source_best: IntArray, target_best: IntArray) -> tuple[IntArray, ...]:
     """The pairs of a source and a target document that have the same best member (eq. 7)."""
-    sources, targets = np.nonzero(source_best[:, None] == target_best)
-    return sources, targets
+    return np.nonzero(source_best[:, None] == target_best)
 
 
 def spread(differences: FloatArray) -> FloatArray:
@@ -115,3 +114,12 @@ def full_metric(differences: FloatArray) -> Distance:
     _, singular, directions = np.linalg.svd(differences, full_matrices=False)
     shrinkage = singular**2 / (singular**2 + spread(differences).mean())
     return Distance(ones, directions * np.sqrt(shrinkage)[:, None])
+
+
+def learn_distance(differences: FloatArray, kind: str, budget: int | None) -> Distance:
+    """One of `Strategy`'s distances, from the differences between matched documents."""
+    if kind == "full":
+        return full_metric(differences)
+    if kind == "euclidean":
+        return Distance.diagonal(np.ones(differences.shape[1]))
+    return Distance.diagonal(feature_weights(spread(differences), budget))

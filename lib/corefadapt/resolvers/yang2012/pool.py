@@ -1,4 +1,4 @@
-"""A pool of named members, and its table of counts. Choosing a member is a look-up in it."""
+"""A pool of named members, and their objective Λ on documents. Choosing one is then a look-up."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,18 +9,42 @@ import numpy as np
 
 from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError
-from corefadapt.metrics import f1
+from corefadapt.metrics import METRICS, f1
 from corefadapt.metrics.counts import count_partitions
 from corefadapt.resolvers.fitting import as_labels, fit_shared
 from corefadapt.resolvers.yang2012.classifiers import Ensemble, Setting
-from corefadapt.resolvers.yang2012.objectives import Objective, objective_name
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.cache import MISSING
+from corefadapt.runtime.imports import find_object
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import Recent, shared_all
 
+# A metric's name, or a function of (key labels, response labels) where higher is better.
+Objective = str | Callable[[IntArray, IntArray], float]
 # The tasks of one seed have most of their families and documents in common.
 _latest_scores, _KEY_BYTES = Recent(30_000_000), 500
+
+
+def find_objective(objective: Objective) -> Objective:
+    """Check an objective, and import one that is written "module:function"."""
+    if callable(objective) or objective in METRICS:
+        return objective
+    if ":" not in str(objective):
+        raise CorefAdaptError(
+            f"unknown objective {objective!r}; choose from: {', '.join(METRICS)}, "
+            "or give your own as module:function"
+        )
+    return find_object("objective", objective)
+
+
+def objective_name(objective: Objective) -> str:
+    """What results call an objective."""
+    return objective if isinstance(objective, str) else getattr(objective, "__name__", "custom")
+
+
+def nearest_metric(objective: Objective) -> str:
+    """The metric that an objective is, or CoNLL's mean for one that is none."""
+    return objective if isinstance(objective, str) else "conll"
 
 
 class Member(NamedTuple):
@@ -73,17 +97,12 @@ class ScoreTable:
     distinct: FloatArray
     index: IntArray
 
-    def totals(self) -> FloatArray:
-        """Each member's counts, summed over the documents."""
-        return self.distinct[self.index].sum(axis=0, dtype=np.float64)
-
 
 @dataclass(frozen=True, eq=False)
 class Pool:
     """Families of members, each with the name of the domain that it learnt from."""
 
     families: Sequence[tuple[str, Family]]
-    _tables: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, ensembles: Mapping[str, Ensemble]) -> "Pool":
@@ -127,29 +146,23 @@ class Pool:
 
     def table(self, documents: Sequence[Document]) -> ScoreTable:
         """Every member's counts on these labelled documents. Tasks share each family's."""
-        key = tuple(document.fingerprint for document in documents)
-        if key not in self._tables:
-            calls = [(family, document) for document in documents for _, family in self.families]
-            counts, indices = _sweeps(calls)
-            self._tables[key] = ScoreTable(counts, np.concatenate(indices).reshape(len(key), -1))
-        return self._tables[key]
+        counts, indices = _sweeps([(family, d) for d in documents for _, family in self.families])
+        return ScoreTable(counts, np.concatenate(indices).reshape(len(documents), -1))
 
     def competence(self, documents: Sequence[Document], objective: Objective) -> FloatArray:
         """Λ of each member on each of these labelled documents."""
-        key = digest(objective), tuple(document.fingerprint for document in documents)
-        if key in self._tables:
-            return self._tables[key]
         calls = [(family, document) for document in documents for _, family in self.families]
         if isinstance(objective, str):
             rows = _scores(calls, objective)
         else:
             rows = shared_all(_judge, [(*call, objective) for call in calls])
-        return self._tables.setdefault(key, np.concatenate(rows).reshape(len(documents), -1))
+        return np.concatenate(rows).reshape(len(documents), -1)
 
     def overall(self, documents: Sequence[Document], objective: Objective) -> FloatArray:
         """Each member's Λ on all the documents: from summed counts, or a function's mean."""
         if isinstance(objective, str):
-            return f1(self.table(documents).totals(), objective)
+            table = self.table(documents)
+            return f1(table.distinct[table.index].sum(axis=0, dtype=np.float64), objective)
         return self.competence(documents, objective).mean(axis=0)
 
 

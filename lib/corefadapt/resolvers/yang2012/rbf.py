@@ -16,19 +16,16 @@ SAMPLED_PAIRS = 2000
 _JITTER = 1e-6
 
 
-def sample_pairs(tables: Sequence[PairTable], seed: int, size: int = SAMPLED_PAIRS) -> IntArray:
-    """The feature rows of `size` pairs drawn evenly from all the pairs of these documents."""
+def sample_pairs(tables: Sequence[PairTable], seed: int) -> IntArray:
+    """The feature rows of some pairs drawn evenly from all the pairs of these documents."""
     ends = np.cumsum([len(table.index) for table in tables])
     if not len(tables) or ends[-1] == 0:
         raise CorefAdaptError("no training document has two mentions; add labelled documents")
-    drawn = np.sort(np.random.default_rng(seed).choice(ends[-1], min(size, ends[-1]), False))
-    by_table = np.split(drawn, np.searchsorted(drawn, ends[:-1]))
-    return np.concatenate(
-        [
-            table.rows[table.index[pairs - end + len(table.index)]]
-            for table, pairs, end in zip(tables, by_table, ends, strict=True)
-        ]
-    )
+    size = min(SAMPLED_PAIRS, ends[-1])
+    drawn = np.sort(np.random.default_rng(seed).choice(ends[-1], size, False))
+    parts = zip(tables, np.split(drawn, np.searchsorted(drawn, ends[:-1])), ends, strict=True)
+    # Each table's pairs are counted back from its end.
+    return np.concatenate([table.rows[table.index[pairs - end]] for table, pairs, end in parts])
 
 
 def fit_centroids(vectors: sparse.csr_matrix, count: int, seed: int) -> FloatArray:

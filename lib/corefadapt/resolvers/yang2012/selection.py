@@ -8,13 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefadapt.errors import CorefAdaptError, check_choice, check_count, note
-from corefadapt.resolvers.yang2012.distances import (
-    Distance,
-    feature_weights,
-    full_metric,
-    matches,
-    spread,
-)
+from corefadapt.resolvers.yang2012.distances import Distance, learn_distance, matches
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.imports import find_object
 
@@ -163,31 +157,20 @@ def best_on(competence: FloatArray, aggregate: Rule) -> int:
 
 def fit_selector(evidence: Evidence, strategy: Strategy) -> Selector:
     """Learn a distance to each source domain, and settle k."""
-    metrics = {
-        int(group): _learn_distance(evidence.matched_differences(group, strategy.ties), strategy)
-        for group in np.unique(evidence.groups)
-    }
-    if strategy.rescaled:
-        target = evidence.vectors[evidence.groups == evidence.target]
-        for group, metric in metrics.items():
-            metrics[group] = metric.rescaled(target, evidence.vectors[evidence.groups == group])
-    if not isinstance(strategy.k, str):
-        if strategy.k > len(evidence.groups):
-            note(
-                f"k is {strategy.k}, but there are fewer labelled documents than that; "
-                "where so, all of them are the neighbours"
-            )
-        return Selector(evidence, metrics, strategy.k, strategy.aggregate)
-    k = _leave_one_out(Selector(evidence, metrics, 1, strategy.aggregate))
+    metrics, target = {}, evidence.vectors[evidence.groups == evidence.target]
+    for group, (_, vectors) in evidence.by_group.items():
+        differences = evidence.matched_differences(group, strategy.ties)
+        metric = learn_distance(differences, strategy.distance, strategy.budget)
+        metrics[group] = metric.rescaled(target, vectors) if strategy.rescaled else metric
+    k = strategy.k
+    if isinstance(k, str):
+        k = _leave_one_out(Selector(evidence, metrics, 1, strategy.aggregate))
+    elif k > len(evidence.groups):
+        note(
+            f"k is {k}, but there are fewer labelled documents than that; "
+            "where so, all of them are the neighbours"
+        )
     return Selector(evidence, metrics, k, strategy.aggregate)
-
-
-def _learn_distance(differences: FloatArray, strategy: Strategy) -> Distance:
-    if strategy.distance == "full":
-        return full_metric(differences)
-    if strategy.distance == "euclidean":
-        return Distance.diagonal(np.ones(differences.shape[1]))
-    return Distance.diagonal(feature_weights(spread(differences), strategy.budget))
 
 
 def _leave_one_out(selector: Selector) -> int:
@@ -200,9 +183,8 @@ def _leave_one_out(selector: Selector) -> int:
         left_out = np.arange(len(evidence.groups))
     left_out = left_out[:: -(-len(left_out) // _LEFT_OUT)]
     achieved = np.zeros(len(NEIGHBOURHOOD_SIZES))
-    for document, distances in zip(
-        left_out, selector.distances(evidence.vectors[left_out]), strict=True
-    ):
+    apart = selector.distances(evidence.vectors[left_out])
+    for document, distances in zip(left_out, apart, strict=True):
         order = np.argsort(distances, kind="stable")
         nearest = evidence.competence[order[order != document][: max(NEIGHBOURHOOD_SIZES)]]
         members = [best_on(nearest[:k], selector.aggregate) for k in NEIGHBOURHOOD_SIZES]

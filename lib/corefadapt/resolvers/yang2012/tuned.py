@@ -3,33 +3,20 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from corefadapt.data.document import Document
-from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.errors import check_choice
 from corefadapt.metrics import f1
 from corefadapt.metrics.counts import count_partitions
-from corefadapt.resolvers.fitting import by_name
+from corefadapt.resolvers.fitting import by_name, require_fitted
 from corefadapt.resolvers.pairs.decode import DECODERS
 from corefadapt.resolvers.pairs.resolver import features_key
-from corefadapt.resolvers.yang2012.classifiers import (
-    Ensemble,
-    Setting,
-    Training,
-    find_centroids,
-    shared_ensembles,
-    train_ensemble,
-)
-from corefadapt.resolvers.yang2012.objectives import (
-    Objective,
-    find_objective,
-    nearest_metric,
-    objective_name,
-)
-from corefadapt.resolvers.yang2012.pool import Pool, sweep
+from corefadapt.resolvers.yang2012 import classifiers, pool
+from corefadapt.resolvers.yang2012.classifiers import Ensemble, Setting, Training, find_centroids
+from corefadapt.resolvers.yang2012.pool import Objective, Pool, find_objective, objective_name
 from corefadapt.resolvers.yang2012.voting import SHARES, cluster_vote, mention_vote
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.sharing import shared, shared_all
@@ -55,8 +42,8 @@ def choose_centroid_count(documents: Sequence[Document], seed: int, training: Tr
 
     def validate(count: int) -> float:
         centroids = _centroids(kept, count, seed, training)
-        ensemble = train_ensemble(kept, centroids, replace(training, costs=(1.0,)))
-        counts = [distinct[index] for distinct, index in (sweep(ensemble, d) for d in held)]
+        ensemble = classifiers.train_ensemble(kept, centroids, replace(training, costs=(1.0,)))
+        counts = [distinct[index] for distinct, index in (pool.sweep(ensemble, d) for d in held)]
         return float(f1(np.sum(counts, axis=0, dtype=np.float64), "conll").max())
 
     counts = training.centroid_counts
@@ -72,20 +59,6 @@ def validated_centroids(documents: list[Document], seed: int, training: Training
 def _centroids(documents: list[Document], count: int, seed: int, training: Training) -> FloatArray:
     call, features = (documents, count, seed), training.features
     return shared_all(find_centroids, [(*call, features)], [(*call, features_key(features))])[0]
-
-
-def require_fitted(resolver: object, attribute: str) -> None:
-    if attribute not in vars(resolver):
-        raise CorefAdaptError(f"this {type(resolver).__name__} is not trained; call `fit` first")
-
-
-def require_papers_grid(training: Training) -> None:
-    """Refuse to store what a model file cannot describe."""
-    if (
-        Training(training.classifier, training.centroid_counts, training.validation_share)
-        != training
-    ):
-        raise CorefAdaptError("a model file holds only the paper's features, costs and thresholds")
 
 
 class TunedMentionPair:
@@ -111,14 +84,15 @@ class TunedMentionPair:
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
         seed, training = self.seed or 0, self.training
         self.documents = by_name([*sources, *target])
-        centroids = validated_centroids(self.documents, seed, training)
-        (self.ensemble,) = shared_ensembles([self.documents], centroids, training)
-        self.pool = Pool.of({self.documents[0].domain: self.ensemble})
-        kept, self._held = hold_out(self.documents, training.validation_share, seed)
         count = shared(choose_centroid_count, self.documents, seed, training)
-        centroids = _centroids(kept, count, seed, training)
-        (self._rehearsal,) = shared_ensembles([kept], centroids, training)
-        self._validation = Pool.of({"": self._rehearsal})
+
+        def trained_on(documents: list[Document]) -> Ensemble:
+            centroids = _centroids(documents, count, seed, training)
+            return classifiers.shared_ensembles([documents], centroids, training)[0]
+
+        kept, self._held = hold_out(self.documents, training.validation_share, seed)
+        self.ensemble, self._rehearsal = trained_on(self.documents), trained_on(kept)
+        self.pool = Pool.of({self.documents[0].domain: self.ensemble})
         self.setting = self._best_setting()
         return self
 
@@ -143,12 +117,13 @@ class TunedMentionPair:
         """E_c: clusters merge on a majority, or on the share of votes that validates best."""
         share = 0.5
         if tuned_for:
-            share = SHARES[f1(self._vote_counts, nearest_metric(tuned_for)).argmax()]
+            counts = shared(_count_votes, self._rehearsal, self._held)
+            share = SHARES[f1(counts, pool.nearest_metric(tuned_for)).argmax()]
         return lambda document: cluster_vote(self.ensemble.partitions(document), [share])[0]
 
     def to_state(self) -> dict[str, Any]:
         require_fitted(self, "ensemble")
-        require_papers_grid(self.training)
+        self.training.check_storable()
         return {
             "objective": objective_name(self.objective),
             "seed": self.seed or 0,
@@ -167,13 +142,9 @@ class TunedMentionPair:
 
     def _best_setting(self) -> Setting:
         settings = self.ensemble.settings
-        scores = self._validation.overall(self._held, self.objective)
+        scores = Pool.of({"": self._rehearsal}).overall(self._held, self.objective)
         allowed = [setting.decoder == self.decoder for setting in settings]
         return settings[np.where(allowed, scores, -np.inf).argmax()]
-
-    @cached_property
-    def _vote_counts(self) -> FloatArray:
-        return shared(_count_votes, self._rehearsal, self._held)
 
 
 def _count_votes(ensemble: Ensemble, documents: list[Document]) -> FloatArray:
