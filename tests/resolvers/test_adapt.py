@@ -16,7 +16,7 @@ from corefadapt import (
     write,
 )
 from corefadapt.resolvers.mentions.detect import MentionDetector
-from corefadapt.resolvers.ranker import recommended
+from corefadapt.resolvers.ranker import resolver as ranker
 from corefadapt.tools.cli import main, models
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -129,7 +129,7 @@ def test_a_model_adapted_twice_survives_saving(without, parts, tmp_path):
 
 
 def test_training_with_a_small_target_is_training_and_then_adapting(sample, monkeypatch):
-    monkeypatch.setattr(recommended, "should_pool", lambda *_: False)
+    monkeypatch.setattr(ranker, "should_pool", lambda *_: False)
     sources, target = sample[:2], [without_singletons(d) for d in sample[20:22]]
     together, in_turn = train(sources, target), train(sources).adapt(target)
     assert together.links(sample[25], "detect") == in_turn.links(sample[25], "detect")
