@@ -125,7 +125,7 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     elif name == "targets":
         return as_domains(value, corpus.domains, "target")
     elif name == "objectives":
-        return list(map(_library("resolvers.yang2012.objectives:find_objective"), value))
+        return list(map(_library("resolvers.yang2012.pool:find_objective"), value))
     elif name in _RESOLVERS:
         if "english" in value and corpus.name in ("gum", "ontogum") and stage not in _HELD_OUT:
             raise CorefAdaptError(
