@@ -13,7 +13,6 @@ import pytest
 from corefadapt import CorefAdaptError, score
 from corefadapt.data.document import renumber
 from corefadapt.lab import AdaptiveEnsemble, Training, interactive, metrics, parse
-from corefadapt.report.interactive import exercises
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -185,7 +184,7 @@ def test_adapting_steps_through_the_responses(opened, page):
 )
 def test_a_check_tells_right_from_wrong_and_from_no_answer(monkeypatch, answer, expected, right):
     said = []
-    monkeypatch.setattr(exercises, "say", said.append)
+    monkeypatch.setattr(interactive, "say", said.append)
     interactive.check({"x": answer}, x=expected, y=expected)
     assert said[0] == ("`x` is right." if right else "`x` is **not right**.")
     assert said[1].startswith("Put your answer in `y`")

@@ -33,8 +33,8 @@ _ERROR_HELP = (
 
 
 @dataclass(frozen=True, repr=False)
-class ChainView:
-    """A view that notebooks display. `html` is its markup."""
+class View:
+    """Something that notebooks display. `html` is its markup."""
 
     html: str
     title: str
@@ -43,7 +43,7 @@ class ChainView:
         return self.html
 
     def __repr__(self) -> str:
-        return f"<Chain view of {self.title}>"
+        return f"<{self.title}>"
 
 
 class _Mark(NamedTuple):
@@ -220,17 +220,16 @@ def _in_rows(sides: dict[str, Iterator[str]], name: str) -> str:
     )
 
 
-def asset(kind: str) -> str:
-    """The view's "css" or its "js"."""
-    return (files(__package__) / f"chains.{kind}").read_text(encoding="utf-8")
+def asset(name: str) -> str:
+    """A style sheet or a script of this folder."""
+    return (files(__package__) / name).read_text(encoding="utf-8")
 
 
-def assets() -> str:
-    """The style and the script that every view on a page shares."""
-    return f"<style>{asset('css')}</style><script>{asset('js')}</script>"
+# The style and the script that every view on a page shares.
+ASSETS = f"<style>{asset('chains.css')}</style><script>{asset('chains.js')}</script>"
 
 
-def chain_view(document: Document, predicted: Document | None = None) -> ChainView:
+def chain_view(document: Document, predicted: Document | None = None) -> View:
     """Show a document's chains, and beside them a prediction with its errors marked."""
-    markup = f"<div>{assets()}{view(document, predicted)[0]}</div>"
-    return ChainView(markup, document.name)
+    markup = f"<div>{ASSETS}{view(document, predicted)[0]}</div>"
+    return View(markup, f"Chain view of {document.name}")

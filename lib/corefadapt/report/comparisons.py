@@ -11,10 +11,13 @@ from corefadapt.metrics import METRIC_LABELS
 from corefadapt.metrics.significance import holm
 from corefadapt.report import theme
 from corefadapt.report.display import escape, show, table
-from corefadapt.report.plots.rows import Row, row_plot
 from corefadapt.study import results
 from corefadapt.study.claims import Claim
 from corefadapt.study.results import Contrast, Where
+
+# In inches: a line of a plot's label, and the band that holds a dot.
+_LINE, _BAND = 0.155, 0.21
+_STRIPES = "#F0F0F0", "white"
 
 
 def points(value: float) -> str:
@@ -30,26 +33,16 @@ def span(contrast: Contrast) -> str:
     return f"{points(contrast.low)} to {points(contrast.high)}"
 
 
-def p_value(value: float) -> str:
-    """A p-value to three places."""
-    return "–" if np.isnan(value) else "< 0.001" if value < 0.001 else f"{value:.3f}"
-
-
 def corrected(p_values: Sequence[float]) -> list[str]:
     """A family of p-values after Holm's correction, to three places."""
-    return [p_value(value) for value in holm(p_values)]
-
-
-def direction(contrast: Contrast) -> int:
-    """1 or -1 if the interval lies wholly above or below zero, and otherwise 0."""
-    return int(contrast.low > 0) - int(contrast.high < 0)
+    return ["–" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in holm(p_values)]
 
 
 def describe(contrast: Contrast, first: str, second: str) -> str:
     """One sentence that says no more than the interval allows."""
-    relation = {1: "is better than", -1: "is worse than", 0: "cannot be told apart from"}
+    relation = meaning(contrast, "is better than", "cannot be told apart from", "is worse than")
     return (
-        f"{first[:1].upper()}{first[1:]} {relation[direction(contrast)]} {second}: "
+        f"{first[:1].upper()}{first[1:]} {relation} {second}: "
         f"{100 * contrast.first:.1f} against {100 * contrast.second:.1f}, a difference of "
         f"{points(contrast.difference)} (95% interval {span(contrast)}, "
         f"on {contrast.documents:,} documents)."
@@ -71,24 +64,21 @@ def judged(claim: Claim) -> str:
 
 def meaning(contrast: Contrast, gain: str, unclear: str, loss: str) -> str:
     """Whichever of three phrases the interval supports."""
-    return (unclear, gain, loss)[direction(contrast)]
+    return gain if contrast.low > 0 else loss if contrast.high < 0 else unclear
 
 
 def contrast_table(contrasts: Mapping[str, Contrast]) -> pd.DataFrame:
     """One row a comparison. The p-values are corrected together, by Holm's method."""
-    p_values = corrected([contrast.p_value for contrast in contrasts.values()])
-    rows = [
-        {
-            "Score": f"{100 * contrast.first:.1f}",
-            "Against": f"{100 * contrast.second:.1f}",
-            "Difference": points(contrast.difference),
-            "95% interval": span(contrast),
-            "p (Holm)": p,
-            "Documents": f"{contrast.documents:,}",
-        }
-        for contrast, p in zip(contrasts.values(), p_values, strict=True)
-    ]
-    return pd.DataFrame(rows, list(contrasts))
+    gaps = contrasts.values()
+    columns = {
+        "Score": [f"{100 * gap.first:.1f}" for gap in gaps],
+        "Against": [f"{100 * gap.second:.1f}" for gap in gaps],
+        "Difference": [points(gap.difference) for gap in gaps],
+        "95% interval": [span(gap) for gap in gaps],
+        "p (Holm)": corrected([gap.p_value for gap in gaps]),
+        "Documents": [f"{gap.documents:,}" for gap in gaps],
+    }
+    return pd.DataFrame(columns, list(contrasts))
 
 
 def claims_table(claims: Sequence[Claim]) -> pd.DataFrame:
@@ -124,12 +114,7 @@ def linked_claims(claims: Sequence[Claim]) -> str:
 
 def summary(paper: str, claims: Sequence[Claim]) -> str:
     """One sentence of Markdown on a paper's central claims, or on all if none was tested."""
-    sentence = in_a_sentence([claim for claim in claims if claim.central] or claims)
-    return sentence and f"**{escape(paper)}.** {sentence}"
-
-
-def in_a_sentence(claims: Sequence[Claim]) -> str:
-    """What became of some claims, each of which is named."""
+    claims = [claim for claim in claims if claim.central] or claims
     leads = {
         "replicated": "we find that",
         "not replicated in size": "we find, at under half the reported size, that",
@@ -141,7 +126,7 @@ def in_a_sentence(claims: Sequence[Claim]) -> str:
         own = [c.statement[0].lower() + c.statement[1:] for c in claims if c.wording == wording]
         joint = f", {'and' if lead.startswith('we find') else 'or'} {lead.split()[-1]} "
         clauses += [f"{lead} {joint.join(map(_unfronted, own))}"] if own else []
-    return "W" + "; ".join(clauses)[1:] + "." if clauses else ""
+    return f"**{escape(paper)}.** W{'; '.join(clauses)[1:]}." if clauses else ""
 
 
 def _unfronted(statement: str) -> str:
@@ -158,16 +143,34 @@ def contrast_plot(
     """One dot and interval for each difference. A hollow dot's interval includes zero.
 
     `colours` maps a label to its colour. By default a label names its method first, up to any comma
-    or colon, and each method has a colour of its own.
+    or colon, and each method has a colour of its own. Labels stand above their rows, so that a
+    phone has room.
     """
     methods = {label: re.split("[,:]", label)[0] for label in contrasts}
     looks = theme.method_styles(methods.values())
     colours = {label: looks[own]["color"] for label, own in methods.items()} | dict(colours or {})
-    rows = [
-        Row(label, gap.difference, gap.low, gap.high, points(gap.difference), colours[label])
-        for label, gap in contrasts.items()
-    ]
-    return row_plot(rows, xlabel, title, from_zero=True)
+    labels = {name: theme.wrapped(theme.texts([name])[0], 50) for name in contrasts}
+    heights = {name: _BAND + _LINE * len(label.splitlines()) for name, label in labels.items()}
+    hollow = [name for name, gap in contrasts.items() if not (gap.low > 0 or gap.high < 0)]
+    xlabel = theme.wrapped(xlabel) + "\n○ the interval includes zero" * bool(hollow)
+    title = theme.wrapped(theme.texts([title])[0])
+    around = 0.3 + 0.18 * len(xlabel.splitlines() + title.splitlines())
+    figure, axes = theme.subplots(height=around + sum(heights.values()))
+    text = {"transform": axes.get_yaxis_transform(), "va": "top", "size": 9.5}
+    top = 0.0
+    for place, (name, gap) in enumerate(contrasts.items()):
+        axes.axhspan(top, top + heights[name], color=_STRIPES[place % 2], linewidth=0, zorder=0)
+        axes.text(0.01, top + 0.035, labels[name], **text)
+        axes.text(0.99, top + 0.035, points(gap.difference), ha="right", weight="bold", **text)
+        top += heights[name]
+        middle, face = top - 0.45 * _BAND, "white" if name in hollow else colours[name]
+        # The line at zero is in pieces, so as to cross no label.
+        axes.vlines(0, top - 0.9 * _BAND, top, color=theme.INK, linewidth=1)
+        axes.plot([100 * gap.low, 100 * gap.high], [middle] * 2, color=colours[name], lw=2)
+        axes.plot(100 * gap.difference, middle, "o", color=colours[name], mfc=face)
+    axes.spines["left"].set_visible(False)
+    axes.set(title=title, xlabel=xlabel, yticks=[], ylim=(top, 0))
+    return figure
 
 
 def show_contrasts(

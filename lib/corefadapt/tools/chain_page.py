@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from corefadapt.data.document import Document
-from corefadapt.report.chains import assets, hue, view
+from corefadapt.report.chains import ASSETS, hue, view
 from corefadapt.tools.entities import Entity, entities
 
 _SHOWN, _WORDINGS = 10, 5
@@ -16,7 +16,7 @@ def chain_page(pairs: Iterable[tuple[Document | None, Document]]) -> Iterator[st
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
-        f'<title>Coreference chains</title>{assets()}</head><body class="cv-page">'
+        f'<title>Coreference chains</title>{ASSETS}</head><body class="cv-page">'
         "<main><h1>Coreference chains</h1>\n"
     )
     for place, (gold, predicted) in enumerate(pairs, 1):

@@ -83,7 +83,7 @@ def labelling_page(
         '<meta name="generator" content="corefadapt label">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
-        f"<title>Labelling</title>\n<style>{asset('css')}{style}</style></head>\n<body>{body}"
+        f"<title>Labelling</title>\n<style>{asset('chains.css')}{style}</style></head>\n<body>{body}"
         f'<script id="data" type="application/json">{inert}</script>\n{scripts()}</body></html>\n'
     )
 

@@ -4,25 +4,11 @@ import base64
 import gzip
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from html import escape
-from importlib.resources import files
+
+from corefadapt.report.chains import View, asset
 
 _MOST_BUTTONS = 6
-
-
-@dataclass(frozen=True, repr=False)
-class Panel:
-    """A figure that notebooks display. `html` is its markup."""
-
-    html: str
-    title: str
-
-    def _repr_html_(self) -> str:
-        return self.html
-
-    def __repr__(self) -> str:
-        return f"<Interactive figure: {self.title}>"
 
 
 def _control(number: int, label: str, options: Sequence[object], chosen: int) -> str:
@@ -48,7 +34,7 @@ def panel(
     views: Mapping[tuple[int, ...], Sequence[str]],
     start: Sequence[int],
     partition: bool = False,
-) -> Panel:
+) -> View:
     """`views` gives the pieces of HTML for each choice of options, by their places.
 
     The first piece is read aloud when it changes. With `partition`, all that counts is which
@@ -63,17 +49,14 @@ def panel(
     blocks: dict[str, int] = {}
     recipes = [[blocks.setdefault(b, len(blocks)) for b in p.split("<div")] for p in places]
     packed = gzip.compress(json.dumps([index, recipes, list(blocks)]).encode(), 6, mtime=0)
-    style, script = (
-        (files(__package__) / f"panel.{kind}").read_text(encoding="utf-8") for kind in ("css", "js")
-    )
     form = "".join(_control(n, *control, start[n]) for n, control in enumerate(controls))
     first, *rest = views[tuple(start)]
-    return Panel(
+    return View(
         f'<div class="play tex2jax_ignore mathjax_ignore" role="group" aria-label="{escape(title)}"'
         f' data-views="{base64.b64encode(packed).decode()}"{" data-partition" * partition}>'
-        f'<style>{style}</style><form autocomplete="off">{form}</form>'
+        f'<style>{asset("panel.css")}</style><form autocomplete="off">{form}</form>'
         f'<div class="play-piece" role="status">{first}</div>'
         + "".join(f'<div class="play-piece">{piece}</div>' for piece in rest)
-        + f"<script>{script}</script></div>",
-        title,
+        + f"<script>{asset('panel.js')}</script></div>",
+        f"Interactive figure: {title}",
     )

@@ -1,9 +1,13 @@
-"""The three figures: the metrics, the adaptive ensemble's choice, and adapting a model."""
+"""Figures to play with, and the check of an exercise's answer.
+
+Python computes every value, and the page only looks them up.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
 from itertools import product
+from numbers import Real
 from typing import Any
 
 from corefadapt import metrics
@@ -11,8 +15,9 @@ from corefadapt.data.document import Document, renumber
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics.evaluation import score
-from corefadapt.report.chains import chain_view
-from corefadapt.report.interactive.panel import Panel, panel
+from corefadapt.report.chains import View, chain_view
+from corefadapt.report.display import say
+from corefadapt.report.panel import panel
 
 _LABELS = metrics.METRIC_LABELS
 _SIZES, _OBJECTIVES = (1, 3, 5), ("conll", "muc", "b3", "ceafe")
@@ -32,7 +37,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
-def regrouping(document: Document, response: Sequence[int]) -> Panel:
+def regrouping(document: Document, response: Sequence[int]) -> View:
     """Put each of a few mentions in a chain, starting from `response`, and see the scores."""
     words = [document.text.quote(mention) for mention in document.mentions]
     if not len(response) == len(words) <= 6:
@@ -57,7 +62,7 @@ def regrouping(document: Document, response: Sequence[int]) -> Panel:
     return panel("Regroup the mentions", controls, views, renumber(response), partition=True)
 
 
-def choosing(ensemble: Any, documents: Sequence[Document]) -> Panel:
+def choosing(ensemble: Any, documents: Sequence[Document]) -> View:
     """See what a fitted `AdaptiveEnsemble` chooses for each document, and move the member's t."""
     pool, thresholds = ensemble.pool, ensemble.training.thresholds
     partitions = [dict(zip(pool.members, pool.partitions(d), strict=True)) for d in documents]
@@ -99,7 +104,7 @@ def choosing(ensemble: Any, documents: Sequence[Document]) -> Panel:
     return panel("Choose a member", controls, views, (0, 1, 0, 0, 0))
 
 
-def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]]) -> Panel:
+def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]]) -> View:
     """Step through the responses of models that had different numbers of labelled documents."""
     views: dict[tuple[int, ...], list[str]] = {}
     for step, response in enumerate(responses.values()):
@@ -118,3 +123,22 @@ def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]
         ("Show", [document.name for document in key]),
     ]
     return panel("Adapt a model", controls, views, (0, 0))
+
+
+def _agrees(answer: object, expected: object) -> bool:
+    if isinstance(answer, list | tuple) and isinstance(expected, list | tuple):
+        return len(answer) == len(expected) and all(map(_agrees, answer, expected))
+    if isinstance(answer, list | tuple | set) and isinstance(expected, set):
+        return set(map(str, answer)) == expected
+    if isinstance(answer, Real) and isinstance(expected, Real):
+        return abs(float(answer) - float(expected)) < 0.0051
+    return isinstance(answer, type(expected)) and answer == expected
+
+
+def check(variables: dict[str, object], **expected: object) -> None:
+    """Say whether each named variable has its expected value. Two decimals are enough."""
+    for name, value in expected.items():
+        if name not in variables:
+            say(f"Put your answer in `{name}`, and run this cell again.")
+        else:
+            say(f"`{name}` is {'right' if _agrees(variables[name], value) else '**not right**'}.")
