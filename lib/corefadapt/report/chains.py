@@ -5,7 +5,7 @@ and colour only repeats them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -20,6 +20,14 @@ from corefadapt.report.wording import printed
 _HUE_STEP = 137.5
 # After this many chains the hues come round again.
 HUES = 144
+# How a page that stands alone begins.
+HEAD = (
+    '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+)
+# What each side calls a link, and a mention, that the other side lacks.
+_ERRORS = {"Gold": ("missed", "undetected"), "Predicted": ("wrong", "spurious")}
 _HELP = (
     "Mentions of one entity share a number; a dotted mention has no partner. Point at a mention "
     "or tap it to light its chain. By keyboard, Tab enters and leaves the text, ↓ and ↑ move "
@@ -47,100 +55,85 @@ class View:
 
 
 class _Mark(NamedTuple):
-    """How one mention is shown. `number` is 0 for a singleton."""
+    """A mention's markup: what opens its first piece and a later one, and what closes them."""
 
     mention: Mention
-    chain: int
-    number: int
-    twin: int | None
-    error: str
-    detail: str
-    type: str
-    # The first mention of a chain shows its type, and the cast links to it.
-    leads: bool
+    opening: str
+    reopening: str
+    pause: str
+    closing: str
+
+    def before(self, word: int) -> str:
+        return self.opening if word == self.mention.start else self.reopening
+
+    def after(self, end: int) -> str:
+        return self.closing if end == self.mention.end else self.pause
 
 
-def _chain_numbers(document: Document, taken: dict[Mention, int]) -> dict[int, int]:
-    """Number the chains. One that overlaps a numbered chain borrows its number, if it is free."""
+def _chain_numbers(document: Document, taken: dict[Mention, int]) -> dict[Mention, int]:
+    """The number of each mention's chain, which is 0 for a singleton.
+
+    A chain that overlaps a numbered one borrows its number, if that is free.
+    """
     sizes = Counter(document.labels)
-    pairs = zip(document.labels, document.mentions, strict=True)
+    pairs = list(zip(document.labels, document.mentions, strict=True))
     overlaps = Counter((label, taken[m]) for label, m in pairs if sizes[label] > 1 and taken.get(m))
     numbers: dict[int, int] = {}
-    used = set()
     for (label, number), _ in overlaps.most_common():
-        if label not in numbers and number not in used:
-            numbers[label] = number
-            used.add(number)
+        if number not in numbers.values():
+            numbers.setdefault(label, number)
     fresh = count(max(taken.values(), default=0) + 1)
-    return {
-        label: 0 if size == 1 else numbers.get(label) or next(fresh)
-        for label, size in sizes.items()
+    numbers |= {own: next(fresh) for own in sizes if sizes[own] > 1 and own not in numbers}
+    return {mention: numbers.get(label, 0) for label, mention in pairs}
+
+
+def _errors(document: Document, twins: dict[Mention, int], side: str) -> dict[int, tuple[str, str]]:
+    """By a mention's place, its error and the rest of the phrase that explains it."""
+    from corefadapt.study.links import check_links  # It loads pandas.
+
+    (of_link, of_mention), mentions = _ERRORS[side], document.mentions
+    errors = {
+        link.anaphor: (of_link, f" link to “{document.text.quote(mentions[link.antecedent])}”")
+        for link in check_links(document.labels, [twins.get(m, m) for m in mentions])
+        if link.error
+    }
+    return errors | {
+        at: (of_mention, " mention") for at, m in enumerate(mentions) if m not in twins
     }
 
 
 def _marks(
-    document: Document, numbers: dict[int, int], other: Document | None, errors: tuple[str, str]
-) -> list[_Mark]:
-    """`errors` names a link, and then a mention, that the other side lacks."""
+    document: Document, numbers: dict[Mention, int], other: Document | None, side: str, anchor: str
+) -> Iterator[_Mark]:
     twins = dict(zip(other.mentions, renumber(other.labels), strict=True)) if other else {}
-    problems = {}
-    if other:
-        from corefadapt.study.links import check_links  # It loads pandas.
-
-        opposite = [twins.get(mention, mention) for mention in document.mentions]
-        for link in check_links(document.labels, opposite):
-            if link.error:
-                words = document.text.quote(document.mentions[link.antecedent])
-                problems[link.anaphor] = errors[0], f"{errors[0]} link to “{words}”"
-        for index, mention in enumerate(document.mentions):
-            if mention not in twins:
-                problems[index] = errors[1], f"{errors[1]} mention"
-    types = document.types or [""] * len(document.mentions)
+    errors = _errors(document, twins, side) if other else {}
+    # The first mention of a chain shows its type, and the cast links to it.
     firsts = {chain[0] for chain in document.chains() if chain[1:]}
-    rows = zip(document.mentions, document.labels, renumber(document.labels), strict=True)
-    return [
-        _Mark(
-            m,
-            chain,
-            numbers[label],
-            twins.get(m),
-            *problems.get(index, ("", "")),
-            types[index],
-            m in firsts,
+    for place, chain in enumerate(renumber(document.labels)):
+        mention, kind = document.mentions[place], document.types[place] if document.types else ""
+        number, (error, more) = numbers[mention], errors.get(place, ("", ""))
+        classes = "cv-mention" + " cv-alone" * (not number) + " cv-error" * bool(error)
+        title = ", ".join(
+            filter(None, [f"chain {number}" if number else "alone", kind, error + more])
         )
-        for index, (m, label, chain) in enumerate(rows)
-    ]
+        start = f'<span class="{classes}" data-chain="{chain}" title="{escape(title)}"'
+        target = f' id="{anchor}-{number}"' if anchor and mention in firsts else ""
+        rest = f' data-twin="{twins[mention]}"' if mention in twins else ""
+        rest += f' style="--hue:{hue(number)}" tabindex="-1"' if number else ' tabindex="-1"'
+        typed = f" <i>{escape(kind)}</i>" if kind and mention in firsts else ""
+        flag = f'<b class="cv-flag" data-more="{escape(more)}">✗ {error}</b>' if error else ""
+        yield _Mark(
+            mention,
+            opening=f"{start}{target}{rest}>[",
+            reopening=f"{start}{rest} data-continued>[…",
+            pause=f"…]<sub>{number}</sub></span>" if number else "…]</span>",
+            closing=f"]<sub>{number}{typed}</sub>{flag}</span>" if number else f"]{flag}</span>",
+        )
 
 
 def hue(number: int) -> int:
     """The angle on the colour wheel of the chain with this number."""
     return round((70 + number * _HUE_STEP) % 360)
-
-
-def _open(mark: _Mark, word: int, anchor: str) -> str:
-    starts = word == mark.mention.start
-    classes = "cv-mention" + " cv-alone" * (not mark.number) + " cv-error" * bool(mark.error)
-    chain = f"chain {mark.number}" if mark.number else "alone"
-    title = ", ".join(filter(None, [chain, mark.type, mark.detail]))
-    return (
-        f'<span class="{classes}" data-chain="{mark.chain}" title="{escape(title)}"'
-        + (f' id="{anchor}-{mark.number}"' if anchor and starts and mark.leads else "")
-        + (f' data-twin="{mark.twin}"' if mark.twin is not None else "")
-        + (f' style="--hue:{hue(mark.number)}"' if mark.number else "")
-        + (' tabindex="-1">[' if starts else ' tabindex="-1" data-continued>[…')
-    )
-
-
-def _close(mark: _Mark, word: int) -> str:
-    ends = word == mark.mention.end
-    flag = f'<b class="cv-flag" data-more="{escape(mark.detail.removeprefix(mark.error))}">'
-    kind = f" <i>{escape(mark.type)}</i>" if ends and mark.leads and mark.type else ""
-    return (
-        ("]" if ends else "…]")
-        + (f"<sub>{mark.number}{kind}</sub>" if mark.number else "")
-        + (f"{flag}✗ {mark.error}</b>" if ends and mark.error else "")
-        + "</span>"
-    )
 
 
 def spaces(text: Text, start: int, end: int) -> Iterator[str]:
@@ -155,7 +148,7 @@ def new_speaker(text: Text, word: int) -> str:
     return text.speakers[word] if is_turn else ""
 
 
-def _sentences(document: Document, marks: list[_Mark], anchor: str = "") -> Iterator[str]:
+def _sentences(document: Document, marks: Iterable[_Mark]) -> Iterator[str]:
     """Each sentence's markup. A mention that HTML cannot nest is drawn in pieces joined by "…"."""
     text = printed(document.text)
     covering = defaultdict(list)
@@ -169,34 +162,32 @@ def _sentences(document: Document, marks: list[_Mark], anchor: str = "") -> Iter
         stack: list[_Mark] = []
         for word, space in enumerate(spaces(text, start, end), start):
             while stack != covering[word][: len(stack)]:
-                parts.append(_close(stack.pop(), word))
+                parts.append(stack.pop().after(word))
             parts.append(escape(space))
-            parts += [_open(mark, word, anchor) for mark in covering[word][len(stack) :]]
+            parts += [mark.before(word) for mark in covering[word][len(stack) :]]
             parts.append(escape(text.words[word]))
             stack = list(covering[word])
-        yield "".join(parts + [_close(mark, end) for mark in reversed(stack)])
+        yield "".join(parts + [mark.after(end) for mark in reversed(stack)])
 
 
 def view(
     gold: Document | None, predicted: Document | None, anchor: str = ""
-) -> tuple[str, dict[int, int]]:
-    """The markup, and the number of each predicted chain, whose start has the id ANCHOR-NUMBER."""
+) -> tuple[str, dict[Mention, int]]:
+    """The markup, and each predicted mention's chain, whose start has the id ANCHOR-NUMBER."""
     if gold and predicted and gold.text.words != predicted.text.words:
         raise CorefAdaptError(
             f"{gold.name} and {predicted.name} have different words; compare two annotations "
             "of one text"
         )
-    sides, taken, numbers = {}, {}, {}
+    sides, numbers = {}, {}
     if gold:
         numbers = _chain_numbers(gold, {})
-        marks = _marks(gold, numbers, predicted, ("missed", "undetected"))
-        taken = {mark.mention: mark.number for mark in marks}
-        sides["Gold"] = _sentences(gold, marks)
+        sides["Gold"] = _sentences(gold, _marks(gold, numbers, predicted, "Gold", ""))
     if predicted:
-        numbers = _chain_numbers(predicted, taken)
-        marks = _marks(predicted, numbers, gold, ("wrong", "spurious"))
+        numbers = _chain_numbers(predicted, numbers)
+        marks = _marks(predicted, numbers, gold, "Predicted", anchor)
         # Gold's sentences serve both sides, so that the rows line up.
-        sides["Predicted"] = _sentences(gold or predicted, marks, anchor)
+        sides["Predicted"] = _sentences(gold or predicted, marks)
     return _in_rows(sides, next(filter(None, (gold, predicted))).name), numbers
 
 

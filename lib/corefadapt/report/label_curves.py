@@ -95,9 +95,9 @@ def _draw(axes: Axes, curve: pd.DataFrame) -> None:
         axes.plot(own["score"], **look)
         axes.fill_between(own.index, own["low"], own["high"], color=look["color"], alpha=0.13, lw=0)
     source, stated = (curve["score"][line, 0] for line in _LEGEND)
-    _print(axes, 0, source, -15)
+    axes.annotate(f"{source:.1f}", (0, source), (-4, -15), "data", "offset points")
     if round(stated, 1) != round(source, 1):
-        _print(axes, 0, stated, 8)
+        axes.annotate(f"{stated:.1f}", (0, stated), (-4, 8), "data", "offset points")
     for (_, words), (score, low, high) in curve[curve.index.isin([_ALL], 0)].iterrows():
         axes.vlines(words, low, high, color=theme.INK, linewidth=1)
         axes.plot(words, score, "*", color=theme.INK, ms=11, label="all other documents")
@@ -105,10 +105,6 @@ def _draw(axes: Axes, curve: pd.DataFrame) -> None:
     axes.set_xscale("symlog", linthresh=1000, linscale=0.6)
     axes.set_xticks([0, 1_000, 10_000, 100_000, 1_000_000])
     axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
-
-
-def _print(axes: Axes, words: float, score: float, offset: int) -> None:
-    axes.annotate(f"{score:.1f}", (words, score), (-4, offset), "data", "offset points")
 
 
 def _described(curves: Curves) -> str:

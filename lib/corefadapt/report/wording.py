@@ -15,6 +15,7 @@ from corefadapt.data.formats.prose import MARK_BEFORE_STOP, standard_form
 _NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
 _NO_SPACE_AFTER = frozenset("($“")
 _SELF = frozenset({"i", "me", "my", "mine", "myself"})
+_PRONOUNS = {word for word, tag in TAGS.items() if tag.startswith(("PRP", "WP", "DT"))}
 # A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
 _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
 _IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", ".", ","}
@@ -56,15 +57,9 @@ def wording(text: Text, mention: Mention) -> str:
     return " ".join("".join(parts).split()) or text.quote(mention)
 
 
-def is_pronoun(text: Text, mention: Mention) -> bool:
-    """Whether the mention is one word such as *she*, *this* or *who*."""
-    tag = TAGS.get(text.words[mention.start].lower(), "")
-    return mention.end - mention.start == 1 and tag.startswith(("PRP", "WP", "DT"))
-
-
 def naming_mention(text: Text, chain: Sequence[Mention]) -> Mention | None:
     """The words that best name a chain: its fullest proper name, or its first description."""
-    phrases = [trimmed(text, mention) for mention in chain if not is_pronoun(text, mention)]
+    phrases = [trimmed(text, m) for m in chain if text.quote(m).lower() not in _PRONOUNS]
     if names := [phrase for phrase in phrases if is_name(text, phrase)]:
         # A name that is used once may have been linked by mistake, so common words weigh more.
         times = Counter(word for name in names for word in set(text.words[slice(*name[:2])]))

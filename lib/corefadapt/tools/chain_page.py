@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from corefadapt.data.document import Document
-from corefadapt.report.chains import ASSETS, hue, view
+from corefadapt.report.chains import ASSETS, HEAD, hue, view
 from corefadapt.tools.entities import Entity, entities
 
 _SHOWN, _WORDINGS = 10, 5
@@ -12,21 +12,12 @@ _SHOWN, _WORDINGS = 10, 5
 
 def chain_page(pairs: Iterable[tuple[Document | None, Document]]) -> Iterator[str]:
     """The page for each (gold or None, predicted) pair, a piece at a time."""
-    yield (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
-        f'<title>Coreference chains</title>{ASSETS}</head><body class="cv-page">'
-        "<main><h1>Coreference chains</h1>\n"
-    )
+    yield f'{HEAD}<title>Coreference chains</title>{ASSETS}</head><body class="cv-page">'
+    yield "<main><h1>Coreference chains</h1>\n"
     for place, (gold, predicted) in enumerate(pairs, 1):
         markup, numbers = view(gold, predicted, anchor=f"d{place}")
-        labels = dict(zip(predicted.mentions, predicted.labels, strict=True))
-        rows = [
-            _row(entity, numbers[labels[entity.mentions[0]]], f"d{place}")
-            for entity in entities(predicted)
-        ]
-        shown = min(_SHOWN, sum(map(bool, numbers.values()))) or _SHOWN
+        rows = [_row(own, numbers[own.mentions[0]], f"d{place}") for own in entities(predicted)]
+        shown = min(_SHOWN, len({*numbers.values()} - {0})) or _SHOWN
         yield f"<h2>{escape(predicted.name)}</h2>{_cast(rows[:shown], rows[shown:])}{markup}\n"
     yield "</main></body></html>\n"
 

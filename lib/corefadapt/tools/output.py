@@ -37,7 +37,9 @@ def write(
 
 def write_pairs(pairs: Iterable[Pair], path: Path, format: str | None = None) -> None:
     """Write the second of each pair. A web page also shows the first, as its gold chains."""
-    kind = None if format is not None else check_destination(path)
+    kind = _kind_named(path) if format is None else None
+    if kind:
+        kinds.check_replaceable(path, kind)
     if kind not in _ANSWERS:
         formats.write((document for _, document in pairs), path, format=format)
         return
@@ -51,8 +53,23 @@ def write_pairs(pairs: Iterable[Pair], path: Path, format: str | None = None) ->
         file.writelines(part.encode(errors="backslashreplace") for part in parts)
 
 
-def check_destination(path: Path) -> str:
-    """The kind of file that the extension asks for, if it can be written there."""
+def check_output(path: Path, kind: str | None, *inputs: str | Path) -> None:
+    """Before any work, refuse a file that cannot be written, or would replace what it must not.
+
+    `kind` is "brat" for a folder, and None for whatever the extension names.
+    """
+    if path.is_dir() and kind != "brat":
+        raise CorefAdaptError(f"{path}: this is a folder; name a file")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise CorefAdaptError(f"{path}: cannot write in {folder}; choose another place")
+    formats.check_output(path, *filter(None, inputs))
+    if kind != "brat":
+        kinds.check_replaceable(path, kind or _kind_named(path))
+
+
+def _kind_named(path: Path) -> str:
+    """The kind of file that the extension asks for."""
     kind = kinds.OF_EXTENSION.get(suffix(path))
     if kind is None:
         raise CorefAdaptError(
@@ -61,7 +78,6 @@ def check_destination(path: Path) -> str:
         )
     if kind in _ANSWERS and path.suffix.lower() == ".gz":
         raise CorefAdaptError(f"{path}: {kind} is not compressed; leave out .gz")
-    kinds.check_replaceable(path, kind)
     return kind
 
 

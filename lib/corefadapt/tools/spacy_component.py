@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -15,14 +15,6 @@ if TYPE_CHECKING:
     from corefadapt.resolvers.model import Model
 
 _FILE = "corefadapt.model"
-_DEFAULTS = {
-    "model": "english",
-    "prefix": "coref",
-    "types": None,
-    "singletons": None,
-    "speakers": True,
-    "any_language": False,
-}
 
 
 # The library is imported in the methods: spaCy loads this module whether or not it is used.
@@ -30,17 +22,37 @@ class Component:
     """Puts every mention in the span group PREFIX_mentions, and chains in PREFIX_clusters_N.
 
     A span's label is its entity's type. The model is read on first use, so a stored pipeline
-    needs only its own copy.
+    needs only its own copy. The settings are those of `load_model`, `Model.with_guidelines` and
+    `Model.resolve`.
     """
 
-    def __init__(self, source: str, prefix: str, stated: dict[str, Any], reading: dict[str, Any]):
-        self.source, self.prefix, self.stated, self.reading = source, prefix, stated, reading
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        model: str = "english",
+        prefix: str = "coref",
+        types: list[str] | str | None = None,
+        singletons: str | None = None,
+        speakers: bool = True,
+        any_language: bool = False,
+    ):
+        from corefadapt.resolvers.model import model_path
+
+        self.source = model
+        self.prefix, self.stated = prefix, (types, singletons)
+        self.reading = {"speakers": speakers, "any_language": any_language}
+        if model_path(model).is_file():
+            _ = self._loaded  # An unknown type is refused now.
 
     @cached_property
     def _loaded(self) -> "Model":
+        return self._load(self.source)
+
+    def _load(self, source: str | Path) -> "Model":
         from corefadapt.resolvers.model import load_model
 
-        return load_model(self.source).with_guidelines(**self.stated)
+        return load_model(source).with_guidelines(*self.stated)
 
     def __call__(self, doc: Doc) -> Doc:
         groups = self._chains(doc) if doc.text.strip() else []
@@ -55,9 +67,7 @@ class Component:
         self._loaded.save(Path(path, _FILE))
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
-        from corefadapt.resolvers.model import load_model
-
-        self._loaded = load_model(Path(path, _FILE)).with_guidelines(**self.stated)
+        self._loaded = self._load(Path(path, _FILE))
         return self
 
     def _chains(self, doc: Doc) -> list[list[Span]]:
@@ -80,24 +90,4 @@ class Component:
         return [list(map(span, chain)) for chain in found.chains()]
 
 
-@Language.factory("corefadapt", default_config=_DEFAULTS)
-def make_component(
-    nlp: Language,
-    name: str,
-    model: str,
-    prefix: str,
-    types: list[str] | str | None,
-    singletons: str | None,
-    speakers: bool,
-    any_language: bool,
-) -> Component:
-    """The settings are those of `load_model`, `Model.with_guidelines` and `Model.resolve`."""
-    from corefadapt.resolvers.model import model_path
-
-    stated = {"types": types, "singletons": singletons}
-    component = Component(
-        model, prefix, stated, {"speakers": speakers, "any_language": any_language}
-    )
-    if model_path(model).is_file():
-        _ = component._loaded  # An unknown type is refused now.
-    return component
+make_component = Language.factory("corefadapt", func=Component)

@@ -5,11 +5,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from corefadapt.data.datasets import iter_corpus, statistics
-from corefadapt.tools.cli.outputs import check_documents_output
-from corefadapt.tools.output import write
+from corefadapt.tools.output import check_output, write
 
 
-def _print_table(rows: Sequence[Sequence[str]]) -> None:
+def _print(options: Namespace, found: object, rows: Sequence[Sequence[str]]) -> None:
+    """Print what was found as JSON if that was asked for, and otherwise these rows as a table."""
+    if options.json:
+        print(json.dumps(found, indent=2))
+        return
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for label, *cells in rows:
         print(label.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
@@ -18,13 +21,10 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
 def stats(options: Namespace) -> None:
     """Print the sizes of a corpus."""
     totals = statistics(iter_corpus(options.corpus))
-    if options.json:
-        print(json.dumps(totals, indent=2))
-        return
-    domains = totals.pop("domains")
-    named = [*domains.items(), ("total", totals)]
-    rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in named]
-    _print_table([["domain", *totals], *rows])
+    columns = [column for column in totals if column != "domains"]
+    named = [*totals["domains"].items(), ("total", totals)]
+    rows = [[name, *(f"{counts[column]:,}" for column in columns)] for name, counts in named]
+    _print(options, totals, [["domain", *columns], *rows])
 
 
 def score(options: Namespace) -> None:
@@ -37,16 +37,13 @@ def score(options: Namespace) -> None:
         match=options.match,
         drop_singletons=options.drop_singletons,
     )
-    if options.json:
-        print(json.dumps(scores, indent=2))
-        return
     rows = [["metric", "recall", "precision", "F1"]]
     for metric, value in scores.items():
         parts = value.values() if isinstance(value, dict) else [None, None, value]
         # Plain ASCII, because a pipe or an old console may have no "³".
         label = METRIC_LABELS[metric].replace("³", "3")
         rows.append([label, *("" if part is None else f"{100 * part:.2f}" for part in parts)])
-    _print_table(rows)
+    _print(options, scores, rows)
 
 
 def compare(options: Namespace) -> None:
@@ -56,19 +53,16 @@ def compare(options: Namespace) -> None:
     key = iter_corpus(options.key, wordless=True, as_key=True)
     a, b = (iter_corpus(name, wordless=True) for name in (options.a, options.b))
     found = compare_systems(key, a, b, match=options.match, drop_singletons=options.drop_singletons)
-    if options.json:
-        print(json.dumps(found, indent=2))
-        return
     rows = [["domain", "CoNLL F1, A - B", "95% interval", "p"]]
     for name, part in [*found["domains"].items(), ("overall", found)]:
         rows.append([name, f"{100 * part['difference']:+.2f}", "none: one document", ""])
         if part["p"] is not None:
             interval = f"{100 * part['low']:+.2f} to {100 * part['high']:+.2f}"
             rows[-1][2:] = interval, f"{part['p']:.3f}"
-    _print_table(rows)
+    _print(options, found, rows)
 
 
 def convert(options: Namespace) -> None:
     """Write a corpus in the format of the output's extension."""
-    check_documents_output(options, options.input)
+    check_output(options.output, options.format, options.input)
     write(iter_corpus(options.input), options.output, format=options.format)

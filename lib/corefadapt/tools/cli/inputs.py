@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from corefadapt.data.annotate.language import NotEnglish, check_english
@@ -45,11 +46,7 @@ def plain_files(name: str) -> list[Path]:
 
 def read_input(name: str, plain: list[Path], parse: bool, speakers: bool) -> Iterator[Document]:
     """The documents of the `plain` files, or else of the corpus, one at a time."""
-    root = expanded(name)
-
-    def read(file: Path) -> Document:
-        return read_plain_text(file, parse=parse, speakers=speakers)
-
+    root, read = expanded(name), partial(read_plain_text, parse=parse, speakers=speakers)
     if not plain:
         return iter_corpus(name)
     return _in_folder(plain, root, read) if root.is_dir() else map(read, plain)

@@ -11,9 +11,9 @@ from corefadapt.resolvers.model import Model, load_model, model_path
 from corefadapt.runtime.files import replacing
 from corefadapt.runtime.progress import track
 from corefadapt.tools.cli.inputs import in_english, plain_files, read_input
-from corefadapt.tools.cli.outputs import check_output
 from corefadapt.tools.editor.drafts import as_labelled, drafted
 from corefadapt.tools.editor.page import MOST_WORDS, labelling_page, within_limits
+from corefadapt.tools.output import check_output
 
 # A text file with more is over the limit on words, and is refused without being read.
 _MOST_BYTES = 50 * MOST_WORDS

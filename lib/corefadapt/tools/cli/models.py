@@ -19,7 +19,7 @@ from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers import model as models
 from corefadapt.runtime.parallel import configure
 from corefadapt.runtime.terminal import tell
-from corefadapt.tools.cli.outputs import check_output
+from corefadapt.tools.output import check_output
 
 _FOLDS = 5
 # A key that the old model scores this well on is its own output: one document, or all together.

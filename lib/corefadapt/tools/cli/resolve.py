@@ -14,13 +14,7 @@ from corefadapt.resolvers.model import load_model, model_path
 from corefadapt.runtime.files import replacing
 from corefadapt.runtime.progress import track
 from corefadapt.tools.cli.inputs import in_english, plain_files, read_input
-from corefadapt.tools.cli.outputs import check_documents_output, check_output
-from corefadapt.tools.output import Pair, write_pairs
-
-
-def _json_lines(path: Path, stack: ExitStack) -> Callable[[object], None]:
-    file = stack.enter_context(stack.enter_context(replacing(path)).open("w", encoding="utf-8"))
-    return lambda value: print(json.dumps(value, ensure_ascii=False), file=file)
+from corefadapt.tools.output import Pair, check_output, write_pairs
 
 
 def _check_outputs(options: Namespace, plain: list[Path]) -> None:
@@ -28,10 +22,15 @@ def _check_outputs(options: Namespace, plain: list[Path]) -> None:
     outputs = [path for path in (options.output, options.explain, options.links) if path]
     if len({output.resolve() for output in outputs}) < len(outputs):
         raise CorefAdaptError("-o, --explain and --links name the same file; give each its own")
-    check_documents_output(options, *inputs)
+    check_output(options.output, options.format, *inputs)
     for output, kind in (options.explain, kinds.NEIGHBOURS), (options.links, kinds.LINKS):
         if output:
             check_output(output, kind, *inputs)
+
+
+def _json_lines(path: Path, stack: ExitStack) -> Callable[[object], None]:
+    file = stack.enter_context(stack.enter_context(replacing(path)).open("w", encoding="utf-8"))
+    return lambda value: print(json.dumps(value, ensure_ascii=False), file=file)
 
 
 def _default_mentions(corpus: str) -> str:

@@ -4,17 +4,17 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from corefadapt.data.document import Document, Text
 from corefadapt.data.formats import to_record
 from corefadapt.data.guidelines import Guidelines
 from corefadapt.errors import CorefAdaptError
-from corefadapt.report.chains import HUES, asset, hue, new_speaker, spaces
+from corefadapt.report.chains import HEAD, HUES, asset, hue, new_speaker, spaces
 from corefadapt.report.wording import printed
 from corefadapt.tools.editor.drafts import Draft
-from corefadapt.tools.editor.scripts import scripts
 
 # A longer document is slow to edit, and a fuller page would outgrow the browser's store.
 MOST_WORDS, MOST_WORDS_A_PAGE = 20_000, 100_000
@@ -25,6 +25,7 @@ GUM_TYPES = (
 # An edit redraws whole rows, so a sentence that never ends is cut into several.
 _WORDS_A_ROW = 200
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_FOLDER = Path(__file__).parent
 _SINGLETONS = {
     None: "",
     "keep": "Mark an entity even if it is mentioned only once.",
@@ -74,17 +75,25 @@ def labelling_page(
     }
     # Without a "<", no text can end the script or open a comment in it.
     inert = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
-    style, body = (
-        (files(__package__) / name).read_text(encoding="utf-8")
-        for name in ("editor.css", "body.html")
-    )
+    style, body = ((_FOLDER / name).read_text("utf-8") for name in ("editor.css", "body.html"))
     return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="generator" content="corefadapt label">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,">'
+        f'{HEAD}<meta name="generator" content="corefadapt label">'
         f"<title>Labelling</title>\n<style>{asset('chains.css')}{style}</style></head>\n<body>{body}"
-        f'<script id="data" type="application/json">{inert}</script>\n{scripts()}</body></html>\n'
+        f'<script id="data" type="application/json">{inert}</script>\n{_scripts()}</body></html>\n'
+    )
+
+
+def _scripts() -> str:
+    """The modules, as data addresses in an import map so that nothing is built or fetched."""
+    imports = {}
+    for file in sorted(_FOLDER.glob("*/*.mjs")):
+        name, code = f"{file.parent.name}/{file.name}", file.read_text(encoding="utf-8")
+        # Nothing is relative to a data address.
+        code = code.replace('from "./', f'from "{file.parent.name}/').replace('from "../', 'from "')
+        imports[name] = "data:text/javascript," + quote(f"{code}//# sourceURL={name}")
+    return (
+        f'<script type="importmap">{json.dumps({"imports": imports})}</script>\n'
+        '<script type="module">import "view/main.mjs";</script>'
     )
 
 

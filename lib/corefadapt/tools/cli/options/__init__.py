@@ -1,1 +1,0 @@
-"""Each command's options. These modules import nothing heavy, so that `--help` is quick."""
