@@ -124,14 +124,11 @@ def summary(paper: str, claims: Sequence[Claim]) -> str:
     clauses = []
     for wording, lead in leads.items():
         own = [c.statement[0].lower() + c.statement[1:] for c in claims if c.wording == wording]
+        # An opening "with X," moves to the end, where it needs no comma.
+        own = [" ".join(reversed(statement.split(", ", 1))) for statement in own]
         joint = f", {'and' if lead.startswith('we find') else 'or'} {lead.split()[-1]} "
-        clauses += [f"{lead} {joint.join(map(_unfronted, own))}"] if own else []
+        clauses += [f"{lead} {joint.join(own)}"] if own else []
     return f"**{escape(paper)}.** W{'; '.join(clauses)[1:]}." if clauses else ""
-
-
-def _unfronted(statement: str) -> str:
-    """Move an opening "with X," to the end, where it needs no comma."""
-    return " ".join(reversed(statement.split(", ", 1)))
 
 
 def contrast_plot(

@@ -3,6 +3,9 @@
 Python computes every value, and the page only looks them up.
 """
 
+import base64
+import gzip
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
@@ -15,13 +18,67 @@ from corefadapt.data.document import Document, renumber
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics.evaluation import score
-from corefadapt.report.chains import View, chain_view
+from corefadapt.report.chains import View, asset, chain_view
 from corefadapt.report.display import say
-from corefadapt.report.panel import panel
 
 _LABELS = metrics.METRIC_LABELS
 _SIZES, _OBJECTIVES = (1, 3, 5), ("conll", "muc", "b3", "ceafe")
 _DISTANCES = {"on": "diagonal", "off": "euclidean"}
+_MOST_BUTTONS = 6
+
+# Each control's label and options.
+Controls = Sequence[tuple[str, Sequence[object]]]
+
+
+def _control(number: int, label: str, options: Sequence[object], chosen: int) -> str:
+    label, names = escape(label), [escape(str(option)) for option in options]
+    if len(names) > _MOST_BUTTONS:
+        inputs = (
+            f'<input type="range" name="c{number}" max="{len(names) - 1}" value="{chosen}" '
+            f'aria-label="{label}" data-names="{escape(json.dumps(list(map(str, options))))}">'
+            f"<small>{names[chosen]}</small>"
+        )
+    else:
+        inputs = "".join(
+            f'<label><input type="radio" name="c{number}" value="{place}"'
+            f"{' checked' * (place == chosen)}>{name}</label>"
+            for place, name in enumerate(names)
+        )
+    return f'<div role="group" aria-label="{label}"><b>{label}</b><span>{inputs}</span></div>'
+
+
+def _panel(
+    title: str,
+    controls: Controls,
+    views: Mapping[tuple[int, ...], Sequence[str]],
+    start: Sequence[int],
+    partition: bool = False,
+) -> View:
+    """Controls above a view. `views` has the pieces of HTML for each choice of options' places.
+
+    The first piece is read aloud when it changes. With `partition`, all that counts is which
+    controls agree, and `views` needs only the choices that `renumber` gives.
+    """
+    places: dict[str, int] = {}
+    index = {
+        ",".join(map(str, choice)): [places.setdefault(piece, len(places)) for piece in pieces]
+        for choice, pieces in views.items()
+    }
+    # Two views of a text share most of their sentences.
+    blocks: dict[str, int] = {}
+    recipes = [[blocks.setdefault(b, len(blocks)) for b in p.split("<div")] for p in places]
+    packed = gzip.compress(json.dumps([index, recipes, list(blocks)]).encode(), 6, mtime=0)
+    form = "".join(_control(n, *control, start[n]) for n, control in enumerate(controls))
+    first, *rest = views[tuple(start)]
+    return View(
+        f'<div class="play tex2jax_ignore mathjax_ignore" role="group" aria-label="{escape(title)}"'
+        f' data-views="{base64.b64encode(packed).decode()}"{" data-partition" * partition}>'
+        f'<style>{asset("panel.css")}</style><form autocomplete="off">{form}</form>'
+        f'<div class="play-piece" role="status">{first}</div>'
+        + "".join(f'<div class="play-piece">{piece}</div>' for piece in rest)
+        + f"<script>{asset('panel.js')}</script></div>",
+        f"Interactive figure: {title}",
+    )
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -59,7 +116,7 @@ def regrouping(document: Document, response: Sequence[int]) -> View:
             _table(["Metric (%)", "Recall", "Precision", "F1"], rows),
         ]
     controls = [(word, range(1, len(words) + 1)) for word in words]
-    return panel("Regroup the mentions", controls, views, renumber(response), partition=True)
+    return _panel("Regroup the mentions", controls, views, renumber(response), partition=True)
 
 
 def choosing(ensemble: Any, documents: Sequence[Document]) -> View:
@@ -94,14 +151,14 @@ def choosing(ensemble: Any, documents: Sequence[Document]) -> View:
                 result, chains = outcome(place, renumber(partitions[place][moved].tolist()))
                 summary = f"Chosen: <b>{escape(str(member))}</b>. At t = {t:g} it makes {result}"
                 views[place, i, j, m, step] = [summary, neighbours, chains]
-    controls: list[tuple[str, Sequence[object]]] = [
+    controls: Controls = [
         ("Document", [document.name for document in documents]),
         ("k", _SIZES),
         ("Objective", [_LABELS[goal] for goal in _OBJECTIVES]),
         ("μ", list(_DISTANCES)),
         ("t", ["as chosen", *thresholds]),
     ]
-    return panel("Choose a member", controls, views, (0, 1, 0, 0, 0))
+    return _panel("Choose a member", controls, views, (0, 1, 0, 0, 0))
 
 
 def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]]) -> View:
@@ -118,11 +175,8 @@ def adapting(key: Sequence[Document], responses: Mapping[int, Sequence[Document]
             f"<b>{100 * conll:.1f}</b> CoNLL F1."
         )
         views |= {(step, n): [summary, chain_view(*pair).html] for n, pair in enumerate(pairs)}
-    controls: list[tuple[str, Sequence[object]]] = [
-        ("Labelled", list(responses)),
-        ("Show", [document.name for document in key]),
-    ]
-    return panel("Adapt a model", controls, views, (0, 0))
+    controls: Controls = [("Labelled", list(responses)), ("Show", [d.name for d in key])]
+    return _panel("Adapt a model", controls, views, (0, 0))
 
 
 def _agrees(answer: object, expected: object) -> bool:

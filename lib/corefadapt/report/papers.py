@@ -9,12 +9,11 @@ from corefadapt.errors import check_choice
 from corefadapt.metrics import COUNT_NAMES, METRIC_LABELS, f1
 from corefadapt.metrics.significance import sign_test
 from corefadapt.runtime.resources import DATA
-from corefadapt.study.results import domain_scores, select, with_row
+from corefadapt.study.results import domain_scores, mean_scores, select, with_row
 
 ALPHA = 0.05
 # Five wins out of five give p = 1/16, so a sign test needs six documents to reach ALPHA.
 _LEAST_DOCUMENTS = 6
-_COUNTS = list(COUNT_NAMES)
 _KEYS = ["method", "objective", "k"]
 _BASELINES = {
     "closest-first": "Sc",
@@ -83,14 +82,11 @@ def _headed(scores: pd.DataFrame, objectives: Sequence[str]) -> pd.DataFrame:
 
 def _compare(runs: pd.DataFrame, metric: str) -> tuple[float, float, float]:
     """Both methods' scores over some documents, and the sign test's p-value or NaN."""
-    totals, documents = [], []
-    for method in "domain", "union":
-        own = runs[runs.method == method]
-        totals.append(f1(own.groupby("seed")[_COUNTS].sum().to_numpy(), metric).mean())
-        scores = pd.Series(f1(own[_COUNTS].to_numpy(), metric), own.document)
-        documents.append(scores.groupby(level=0).mean())
-    applicable = len(documents[0]) >= _LEAST_DOCUMENTS
-    return totals[0], totals[1], sign_test(*documents) if applicable else np.nan
+    totals = mean_scores(runs.assign(domain="all"), metric)
+    scored = runs.assign(f1=f1(runs[list(COUNT_NAMES)].to_numpy(), metric))
+    each = scored.pivot_table("f1", "document", "method")
+    p_value = sign_test(each["domain"], each["union"]) if len(each) >= _LEAST_DOCUMENTS else np.nan
+    return totals["domain"], totals["union"], p_value
 
 
 def table4(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -99,7 +95,7 @@ def table4(runs: pd.DataFrame, metric: str) -> pd.DataFrame:
     The last row pools all documents, as the paper's does. `p` is the sign test's on per-document
     scores, and NaN where there are too few documents for it to apply.
     """
-    main = select(runs, {"experiment": "main"})
+    main = select(runs, {"experiment": "main", "method": ["domain", "union"]})
     columns = pd.MultiIndex.from_product([main["features"].unique(), ("domain", "union", "p")])
 
     def row(group: pd.DataFrame) -> pd.Series:

@@ -58,7 +58,7 @@ def heat_map(frame: pd.DataFrame, label: str, digits: int = 0, against: str = ""
     _colour_bar(figure, cells, theme.wrapped(label, 36))
     if len(f"{frame.abs().max(axis=None):.{digits}f}") * frame.shape[1] > _DIGITS:
         return figure
-    is_light = cells.to_rgba(cells.get_array())[..., :3] ** 2.2 @ _LUMINANCE > 0.408
+    is_light = cells.to_rgba(np.asarray(cells.get_array()))[..., :3] ** 2.2 @ _LUMINANCE > 0.408
     is_square = list(frame.index) == list(frame.columns)
     for row, column in np.argwhere(frame.notna()):
         text = axes.text(column + 0.5, row + 0.5, f"{frame.iat[row, column]:.{digits}f}", size=9)
@@ -178,15 +178,14 @@ def specification_curve(
     return figure
 
 
-def scatter_plot(x: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str, equal: str = "") -> Figure:
+def scatter_plot(x: ArrayLike, y: ArrayLike, xlabel: str, ylabel: str, equal: str) -> Figure:
     """Dots about a line at zero. `equal` labels a line on which x and y are equal."""
     figure, axes = theme.subplots()
     axes.axhline(0, color=theme.GREY, linewidth=1)
     axes.scatter(x, y, s=12, color=theme.BLUE, alpha=0.5, linewidths=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
-    if equal:
-        axes.axline((0, 0), slope=1, color=theme.INK, linestyle=":", label=equal)
-        axes.legend()
+    axes.axline((0, 0), slope=1, color=theme.INK, linestyle=":", label=equal)
+    axes.legend()
     return figure
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from fontTools.subset import Options
 from matplotlib.figure import Figure
 
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -79,6 +80,8 @@ mpl.rcParams.update(
         "text.color": INK,
     }
 )
+# A PDF places each glyph itself, yet cutting these tables down to size is a third of saving it.
+getattr(Options, "_drop_tables_default", []).extend(["GPOS", "GSUB", "GDEF", "MATH", "kern"])
 
 
 def colour(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -41,7 +41,7 @@ class Component:
 
         self.source = model
         self.prefix, self.stated = prefix, (types, singletons)
-        self.reading = {"speakers": speakers, "any_language": any_language}
+        self.reading: dict[str, Any] = {"speakers": speakers, "any_language": any_language}
         if model_path(model).is_file():
             _ = self._loaded  # An unknown type is refused now.
 

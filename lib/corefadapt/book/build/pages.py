@@ -35,32 +35,18 @@ def _describe_figure(output: NotebookNode, folder: Path) -> None:
     about = output.get("metadata", {}).get("image/png", {})
     if "alt" not in about:
         return
-    images = {"figure-output": output.data["image/png"]}
-    if "phone" in about:
-        images = {
-            "figure-output wide": images["figure-output"],
-            "figure-output phone": about["phone"],
-        }
+    png = output.data["image/png"]
+    images = {" wide": png, " phone": about["phone"]} if "phone" in about else {"": png}
     directives = []
-    for classes, image in images.items():
+    for screen, image in images.items():
         name = f"figure-{hashlib.sha256(image.encode()).hexdigest()[:16]}.png"
         (folder / name).write_bytes(base64.b64decode(image))
-        options = {"alt": " ".join(about["alt"].split()), "class": classes}
+        options = {"alt": " ".join(about["alt"].split()), "class": f"figure-output{screen}"}
         options |= {"width": f"{about['width']}px"} if "width" in about else {}
         lines = [f":{key}: {json.dumps(own, ensure_ascii=False)}" for key, own in options.items()]
         directives += [f"```{{image}} {name}", *lines, "```"]
     output.data = {"text/markdown": "\n".join(directives)}
     output.metadata = {}
-
-
-def _add_mark(page: NotebookNode, mark: str) -> None:
-    box = f"```{{warning}}\n{mark}\n```"
-    first = next((cell for cell in page.cells if cell.source.startswith("# ")), None)
-    if first is None or first.cell_type != "markdown":
-        page.cells.insert(0, v4.new_markdown_cell(box))
-    else:
-        title, _, rest = first.source.partition("\n")
-        first.source = f"{title}\n\n{box}\n{rest}"
 
 
 def _answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -98,7 +84,8 @@ def write_page(
     for output in notebooks.outputs(page):
         _describe_figure(output, path.parent)
     if mark:
-        _add_mark(page, mark)
+        title, _, rest = page.cells[0].source.partition("\n")
+        page.cells[0].source = f"{title}\n\n```{{warning}}\n{mark}\n```\n{rest}"
     # nbformat draws new cells' ids at random, and a page that has not changed must be the same.
     for number, cell in enumerate(page.cells):
         cell.id = f"cell-{number}"

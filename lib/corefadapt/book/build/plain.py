@@ -38,8 +38,6 @@ def _citation(root: Path, key: str, form: str) -> str:
 
 def _unboxed(box: re.Match[str]) -> str:
     _, kind, title, body = box.groups()
-    if kind == "math":
-        return f"$$\n{body}$$"
     lines = [f"**{title or kind.capitalize()}**", "", *body.strip().splitlines()]
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
@@ -80,6 +78,6 @@ def plain_markdown(myst: str, root: Path, beside: Collection[str], online: str) 
             return link(text, target)
         if role.startswith("py:"):
             return f"`{text or target.rpartition('.')[2]}`"
-        return f"${content}$" if role == "math" else text or target
+        return text or target
 
     return _INLINE.sub(inline, _BOX.sub(_unboxed, _LABEL.sub("", myst)))

@@ -63,11 +63,13 @@ def render(root: Path, book: Pages, results: Path, banner: str, staging: Path) -
 def _write_source(root: Path, book: Pages, results: Path, banner: str, source: Path) -> None:
     shown = {stage: notebook for stage, (notebook, _) in book.items()}
     known = {stage: declared(root, stage) for stage in book}
-    generated = {
-        PARAMETERS_MARKER: parameter_lists(known),
-        record.MARKER: record.record_page(shown),
-    }
-    _copy_prose(root, source, generated)
+    shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
+    for folder in (source / "book").glob("**/"):
+        folder.chmod(0o700)  # Those of a read-only install could not be removed.
+    parameters, versions = parameter_lists(known), record.record_page(shown)
+    for page in (source / "book").rglob("*.md"):
+        text = page.read_text(encoding="utf-8").replace(PARAMETERS_MARKER, parameters)
+        page.write_text(text.replace(record.MARKER, versions), encoding="utf-8")
     shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config["html"]["announcement"] = html.escape(banner)
@@ -79,14 +81,3 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
         ending = write_downloads(root, stage, elsewhere.get(mark, results), source)
         path = source / "notebooks" / f"{stage}.ipynb"
         pages.write_page(shown[stage], known[stage], mark, ending, path)
-
-
-def _copy_prose(root: Path, source: Path, generated: dict[str, str]) -> None:
-    shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
-    for folder in (source / "book").glob("**/"):
-        folder.chmod(0o700)  # Those of a read-only install could not be removed.
-    for page in (source / "book").rglob("*.md"):
-        text = page.read_text(encoding="utf-8")
-        for marker, content in generated.items():
-            text = text.replace(marker, content)
-        page.write_text(text, encoding="utf-8")

@@ -8,22 +8,20 @@ outputs are shown.
 import base64
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import escape
 from importlib import resources, util
 from pathlib import Path
 from string import Template
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
 from corefadapt.book.build import notebooks
+from corefadapt.book.build.plain import plain_markdown
+from corefadapt.runtime.resources import ROOT
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
-# The file stands alone, so a link into the book would be dead.
-for _rule in "link_open", "link_close":
-    _MARKDOWN.add_render_rule(_rule, lambda *_: "")
-_ROLE = re.compile(r"\{[a-z:]+\}`([^`<]*?)(?: <[^`]*)?`")
 _REVEAL = {
     "style": ("text/css", "dist/reveal.css"),
     "script": ("text/javascript", "dist/reveal.js"),
@@ -31,13 +29,12 @@ _REVEAL = {
 }
 
 
-@dataclass
-class Slide:
+class Slide(NamedTuple):
     """The part of the lecture that a slide is in, and the HTML of its body and its notes."""
 
     part: str
-    body: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    body: list[str]
+    notes: list[str]
 
 
 def _pieces(cell: NotebookNode) -> Iterator[str]:
@@ -51,7 +48,9 @@ def _pieces(cell: NotebookNode) -> Iterator[str]:
         elif "text/html" in data:
             yield f'<div class="widget">{data["text/html"]}</div>'
         elif markdown := data.get("text/markdown"):
-            yield from re.split(r"(?=<h[123]>)", _MARKDOWN.render(_ROLE.sub(r"\1", markdown)))
+            # The file stands alone, so a link into the book would be dead.
+            unlinked = plain_markdown(markdown, ROOT, beside=(), online="")
+            yield from re.split(r"(?=<h[123]>)", _MARKDOWN.render(unlinked))
 
 
 def slides_of(notebook: NotebookNode) -> list[Slide]:
@@ -64,7 +63,7 @@ def slides_of(notebook: NotebookNode) -> list[Slide]:
                 part = re.sub("</?h2>", "", piece).strip()
                 continue
             if piece.startswith(("<h1>", "<h3>")):
-                slides.append(Slide(part))
+                slides.append(Slide(part, [], []))
             is_note = "notes" in notebooks.tags(cell) or piece.startswith("<p>Note:")
             (slides[-1].notes if is_note else slides[-1].body).append(piece)
     return slides

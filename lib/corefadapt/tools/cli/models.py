@@ -68,13 +68,9 @@ def _of_split(name: str, split: str | None) -> list[Document]:
 def _tell_convention(model: models.Model, labelled: list[Document]) -> None:
     verb, other = ("keeps", "drop") if model.keeps_singletons else ("drops", "keep")
     alone, entities = count_singletons(labelled)
-    reason = f"{alone:,} of the {entities:,} labelled entities are mentioned once"
-    if model.guidelines.singletons:
-        tell(f"The model {verb} singletons, as stated")
-    elif not labelled:
-        tell(f"The model {verb} singletons, as it did; --singletons {other} changes that")
-    else:
-        tell(f"The model {verb} singletons, since {reason}; --singletons {other} changes that")
+    reason = f"since {alone:,} of the {entities:,} labelled entities are mentioned once"
+    learnt = f"{reason if labelled else 'as it did'}; --singletons {other} changes that"
+    tell(f"The model {verb} singletons, {'as stated' if model.guidelines.singletons else learnt}")
 
 
 def train(options: Namespace) -> None:
