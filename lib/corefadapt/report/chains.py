@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from itertools import count, pairwise
+from itertools import count
 from typing import NamedTuple
 
 from corefadapt.data.document import Document, Mention, Text, renumber
 from corefadapt.errors import CorefAdaptError
-from corefadapt.report.wording import printed
+from corefadapt.report.wording import printed, space_before
 
 # Successive chains step round the colour wheel by the golden angle, so neighbours differ most.
 _HUE_STEP = 137.5
@@ -92,14 +92,12 @@ def _errors(document: Document, twins: dict[Mention, int], side: str) -> dict[in
     from corefadapt.study.links import check_links  # It loads pandas.
 
     (of_link, of_mention), mentions = _ERRORS[side], document.mentions
-    errors = {
-        link.anaphor: (of_link, f" link to “{document.text.quote(mentions[link.antecedent])}”")
-        for link in check_links(document.labels, [twins.get(m, m) for m in mentions])
-        if link.error
-    }
-    return errors | {
-        at: (of_mention, " mention") for at, m in enumerate(mentions) if m not in twins
-    }
+    errors = {at: (of_mention, " mention") for at, m in enumerate(mentions) if m not in twins}
+    for link in check_links(document.labels, [twins.get(m, m) for m in mentions]):
+        if link.error:
+            words = document.text.quote(mentions[link.antecedent])
+            errors.setdefault(link.anaphor, (of_link, f" link to “{words}”"))
+    return errors
 
 
 def _marks(
@@ -113,9 +111,8 @@ def _marks(
         mention, kind = document.mentions[place], document.types[place] if document.types else ""
         number, (error, more) = numbers[mention], errors.get(place, ("", ""))
         classes = "cv-mention" + " cv-alone" * (not number) + " cv-error" * bool(error)
-        title = ", ".join(
-            filter(None, [f"chain {number}" if number else "alone", kind, error + more])
-        )
+        name = f"chain {number}" if number else "alone"
+        title = ", ".join(filter(None, [name, kind, error + more]))
         start = f'<span class="{classes}" data-chain="{chain}" title="{escape(title)}"'
         target = f' id="{anchor}-{number}"' if anchor and mention in firsts else ""
         rest = f' data-twin="{twins[mention]}"' if mention in twins else ""
@@ -136,19 +133,13 @@ def hue(number: int) -> int:
     return round((70 + number * _HUE_STEP) % 360)
 
 
-def spaces(text: Text, start: int, end: int) -> Iterator[str]:
-    """What goes before each word of a sentence of a `printed` text."""
-    yield ""
-    yield from (text.original[a[1] : b[0]] for a, b in pairwise(text.offsets[start:end]))
-
-
 def new_speaker(text: Text, word: int) -> str:
     """Who begins a turn at this word, if anyone does."""
     is_turn = text.speakers and (word == 0 or text.speakers[word] != text.speakers[word - 1])
     return text.speakers[word] if is_turn else ""
 
 
-def _sentences(document: Document, marks: Iterable[_Mark]) -> Iterator[str]:
+def _sentences(document: Document, marks: Iterable[_Mark], side: str) -> Iterator[str]:
     """Each sentence's markup. A mention that HTML cannot nest is drawn in pieces joined by "…"."""
     text = printed(document.text)
     covering = defaultdict(list)
@@ -160,14 +151,15 @@ def _sentences(document: Document, marks: Iterable[_Mark]) -> Iterator[str]:
         speaker = new_speaker(text, start)
         parts = [f'<i class="cv-speaker">{escape(speaker)}:</i> '] if speaker else []
         stack: list[_Mark] = []
-        for word, space in enumerate(spaces(text, start, end), start):
+        for word in range(start, end):
             while stack != covering[word][: len(stack)]:
                 parts.append(stack.pop().after(word))
-            parts.append(escape(space))
+            parts.append(escape(space_before(text, word)) if word > start else "")
             parts += [mark.before(word) for mark in covering[word][len(stack) :]]
             parts.append(escape(text.words[word]))
             stack = list(covering[word])
-        yield "".join(parts + [mark.after(end) for mark in reversed(stack)])
+        parts += [mark.after(end) for mark in reversed(stack)]
+        yield f'<div data-side="{side}">{"".join(parts)}</div>'
 
 
 def view(
@@ -179,36 +171,35 @@ def view(
             f"{gold.name} and {predicted.name} have different words; compare two annotations "
             "of one text"
         )
-    sides, numbers = {}, {}
-    if gold:
-        numbers = _chain_numbers(gold, {})
-        sides["Gold"] = _sentences(gold, _marks(gold, numbers, predicted, "Gold", ""))
-    if predicted:
-        numbers = _chain_numbers(predicted, numbers)
-        marks = _marks(predicted, numbers, gold, "Predicted", anchor)
-        # Gold's sentences serve both sides, so that the rows line up.
-        sides["Predicted"] = _sentences(gold or predicted, marks)
-    return _in_rows(sides, next(filter(None, (gold, predicted))).name), numbers
-
-
-def _in_rows(sides: dict[str, Iterator[str]], name: str) -> str:
+    # The first side's sentences serve both, so that the rows line up.
+    first = next(filter(None, (gold, predicted)))
+    sides: dict[str, Iterator[str]] = {}
+    numbers: dict[Mention, int] = {}
+    for side, own, other in ("Gold", gold, predicted), ("Predicted", predicted, gold):
+        if own:
+            numbers = _chain_numbers(own, numbers)
+            marks = _marks(own, numbers, other, side, anchor if side == "Predicted" else "")
+            sides[side] = _sentences(first, marks, side)
     paired = len(sides) == 2
     heading = "".join(f"<div>{side}</div>" for side in sides)
-    rows = (
-        "".join(
-            f'<div data-side="{side}">{cell}</div>' for side, cell in zip(sides, row, strict=True)
-        )
-        for row in zip(*sides.values(), strict=True)
-    )
+    rows = map("".join, zip(*sides.values(), strict=True))
     body = "".join(f'<div class="cv-row">{row}</div>' for row in rows)
-    return (
+    markup = (
         f'<div class="chain-view{" cv-paired" * paired} tex2jax_ignore mathjax_ignore" '
-        f'role="group" aria-label="Chains of {escape(name)}">'
+        f'role="group" aria-label="Chains of {escape(first.name)}">'
         f'<div class="cv-help">{_HELP}{_ERROR_HELP * paired}</div>'
         + f'<div class="cv-row cv-heading">{heading}</div>' * paired
         + body.replace('tabindex="-1"', 'tabindex="0"', 1)  # The view is one tab stop.
         + "</div>"
     )
+    return markup, numbers
+
+
+def html_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A table, from the markup of each row's cells."""
+    head = "".join(f"<th>{name}</th>" for name in header)
+    body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
 def asset(name: str) -> str:

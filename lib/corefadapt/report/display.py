@@ -23,21 +23,19 @@ _MARKUP = re.compile(r"[\\`*_{}\[\]<>#|$&~]")
 _DOTS_PER_INCH = 180
 _PAGE_DOTS_PER_INCH = 115
 
-
-_destination: list[tuple[Path, str]] = []
-_exported: Counter[str] = Counter()
+# Where a stage's exports go, and how many of each kind it has made.
+_destination: list[tuple[Path, str, Counter[str]]] = []
 
 
 def export_to(results: Path, stage: str) -> None:
     """From now on, also save each table as LaTeX and each figure as PDF, numbered as shown."""
-    _destination[:] = [(results, stage)]
-    _exported.clear()
+    _destination[:] = [(results, stage, Counter())]
 
 
 def _export(kind: str, extension: str, content: bytes) -> None:
-    _exported[kind] += 1
-    ((results, stage),) = _destination
-    write_recorded(results, f"{kind}s/{stage}/{kind}-{_exported[kind]:02}.{extension}", content)
+    ((results, stage, made),) = _destination
+    made[kind] += 1
+    write_recorded(results, f"{kind}s/{stage}/{kind}-{made[kind]:02}.{extension}", content)
 
 
 def escape(text: object) -> str:
@@ -104,8 +102,7 @@ def table(
     frame = pd.DataFrame(frame)
     cells = frame.astype(object).map(lambda value: _cell(value, digits, percent))
     index = not (frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index))
-    with pd.option_context("display.max_colwidth", None):
-        body = cells.to_html(index=index, border=0, escape=True, justify="right")
+    body = cells.to_html(index=index, border=0, escape=True, justify="right")
     wordy = any(len(cell) > 40 for cell in cells.to_numpy().ravel())
     label = html.escape(caption or "Table")
     markup = (

@@ -6,7 +6,7 @@ Python computes every value, and the page only looks them up.
 import base64
 import gzip
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
 from itertools import product
@@ -18,7 +18,7 @@ from corefadapt.data.document import Document, renumber
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError
 from corefadapt.metrics.evaluation import score
-from corefadapt.report.chains import View, asset, chain_view
+from corefadapt.report.chains import View, asset, chain_view, html_table
 from corefadapt.report.display import say
 
 _LABELS = metrics.METRIC_LABELS
@@ -81,17 +81,11 @@ def _panel(
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def _cell(value: object) -> str:
     """A float is a share, and is shown in per cent over a bar."""
-
-    def cell(value: object) -> str:
-        if isinstance(value, float):
-            return f'<td style="--share:{value:.0%}">{100 * value:.1f}</td>'
-        return f"<td>{escape(str(value))}</td>"
-
-    head = "".join(f"<th>{name}</th>" for name in header)
-    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    if isinstance(value, float):
+        return f'<td style="--share:{value:.0%}">{100 * value:.1f}</td>'
+    return f"<td>{escape(str(value))}</td>"
 
 
 def regrouping(document: Document, response: Sequence[int]) -> View:
@@ -113,7 +107,7 @@ def regrouping(document: Document, response: Sequence[int]) -> View:
         rows = [(label, *metrics.score(counts, metric)) for metric, label in _LABELS.items()]
         views[labels] = [
             f"<b>Key:</b> {chains(document.labels)}<br><b>Response:</b> {chains(labels)}",
-            _table(["Metric (%)", "Recall", "Precision", "F1"], rows),
+            html_table(["Metric (%)", "Recall", "Precision", "F1"], (map(_cell, r) for r in rows)),
         ]
     controls = [(word, range(1, len(words) + 1)) for word in words]
     return _panel("Regroup the mentions", controls, views, renumber(response), partition=True)
@@ -142,9 +136,9 @@ def choosing(ensemble: Any, documents: Sequence[Document]) -> View:
         for place, choice in enumerate(variant.choices(documents)):
             member, merit = pool.members[choice.member], variant.evidence.competence
             near = [(variant.labelled[n], merit[n, choice.member]) for n in choice.neighbours]
-            neighbours = _table(
+            neighbours = html_table(
                 ["Neighbour", "Domain", f"Member's {_LABELS[goal]}"],
-                [(d.name, d.domain, float(value)) for d, value in near],
+                [map(_cell, (d.name, d.domain, float(value))) for d, value in near],
             )
             for step, t in enumerate([member.setting.threshold, *thresholds]):
                 moved = member._replace(setting=member.setting._replace(threshold=t))

@@ -59,7 +59,16 @@ def worth(curve: pd.DataFrame) -> float:
 
 def show_curves(curves: Curves, metric: str = "conll") -> None:
     """Show a panel for each target: two abreast, or on a phone one above another."""
-    show(_figure(curves, metric, True), _described(curves), _figure(curves, metric, False))
+    scores = {target: curve["score"] for target, curve in curves.items()}
+    steps = "; ".join(
+        f"{target}: {100 * own['continued', 0]:.1f} as it comes, "
+        f"{100 * own['stated+continued', 0]:.1f} with the guidelines stated, and "
+        f"{100 * own['stated+continued'].iloc[-1]:.1f} with "
+        f"{own['stated+continued'].index[-1]:,.0f} labelled words too"
+        for target, own in scores.items()
+    )
+    alt = f"The score against the number of labelled words. {steps}."
+    show(_figure(curves, metric, True), alt, _figure(curves, metric, False))
 
 
 def _figure(curves: Curves, metric: str, wide: bool) -> Figure:
@@ -105,14 +114,3 @@ def _draw(axes: Axes, curve: pd.DataFrame) -> None:
     axes.set_xscale("symlog", linthresh=1000, linscale=0.6)
     axes.set_xticks([0, 1_000, 10_000, 100_000, 1_000_000])
     axes.xaxis.set(major_formatter=EngFormatter(sep=""), minor_locator=NullLocator())
-
-
-def _described(curves: Curves) -> str:
-    steps = (
-        f"{target}: {100 * own['continued', 0]:.1f} as it comes, "
-        f"{100 * own['stated+continued', 0]:.1f} with the guidelines stated, and "
-        f"{100 * own['stated+continued'].iloc[-1]:.1f} with "
-        f"{own['stated+continued'].index[-1]:,.0f} labelled words too"
-        for target, own in ((target, curve["score"]) for target, curve in curves.items())
-    )
-    return f"The score against the number of labelled words. {'; '.join(steps)}."

@@ -50,7 +50,7 @@ def heat_map(frame: pd.DataFrame, label: str, digits: int = 0, against: str = ""
     figure, axes = theme.subplots(height=2.5 + 0.22 * len(frame))
     if against:
         means = {"row": frame.mean(axis=1).to_numpy()[:, None], "column": frame.mean()}
-        cells = _cells(frame - means[against], axes, cmap=theme.DIVERGING)
+        cells = _cells(frame - means[against], axes, cmap="PuOr_r")
         limit = max(np.abs(cells.get_clim()).max(), 1.0)
         cells.set_clim(-limit, limit)
     else:
@@ -89,9 +89,8 @@ def dendrogram_map(between: pd.DataFrame) -> Figure:
     figure, (heat, tree) = theme.subplots(1, 2, height=height, width_ratios=(3, 1))
     links = hierarchy.linkage(squareform(between.to_numpy(), checks=False), "average")
     drawn = hierarchy.dendrogram(links, no_plot=True)
-    for places, heights in zip(drawn["icoord"], drawn["dcoord"], strict=True):
-        # SciPy puts leaf i at 10 i + 5.
-        tree.plot(heights, np.array(places) / 10, color=theme.INK, linewidth=1.2)
+    # SciPy puts leaf i at 10 i + 5.
+    tree.plot(np.transpose(drawn["dcoord"]), np.transpose(drawn["icoord"]) / 10, theme.INK, lw=1.2)
     cells = _cells(between.iloc[drawn["leaves"], drawn["leaves"]], heat)
     heat.set(xlabel="Domain", ylabel="")
     tree.set(ylim=heat.get_ylim(), xlim=(0, None), yticks=[], xlabel="Distance\nat joining")

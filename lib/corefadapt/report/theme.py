@@ -28,7 +28,6 @@ _SERIES_COLOURS = (*PALETTE, INK, PURPLE, FOREST, "#DDCC77", "#663300", GREY)
 _SERIES_MARKERS = (*"os^DvPX<>p*d", (4, 1, 0), (3, 1, 0), (8, 1, 0))
 # In inches. A phone shows each as 80 pixels, and so 9-point text as 10.
 WIDTH = 4.4
-DIVERGING = "PuOr_r"
 
 _METHODS = {
     "closest-first": SKY,

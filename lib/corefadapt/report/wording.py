@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from corefadapt.data import lexicons
 from corefadapt.data.annotate.tagging import tag_words
@@ -14,7 +13,6 @@ from corefadapt.data.formats.prose import MARK_BEFORE_STOP, standard_form
 
 _NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
 _NO_SPACE_AFTER = frozenset("($“")
-_SELF = frozenset({"i", "me", "my", "mine", "myself"})
 _PRONOUNS = {word for word, tag in TAGS.items() if tag.startswith(("PRP", "WP", "DT"))}
 # A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
 _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
@@ -42,38 +40,31 @@ def printed(text: Text) -> Text:
     return replace(text, original="".join(parts) + "\n", offsets=tuple(offsets))
 
 
+def space_before(text: Text, word: int) -> str:
+    """What stands between a word of a `printed` text and the one before it."""
+    return text.original[text.offsets[word - 1][1] : text.offsets[word][0]]
+
+
 def wording(text: Text, mention: Mention) -> str:
     """A mention of a `printed` text, on one line and without the marks of emphasis."""
     parts: list[str] = []
     for start, end in mention.pieces():
-        spans = text.offsets[start:end]
-        gaps = [" ", *(text.original[one[1] : other[0]] for one, other in pairwise(spans))]
-        for gap, span in zip(gaps, spans, strict=True):
+        for word in range(start, end):
+            gap = space_before(text, word) if word > start else " "
             gap = "" if parts and parts[-1].endswith("-") and "\n" in gap else gap
-            parts += (
-                gap if "`" in gap else _EMPHASIS.sub("", gap),
-                MARK_BEFORE_STOP.sub("", text.original[slice(*span)]),
-            )
+            parts.append(gap if "`" in gap else _EMPHASIS.sub("", gap))
+            parts.append(MARK_BEFORE_STOP.sub("", text.original[slice(*text.offsets[word])]))
     return " ".join("".join(parts).split()) or text.quote(mention)
 
 
 def naming_mention(text: Text, chain: Sequence[Mention]) -> Mention | None:
     """The words that best name a chain: its fullest proper name, or its first description."""
     phrases = [trimmed(text, m) for m in chain if text.quote(m).lower() not in _PRONOUNS]
-    if names := [phrase for phrase in phrases if is_name(text, phrase)]:
+    if names := {p: text.words[p.start : p.end] for p in phrases if is_name(text, p)}:
         # A name that is used once may have been linked by mistake, so common words weigh more.
-        times = Counter(word for name in names for word in set(text.words[slice(*name[:2])]))
-        return max(
-            names, key=lambda name: sum(map(times.__getitem__, text.words[slice(*name[:2])]))
-        )
+        times = Counter(word for words in names.values() for word in set(words))
+        return max(names, key=lambda name: sum(times[word] for word in names[name]))
     return next((p for p in phrases if _is_noun_phrase(text, p)), phrases[0] if phrases else None)
-
-
-def speaker_of(text: Text, chain: Sequence[Mention]) -> str:
-    """The speaker who most often calls this entity *I*, if any does."""
-    own = [m for m in chain if text.speakers and text.quote(m).lower() in _SELF]
-    voices = Counter(text.speakers[mention.start] for mention in own)
-    return max(voices, key=voices.__getitem__, default="")
 
 
 def is_name(text: Text, mention: Mention) -> bool:

@@ -6,13 +6,14 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from statistics import mode
 from typing import NamedTuple
 
 from corefadapt.data.document import Document, Mention
-from corefadapt.report.wording import naming_mention, printed, speaker_of, wording
+from corefadapt.report.wording import naming_mention, printed, wording
 from corefadapt.runtime.spreadsheet import text_cell
 
-_COLUMNS = ("document", "name", "type", "mentions", "wordings", "first_place")
+_SELF = frozenset({"i", "me", "my", "mine", "myself"})
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -29,14 +30,16 @@ class Entity(NamedTuple):
 def entities(document: Document) -> list[Entity]:
     """The document's entities, the most mentioned first."""
     text = printed(document.text)
-    types, names = (
-        dict(zip(document.mentions, own, strict=False)) for own in (document.types, document.names)
-    )
+    types = dict(zip(document.mentions, document.types, strict=False))
+    names = dict(zip(document.mentions, document.names, strict=False))
     lines = [0, *(end.end() for end in _LINE_END.finditer(document.text.original))]
     found = []
     for chain in sorted(document.chains(), key=len, reverse=True):
         first, best = chain[0], naming_mention(text, chain)
-        name = names.get(first) or speaker_of(text, chain) or wording(text, best or first)
+        # Whoever most often calls the entity *I* is it.
+        selves = [m for m in chain if text.speakers and text.quote(m).lower() in _SELF]
+        speaker = mode(text.speakers[m.start] for m in selves) if selves else ""
+        name = names.get(first) or speaker or wording(text, best or first)
         wordings = Counter(wording(text, mention) for mention in chain).most_common()
         if document.text.original:
             place = _place("line", "column", lines, text.offsets[first.start][0])
@@ -48,12 +51,11 @@ def entities(document: Document) -> list[Entity]:
 
 def entity_table(documents: Iterable[Document]) -> Iterator[str]:
     """CSV with a row for each entity. Its byte-order mark tells a spreadsheet that it is UTF-8."""
-    yield f"\ufeff{','.join(_COLUMNS)}\r\n"
+    yield "\ufeffdocument,name,type,mentions,wordings,first_place\r\n"
     for document in documents:
         rows = io.StringIO()
-        for own in entities(document):
-            cells = [document.name, own.name, own.type, str(len(own.mentions))]
-            cells += " | ".join(own.wordings), own.first_place
+        for name, kind, mentions, wordings, place in entities(document):
+            cells = document.name, name, kind, str(len(mentions)), " | ".join(wordings), place
             csv.writer(rows).writerow(map(text_cell, cells))
         yield rows.getvalue()
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from pybtex.database import parse_file
 
@@ -20,15 +19,11 @@ _INLINE = re.compile(
     r"|\[(?P<text>[^]]*)\]\((?!\w+:)(?P<target>[^)\s]+)\)"
 )
 _TITLE = re.compile(r"^(?:# )?# (?!%%|-|jupyter:)(\S.*)", re.MULTILINE)
-
-
-@cache
-def _bibliography(path: Path) -> Any:
-    return parse_file(path, encoding="utf-8").entries
+_bibliography = cache(parse_file)
 
 
 def _citation(root: Path, key: str, form: str) -> str:
-    entry = _bibliography(root / "book" / "references.bib")[key.strip()]
+    entry = _bibliography(root / "book" / "references.bib", encoding="utf-8").entries[key.strip()]
     names = [" ".join(p.prelast_names + p.last_names) for p in entry.persons["author"]]
     authors = " and ".join(names) if len(names) < 3 else f"{names[0]} et al."
     text, fields = form.format(authors, entry.fields["year"]), entry.fields

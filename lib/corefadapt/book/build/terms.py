@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.nodes import make_refnode
 
-_NOT_PROSE = (nodes.reference, nodes.literal, nodes.math, nodes.raw, nodes.image)
+_NOT_PROSE = (nodes.reference, nodes.literal, nodes.math, nodes.raw, nodes.image, nodes.title)
 
 
 def _prose(node: nodes.Node) -> Iterator[nodes.Text]:
@@ -17,9 +17,7 @@ def _prose(node: nodes.Node) -> Iterator[nodes.Text]:
         if isinstance(child, nodes.Text):
             if isinstance(node, nodes.paragraph | nodes.strong | nodes.emphasis):
                 yield child
-        elif not isinstance(child, (*_NOT_PROSE, nodes.title)) and (
-            "tag_hide-cell" not in child["classes"]
-        ):
+        elif not isinstance(child, _NOT_PROSE) and "tag_hide-cell" not in child["classes"]:
             yield from _prose(child)
 
 

@@ -2,7 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from corefadapt.data.datasets import iter_corpus, statistics
 from corefadapt.tools.output import check_output, write
@@ -27,16 +27,17 @@ def stats(options: Namespace) -> None:
     _print(options, totals, [["domain", *columns], *rows])
 
 
+def _judged(how: Callable[..., dict], options: Namespace, *responses: str) -> dict:
+    key = iter_corpus(options.key, wordless=True, as_key=True)
+    given = (iter_corpus(name, wordless=True) for name in responses)
+    return how(key, *given, match=options.match, drop_singletons=options.drop_singletons)
+
+
 def score(options: Namespace) -> None:
     """Print every metric for a response."""
     from corefadapt.metrics import METRIC_LABELS, evaluation
 
-    scores = evaluation.score(
-        iter_corpus(options.key, wordless=True, as_key=True),
-        iter_corpus(options.response, wordless=True),
-        match=options.match,
-        drop_singletons=options.drop_singletons,
-    )
+    scores = _judged(evaluation.score, options, options.response)
     rows = [["metric", "recall", "precision", "F1"]]
     for metric, value in scores.items():
         parts = value.values() if isinstance(value, dict) else [None, None, value]
@@ -50,9 +51,7 @@ def compare(options: Namespace) -> None:
     """Print one response's CoNLL F1 less another's, overall and by domain."""
     from corefadapt.metrics.evaluation import compare_systems
 
-    key = iter_corpus(options.key, wordless=True, as_key=True)
-    a, b = (iter_corpus(name, wordless=True) for name in (options.a, options.b))
-    found = compare_systems(key, a, b, match=options.match, drop_singletons=options.drop_singletons)
+    found = _judged(compare_systems, options, options.a, options.b)
     rows = [["domain", "CoNLL F1, A - B", "95% interval", "p"]]
     for name, part in [*found["domains"].items(), ("overall", found)]:
         rows.append([name, f"{100 * part['difference']:+.2f}", "none: one document", ""])

@@ -31,7 +31,9 @@ def plain_files(name: str) -> list[Path]:
     if path.is_file():
         return [path] if _is_plain(path) else []
     files = sorted(files_under(path))
-    plain = [file for file in files if file.is_file() and not _is_aside(file) and _is_plain(file)]
+    # Markdown is a stray in a corpus, but here only a README or the like is.
+    wanted = (file for file in files if not is_stray(file.with_name(f"{stem(file)}.txt")))
+    plain = [file for file in wanted if file.is_file() and _is_plain(file)]
     if not plain:
         return []
     others = sorted(set(files) - set(plain))
@@ -84,11 +86,6 @@ def _format(file: Path) -> str | None:
 
 def _is_plain(file: Path) -> bool:
     return suffix(file) in _TEXT_EXTENSIONS and not _format(file) and not annotation_of(file)
-
-
-def _is_aside(file: Path) -> bool:
-    """Whether it is a README or the like. Other Markdown is a text, though no part of a corpus."""
-    return is_stray(file.with_name(f"{stem(file)}.txt"))
 
 
 def _is_earlier_output(file: Path, names: set[str]) -> bool:

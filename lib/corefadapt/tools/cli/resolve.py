@@ -18,14 +18,13 @@ from corefadapt.tools.output import Pair, check_output, write_pairs
 
 
 def _check_outputs(options: Namespace, plain: list[Path]) -> None:
-    inputs = [*(plain or [options.input]), model_path(options.model)]
-    outputs = [path for path in (options.output, options.explain, options.links) if path]
-    if len({output.resolve() for output in outputs}) < len(outputs):
+    outputs = [options.output, options.explain, options.links]
+    paths = [output.resolve() for output in outputs if output]
+    if len(set(paths)) < len(paths):
         raise CorefAdaptError("-o, --explain and --links name the same file; give each its own")
-    check_output(options.output, options.format, *inputs)
-    for output, kind in (options.explain, kinds.NEIGHBOURS), (options.links, kinds.LINKS):
+    for output, kind in zip(outputs, [options.format, kinds.NEIGHBOURS, kinds.LINKS], strict=True):
         if output:
-            check_output(output, kind, *inputs)
+            check_output(output, kind, *(plain or [options.input]), model_path(options.model))
 
 
 def _json_lines(path: Path, stack: ExitStack) -> Callable[[object], None]:

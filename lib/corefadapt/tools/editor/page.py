@@ -12,8 +12,8 @@ from corefadapt.data.document import Document, Text
 from corefadapt.data.formats import to_record
 from corefadapt.data.guidelines import Guidelines
 from corefadapt.errors import CorefAdaptError
-from corefadapt.report.chains import HEAD, HUES, asset, hue, new_speaker, spaces
-from corefadapt.report.wording import printed
+from corefadapt.report.chains import HEAD, HUES, asset, hue, new_speaker
+from corefadapt.report.wording import printed, space_before
 from corefadapt.tools.editor.drafts import Draft
 
 # A longer document is slow to edit, and a fuller page would outgrow the browser's store.
@@ -111,9 +111,9 @@ def _source(draft: Draft) -> dict[str, Any]:
         "record": record,
         "digest": _digest([record["doc_key"], text.words]),
         "spaces": [
-            re.sub(r"\s+", " ", space) if at else " "
+            re.sub(r"\s+", " ", space_before(text, word)) if word > start else " "
             for start, end in text.sentences()
-            for at, space in enumerate(spaces(text, start, end))
+            for word in range(start, end)
         ],
         "rows": list(_rows(text)),
         "doubts": [doubt._asdict() for doubt in draft.doubts],
@@ -123,10 +123,10 @@ def _source(draft: Draft) -> dict[str, Any]:
 def _rows(text: Text) -> Iterator[dict[str, Any]]:
     for first, end in text.sentences():
         for start in range(first, end, _WORDS_A_ROW):
-            gap = text.original[text.offsets[start - 1][1] : text.offsets[start][0]]
             yield {
                 "start": start,
                 "end": min(end, start + _WORDS_A_ROW),
                 "speaker": new_speaker(text, start),
-                "opens_paragraph": start > 0 and bool(_BLANK_LINE.search(gap)),
+                "opens_paragraph": start > 0
+                and bool(_BLANK_LINE.search(space_before(text, start))),
             }

@@ -3,7 +3,6 @@
 This is a Sphinx extension, which `_config.yml` names.
 """
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -36,18 +35,16 @@ def practice_page() -> str:
 
 
 def _drafted(document: Document) -> Draft:
-    """Put each marked span in the chain that its nearest candidates favour."""
+    """Put each marked span in the chain of its nearest candidate, and doubt it for the others."""
     spans, about = document.mentions, describe(document.text, document.mentions)
     labels: list[int] = []
     links = []
     for anaphor, span in enumerate(spans):
         candidates = [early for early in reversed(range(anaphor)) if _fits(about, early, anaphor)]
         weights = _DECAY ** np.arange(len(candidates))
-        votes: Counter[int] = Counter()
         for early, chance in zip(candidates, (weights / weights.sum()).tolist(), strict=True):
-            votes[labels[early]] += chance
             links += [{"anaphor": span[:2], "antecedent": spans[early][:2], "probability": chance}]
-        labels.append(max(votes, key=votes.__getitem__, default=anaphor))
+        labels.append(labels[candidates[0]] if candidates else anaphor)
     draft = replace(document.with_labels(labels), done=False, drafted=True)
     return Draft(draft, doubts(draft, links))
 
