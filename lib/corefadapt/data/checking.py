@@ -16,7 +16,7 @@ def check_document(document: Document) -> None:
     """Refuse a document whose sentences, speakers or mentions do not fit its words."""
     if not isinstance(document, Document):
         raise CorefAdaptError(f"expected one Document, not a {type(document).__name__}")
-    if problem := _text_problem(document) or _mention_problem(document):
+    if problem := _problem(document):
         raise CorefAdaptError(f"{document.name}: {problem}")
 
 
@@ -55,24 +55,21 @@ def check_order(document: Document) -> None:
         )
 
 
-def _text_problem(document: Document) -> str:
+def _problem(document: Document) -> str:
     text, size = document.text, len(document.text.words)
     if isinstance(text.words, str) or not size:
         return "it has no words; give Text a tuple of them"
     edges = [*text.sentence_starts, size]
     if edges[0] != 0 or any(start >= end for start, end in pairwise(edges)):
         return f"sentence_starts must begin at 0 and rise, staying below the {size} words"
-    for name, values in ("speakers", text.speakers), ("entity_tags", text.entity_tags):
-        if len(values) not in (0, size):
-            return f"it has {len(values)} {name} for {size} words; give one a word, or none"
-    return ""
-
-
-def _mention_problem(document: Document) -> str:
-    size, count = len(document.text.words), len(document.mentions)
-    for name, values in ("types", document.types), ("names", document.names):
+    for name, values, count, unit in [
+        ("speakers", text.speakers, size, "word"),
+        ("entity_tags", text.entity_tags, size, "word"),
+        ("types", document.types, len(document.mentions), "mention"),
+        ("names", document.names, len(document.mentions), "mention"),
+    ]:
         if len(values) not in (0, count):
-            return f"it has {len(values)} {name} for {count} mentions; give one a mention, or none"
+            return f"it has {len(values)} {name} for {count} {unit}s; give one a {unit}, or none"
     for mention in document.mentions:
         if not isinstance(mention, Mention):
             return f"{mention!r} is not a Mention; write Mention(start, end)"

@@ -6,9 +6,9 @@ feature code takes only the former, so gold annotation cannot reach a feature.
 
 import hashlib
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, overload
 
 from corefadapt.errors import CorefAdaptError, check_choice
@@ -25,6 +25,17 @@ class Mention(NamedTuple):
     start: int
     end: int
     gaps: tuple[Span, ...] = ()
+
+    @classmethod
+    def covering(cls, pieces: Iterable[Span]) -> "Mention":
+        """The one mention that covers these stretches, which may touch or overlap."""
+        (start, end), *rest = sorted(pieces)
+        gaps = []
+        for piece_start, piece_end in rest:
+            if piece_start > end:
+                gaps.append((end, piece_start))
+            end = max(end, piece_end)
+        return cls(start, end, tuple(gaps))
 
     def pieces(self) -> list[Span]:
         """The unbroken stretches of the mention, in order."""
@@ -56,6 +67,11 @@ def _places(start: int, end: int, without: Container[int]) -> dict[int, int]:
     """Where each word of an excerpt stands in it."""
     kept = (word for word in range(start, end) if word not in without)
     return {word: place for place, word in enumerate(kept)}
+
+
+def _picked(indices: Iterable[int], values: tuple) -> tuple:
+    """Some entries of a field that has one for each word or mention, or else is empty."""
+    return tuple(values[index] for index in indices) if values else ()
 
 
 def _digest(*values: object) -> str:
@@ -127,10 +143,7 @@ class Text:
     def excerpt(self, start: int, end: int, without: Container[int] = ()) -> "Text":
         """These words, from the start of a sentence, as a text of their own."""
         place, tree = _places(start, end, without), self.syntax
-
-        def of(values: tuple) -> tuple:
-            return tuple(values[word] for word in place) if values else ()
-
+        of = partial(_picked, place)
         if tree:
             tags = of(tree.lemmas), of(tree.upos), of(tree.xpos), of(tree.feats)
             heads = tuple(place.get(head, -1) for head in of(tree.heads))
@@ -196,6 +209,13 @@ class Document:
             grouped.setdefault(label, []).append(mention)
         return list(grouped.values())
 
+    def by_chain(self, values: Sequence[str]) -> dict[int, str]:
+        """Its types or names by label, in order of first mention, with "" for none."""
+        found = dict.fromkeys(self.labels, "")
+        for label, value in zip(self.labels, values, strict=False):
+            found[label] = found[label] or value
+        return found
+
     def known_heads(self) -> dict[Mention, int]:
         """Each mention's head: as marked, else the tree's, else the end of its minimal span."""
         if syntax := self.text.syntax:
@@ -232,11 +252,7 @@ class Document:
     def keeping(self, wanted: Iterable[bool]) -> "Document":
         """The document with some of its mentions, which keep their chains, types and names."""
         kept = [index for index, is_wanted in enumerate(wanted) if is_wanted]
-
-        def of(values: tuple) -> tuple:
-            return tuple(values[index] for index in kept) if values else ()
-
-        optional = set(self.optional)
+        of, optional = partial(_picked, kept), set(self.optional)
         return replace(
             self,
             mentions=of(self.mentions),
@@ -279,9 +295,6 @@ class Corpus(Sequence[Document]):
 
     def __len__(self) -> int:
         return len(self.documents)
-
-    def __iter__(self) -> Iterator[Document]:
-        return iter(self.documents)
 
     @overload
     def __getitem__(self, index: int) -> Document: ...

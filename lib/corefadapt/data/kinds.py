@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from corefadapt.data.formats.detection import detect, opening_text
+from corefadapt.data.formats.detection import detect, first_found, opening_text
 from corefadapt.data.formats.textfile import suffix
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import expanded
@@ -48,9 +48,8 @@ def check_replaceable(path: str | os.PathLike[str], kind: str) -> None:
 
 def _kind_of(path: Path) -> str:
     opening = opening_text(path)
-    for kind, sign in _OPENINGS.items():
-        if re.match(sign, opening):
-            return kind
+    if kind := first_found(_OPENINGS, opening, re.match):
+        return kind
     if name := detect(path):
         return _CORPORA.get(name, f"a corpus ({name})")
     is_text = suffix(path) == ".txt" and "\0" not in opening

@@ -9,7 +9,7 @@ from corefadapt.data import lexicons
 from corefadapt.data.annotate.tagging import tag_words
 from corefadapt.data.annotate.words import NAME_PARTICLES, TAGS
 from corefadapt.data.document import Mention, Text
-from corefadapt.data.formats.prose import MARK_BEFORE_STOP, standard_form
+from corefadapt.data.formats.prose import UNSPELT, standard_form
 
 _NO_SPACE_BEFORE = frozenset({*".,;:!?)%”", "'s", "n't", "'re", "'ve", "'ll", "'d", "'m", "'"})
 _NO_SPACE_AFTER = frozenset("($“")
@@ -53,7 +53,7 @@ def wording(text: Text, mention: Mention) -> str:
             gap = space_before(text, word) if word > start else " "
             gap = "" if parts and parts[-1].endswith("-") and "\n" in gap else gap
             parts.append(gap if "`" in gap else _EMPHASIS.sub("", gap))
-            parts.append(MARK_BEFORE_STOP.sub("", text.original[slice(*text.offsets[word])]))
+            parts.append(UNSPELT.sub("", text.original[slice(*text.offsets[word])]))
     return " ".join("".join(parts).split()) or text.quote(mention)
 
 

@@ -44,14 +44,6 @@ def _with_config(folder: Path) -> Path | None:
     return next((c.parent for c in configs if c.with_name("meta.json").is_file()), None)
 
 
-def require_model(purpose: str) -> Path:
-    """The model's folder, or an error that says how to get it."""
-    folder = find_model()
-    if folder is None:
-        raise CorefAdaptError(f"{purpose} needs spaCy and its English model; {INSTALL_ADVICE}")
-    return folder
-
-
 def installed_model() -> str:
     """The model's name and version, or nothing."""
     folder = find_model()

@@ -1,16 +1,16 @@
 """Giving documents syntax, each at most once."""
 
 import functools
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from corefadapt.data.annotate import model, shallow
+from corefadapt.data.annotate.model import INSTALL_ADVICE
 from corefadapt.data.annotate.tree import Tree, join
 from corefadapt.data.annotate.typography import standardised
 from corefadapt.data.document import Document, Syntax, Text
-from corefadapt.errors import CorefAdaptWarning, check_choice
+from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.runtime import cache
 from corefadapt.runtime.progress import track
 
@@ -72,21 +72,20 @@ def ensure_syntax(documents: Iterable[Document], parser: str = "auto") -> list[D
     bare = [index for index, document in enumerate(result) if document.text.syntax is None]
     if not bare:
         return result
-    if parser == "auto" and model.find_model() is None:
-        warnings.warn(
-            "the text has no syntax and spaCy's English model is not installed, so surface rules "
-            f"stand in and scores will be lower; {model.INSTALL_ADVICE}",
-            CorefAdaptWarning,
-            stacklevel=2,
-        )
-        parser = "rules"
     texts = [standardised(result[index], close_headings=False).text for index in bare]
-    if parser == "rules":
-        annotations = list(_annotate(texts, functools.partial(map, shallow.parse), "rules"))
+    if folder := parser != "rules" and model.find_model():
+        annotations: Iterable[Annotation] = _cached_spacy(texts, folder)
+    elif parser == "spacy":
+        raise CorefAdaptError(f'parser="spacy" needs spaCy and its English model; {INSTALL_ADVICE}')
     else:
-        annotations = _cached_spacy(texts, model.require_model('parser="spacy"'))
+        if parser == "auto":
+            note(
+                "the text has no syntax and spaCy's English model is not installed, so surface "
+                f"rules stand in and scores will be lower; {INSTALL_ADVICE}"
+            )
+        annotations = _annotate(texts, functools.partial(map, shallow.parse), "rules")
     for index, (syntax, tags) in zip(bare, annotations, strict=True):
         text = result[index].text
-        tags = text.entity_tags if any(text.entity_tags) or parser == "rules" else tags
+        tags = text.entity_tags if any(text.entity_tags) or not folder else tags
         result[index] = replace(result[index], text=replace(text, syntax=syntax, entity_tags=tags))
     return result

@@ -1,7 +1,6 @@
 """Reading raw text, with no tokens or sentences marked."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -9,9 +8,9 @@ from typing import Any
 from corefadapt.data.annotate import model
 from corefadapt.data.annotate.pipeline import ensure_syntax
 from corefadapt.data.annotate.transcript import as_transcript
-from corefadapt.data.document import Document, Span, Text
+from corefadapt.data.document import Document, Text
 from corefadapt.data.formats.markup import find_markup, without_code_blocks
-from corefadapt.data.formats.prose import split_prose, split_text, text_of
+from corefadapt.data.formats.prose import split_text, text_of
 from corefadapt.data.formats.textfile import stem, suffix, whole_text
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
@@ -53,7 +52,7 @@ def as_document(given: Any, speakers: bool = True) -> Document:
     elif isinstance(given, list | tuple) and all(map(_is_word, given)):
         starts = accumulate((len(word) + 1 for word in given), initial=0)
         spans = [(start, start + len(word)) for start, word in zip(starts, given, strict=False)]
-        text = _with_words(" ".join(given), spans)
+        text = split_text(" ".join(given), spans)
     else:
         raise CorefAdaptError(
             f"a model takes one document, not a {type(given).__name__} of this kind; pass a "
@@ -99,9 +98,4 @@ def _from_spacy(doc: Any, speakers: bool) -> Text:
         return replace(text, speakers=tuple(voice[start] for start, _ in words))
     if doc.has_annotation("SENT_START"):
         return text_of(doc.text, words, (sentence.start_char for sentence in doc.sents))
-    return _with_words(doc.text, words)
-
-
-def _with_words(original: str, words: Sequence[Span]) -> Text:
-    spans, starts = split_prose(original)
-    return text_of(original, words, (spans[word][0] for word in starts))
+    return split_text(doc.text, words)

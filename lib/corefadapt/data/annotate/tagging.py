@@ -54,9 +54,8 @@ def _alone(word: str, lower: str, opens_sentence: bool) -> str:
     is_plural = lower.endswith("s") and not lower.endswith(("ss", "us", "is"))
     is_common = (entry and not entry.is_name) or (is_plural and lexicons.noun(singular(lower)))
     is_first_name = lexicons.first_name_gender(lower) is not None
-    if (word[0].isupper() and (is_first_name or not is_common)) or (
-        is_first_name and not is_common
-    ):
+    # Any two of these signs make a name.
+    if word[0].isupper() + is_first_name + (not is_common) >= 2:
         return "NNP"
     if is_plural:
         return "NNS" if is_common else "VBZ"
@@ -86,10 +85,11 @@ def _in_context(lower: list[str], tags: list[str], index: int) -> str:
         return "DT" if after in ("NN", ".", ",") else "IN"
     if word == "there" and after.startswith(("VB", "MD")):
         return "EX"
-    if word == "to" and (
-        after == "VB" or (after == "NN" and _takes_object(lower, tags, index + 1))
-    ):
-        return "TO"
+    if word == "to" and after in ("VB", "NN"):
+        # A supposed noun is better read as a verb if it takes an object, or is no known noun.
+        takes_object = index + 2 < len(tags) and tags[index + 2] in _OBJECT_START | {"RP"}
+        if after == "VB" or takes_object or lexicons.noun(lower[index + 1]) is None:
+            return "TO"
     if word == "like" and (word_before in ("i", "you", "we", "they") or before == "MD"):
         return "VB"
     if word in TAGS:
@@ -109,12 +109,6 @@ def _in_context(lower: list[str], tags: list[str], index: int) -> str:
         if after in _OBJECT_START and before not in _BEFORE_NOUN | {"IN", "CD"}:
             return "VB" if tag == "NN" else "VBZ"
     return tag
-
-
-def _takes_object(lower: list[str], tags: list[str], index: int) -> bool:
-    """Whether a supposed noun after "to" is better read as a verb."""
-    following = tags[index + 1] if index + 1 < len(tags) else "."
-    return following in _OBJECT_START | {"RP"} or lexicons.noun(lower[index]) is None
 
 
 def _lemma(word: str, lower: str, tag: str) -> str:

@@ -48,12 +48,10 @@ def as_transcript(original: str) -> Text | None:
     turns = _turns(original)
     if not turns:
         return None
-    pieces: list[str] = []
-    done = 0
+    characters = list(original)
     for turn in turns:  # Blank lines of the same length keep the offsets, and end a sentence.
-        pieces += original[done : turn.start()], "\n" * len(turn[0])
-        done = turn.end()
-    text = split_text("".join([*pieces, original[done:]]))
+        characters[turn.start() : turn.end()] = "\n" * len(turn[0])
+    text = split_text("".join(characters))
     spelt: dict[str, str] = {}
     names = ["", *(spelt.setdefault(_key(turn), _name(turn)) for turn in turns)]
     starts = [turn.start() for turn in turns]

@@ -70,12 +70,9 @@ def attach_punctuation(tree: Tree) -> None:
             continue
         ending = [word for word in left if word not in right]
         starting = [word for word in right if word not in left]
-        if tree.xpos[mark] in _CLOSING:
-            sides = ending, starting
-        elif tree.xpos[mark] in _OPENING or (starting and tree.heads[starting[-1]] < mark):
-            sides = starting, ending
-        else:
-            sides = ending, starting
+        tag, hangs_left = tree.xpos[mark], starting and tree.heads[starting[-1]] < mark
+        opens = tag in _OPENING or (hangs_left and tag not in _CLOSING)
+        sides = (starting, ending) if opens else (ending, starting)
         tops = [side[-1] for side in sides if side]
         tree.heads[mark] = min(tops, key=lambda top: tree.relations[top] in _FUNCTION_WORDS)
 
@@ -96,13 +93,6 @@ def join(sentences: Iterable[list[Tree]], origin: str) -> tuple[Syntax, tuple[st
                     whole.attach(word, root, "parataxis")
                 else:
                     root = word
-    syntax = Syntax(
-        lemmas=tuple(whole.lemmas),
-        upos=tuple(whole.upos),
-        xpos=tuple(whole.xpos),
-        feats=tuple(whole.feats),
-        heads=tuple(whole.heads),
-        relations=tuple(whole.relations),
-        origin=origin,
-    )
-    return syntax, tuple(whole.entity_tags)
+    columns = {name: tuple(values) for name, values in vars(whole).items() if name != "words"}
+    tags = columns.pop("entity_tags")
+    return Syntax(**columns, origin=origin), tags

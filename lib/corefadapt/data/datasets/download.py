@@ -96,13 +96,7 @@ def _download(name: str, url: str, folder: Path, missing: Mapping[str, str], tot
     ):
         for path, digest in missing.items():
             address, target = f"{url}/{quote(path)}", folder / path
-            try:
-                content = _get(session, address, reached=bar.n > done)
-            except requests.RequestException as error:
-                raise CorpusUnavailable(
-                    f"cannot download {name} from {_without_password(address)} ({_cause(error)}); "
-                    + _advice(_asked_wait(error))
-                ) from error
+            content = _get(session, name, address, reached=bar.n > done)
             if hashlib.sha256(content).hexdigest() != digest:
                 raise CorpusUnavailable(
                     f"{_without_password(address)}: the SHA-256 checksum is not that of the pinned "
@@ -128,7 +122,7 @@ def _store(content: bytes, target: Path, aside: Path) -> None:
         scratch.write_bytes(content)
 
 
-def _get(session: "requests.Session", url: str, reached: bool) -> bytes:
+def _get(session: "requests.Session", name: str, url: str, reached: bool) -> bytes:
     """A file's content, waiting and trying again when the server is busy or cuts out.
 
     Until the server has been `reached` once, a failure to connect means that there is no
@@ -141,29 +135,27 @@ def _get(session: "requests.Session", url: str, reached: bool) -> bytes:
     while True:
         try:
             with session.get(url, timeout=TIMEOUT, stream=True) as response:
-                reached = True
-                response.raise_for_status()
-                return response.content
+                reached, status = True, response.status_code
+                if response.ok:
+                    return response.content
+            cause, asked = f"HTTP {status}", _seconds(response.headers.get("Retry-After", ""))
+            passing = asked > 0 or status == 429 or status >= 500
         except requests.RequestException as error:
-            refusal, asked = error.response, _asked_wait(error)
-            if refusal is None:
-                # A server that accepts the connection and then drops it is there, but unwell.
-                passing = reached or isinstance(error.__context__, ProtocolError)
-            else:
-                passing = asked > 0 or refusal.status_code == 429 or refusal.status_code >= 500
-            if not (waits and passing) or asked > LONGEST_WAIT:
-                raise
-            sleep(max(waits.pop(0), asked))
+            cause, asked = f"the connection failed: {type(error).__name__}", 0
+            # A server that accepts the connection and then drops it is there, but unwell.
+            passing = reached or isinstance(error.__context__, ProtocolError)
+        if not (waits and passing) or asked > LONGEST_WAIT:
+            raise CorpusUnavailable(
+                f"cannot download {name} from {_without_password(url)} ({cause}); {_advice(asked)}"
+            )
+        sleep(max(waits.pop(0), asked))
 
 
-def _asked_wait(error: "requests.RequestException") -> float:
-    """The seconds of the server's Retry-After, which is a number or a date; or 0."""
-    asked = "" if error.response is None else error.response.headers.get("Retry-After", "").strip()
+def _seconds(asked: str) -> float:
+    """The wait in a server's Retry-After, which is a number or a date; or 0."""
     with suppress(ValueError):
-        return (
-            float(asked) if asked.isdecimal() else parsedate_to_datetime(asked).timestamp() - time()
-        )
-    return 0
+        return parsedate_to_datetime(asked).timestamp() - time()
+    return float(asked) if asked.strip().isdecimal() else 0
 
 
 def _advice(wait: float) -> str:
@@ -175,12 +167,6 @@ def _advice(wait: float) -> str:
         f"share one mirror: copy a complete {cache_dir() / 'corpora'} to where all can read it, "
         "and set COREFADAPT_DATA to that folder or its URL"
     )
-
-
-def _cause(error: "requests.RequestException") -> str:
-    if error.response is not None:
-        return f"HTTP {error.response.status_code}"
-    return f"the connection failed: {type(error).__name__}"
 
 
 def _without_password(url: str) -> str:

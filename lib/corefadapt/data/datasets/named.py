@@ -11,7 +11,7 @@ from corefadapt.data.datasets.download import fetch
 from corefadapt.data.datasets.registry import GUM_SPLITS, SOURCES, checksums
 from corefadapt.data.datasets.sample import sample_documents
 from corefadapt.data.document import Corpus, Document
-from corefadapt.data.formats.assemble import Notes, report
+from corefadapt.data.formats.assemble import Notes
 from corefadapt.data.formats.companions import forget_listings
 from corefadapt.data.formats.reading import read_files
 from corefadapt.errors import CorefAdaptError
@@ -71,7 +71,7 @@ def _published_documents(name: str, domain: str | None) -> Iterator[Document]:
         domain = domain or "fiction"
     for document in read_files(files, folder, domain, notes):
         yield replace(document, split=splits[document.name]) if splits else document
-    report(notes, name)
+    notes.report(name)
 
 
 def _gum_splits(path: Path) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from corefadapt.data.document import Document, Syntax
-from corefadapt.data.formats.assemble import Notes, interned, per_word, report
+from corefadapt.data.formats.assemble import Notes, interned, per_word
 from corefadapt.data.formats.reading import read_files
 from corefadapt.runtime.arrays import FloatArray
 from corefadapt.runtime.resources import DATA
@@ -26,7 +26,7 @@ def sample_documents(domain: str | None = None) -> Iterator[Document]:
         record = records.get(document.name)
         current = record is not None and tuple(record["words"]) == document.text.words
         yield _with_syntax(document, records[document.name]) if current else document
-    report(notes, "sample")
+    notes.report("sample")
 
 
 def sample_vectors() -> dict[str, FloatArray]:

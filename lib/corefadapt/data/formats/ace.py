@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-from corefadapt.data.document import Mention, Span
+from corefadapt.data.document import Span
 from corefadapt.data.formats import companions
-from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, such_as
-from corefadapt.data.formats.entities import agreed_types
-from corefadapt.data.formats.sgml import check_quote, strip_tags, tokenised
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, mention_at, words_in
+from corefadapt.data.formats.sgml import checked_span, strip_tags, tokenised
 from corefadapt.data.formats.textfile import fault, plain_name, whole_text
 from corefadapt.data.formats.xmlfile import Element, parse_xml
 
@@ -15,9 +14,9 @@ _ENDING = re.compile(r"(?i)(\.apf|\.sgm\.tmx\.rdc)?\.xml$")
 _QUOTED = re.compile(r'(?s)string\s*=\s*"(.*)"')
 
 
-def annotation_of(text_file: Path) -> Path | None:
+def annotation_of(path: Path) -> Path | None:
     """The annotation that goes with a `.sgm` file."""
-    beside = companions.starting_with(text_file.parent, plain_name(text_file)[: -len("sgm")])
+    beside = companions.starting_with(path.parent, plain_name(path)[: -len("sgm")])
     return beside.get("apf.xml") or beside.get("sgm.tmx.rdc.xml")
 
 
@@ -27,50 +26,45 @@ def read(path: Path, notes: Notes) -> Located:
     name = _ENDING.sub("", plain_name(path))
     text_file = companions.named(path.parent, f"{name}.sgm")
     if text_file is None:
-        raise fault(path, root.line, f"the text {name}.sgm is missing; put it in the same folder")
+        raise root.blame(f"the text {name}.sgm is missing; put it in the same folder")
     plain, tags = strip_tags(whole_text(text_file))
-    entities = list(root.all("entity"))
     found = [
-        (chain, mention, *_extent_and_head(path, mention, plain))
-        for chain, entity in enumerate(entities)
+        (chain, _entity_type(entity), mention.line, *_extent_and_head(mention, plain))
+        for chain, entity in enumerate(root.all("entity"))
         for mention in entity.all("entity_mention")
     ]
-    words = tokenised(plain, tags, [extent for _, _, extent, _ in found])
-    if not words.starts:
+    text, offsets = tokenised(plain, tags, [extent for *_, extent, _ in found])
+    if not offsets:
         raise fault(text_file, 1, "the text is empty; copy the file again")
-    marks: list[Mark] = []
-    for chain, mention, extent, head in found:
-        span = words.words_in(extent)
-        if span is None:
-            raise fault(path, mention.line, "the mention covers no word; correct its offsets")
-        marks.append((Mention(*span), chain, head and words.words_in(head)))
+    marks = []
+    for chain, kind, line, extent, head in found:
+        mention = mention_at(offsets, [extent], path, line)
+        marks.append(Mark(mention, chain, head and words_in(offsets, head), type=kind))
     for layer in ("value", "timex2", "relation", "event"):
-        kind = such_as("annotations other than entities, which were not read", layer)
-        notes[kind] += len(list(root.all(layer)))
-    types = agreed_types(enumerate(map(_entity_type, entities)), notes)
-    yield root.line, assemble(name, "", words.text, marks, notes, types=types)
+        unread = len(list(root.all(layer)))
+        notes["annotations other than entities, which were not read", layer] += unread
+    yield root.line, assemble(name, "", text, marks, notes)
 
 
 def _entity_type(entity: Element) -> str:
     """ACE 2005 gives it as an attribute, and ACE-02 as an element."""
     element = entity.first("entity_type")
-    return (element.text if element else entity.attributes.get("type", "")).strip().lower()
+    return (element.text if element else entity.get("type")).strip().lower()
 
 
-def _extent_and_head(path: Path, mention: Element, plain: str) -> tuple[Span, Span | None]:
+def _extent_and_head(mention: Element, plain: str) -> tuple[Span, Span | None]:
     extent, head = mention.first("extent"), mention.first("head")
     if extent is None:
-        raise fault(path, mention.line, "the entity_mention has no extent; add one")
-    return _characters(path, extent, plain), _characters(path, head, plain) if head else None
+        raise mention.blame("the entity_mention has no extent; add one")
+    return _characters(extent, plain), _characters(head, plain) if head else None
 
 
-def _characters(path: Path, parent: Element, plain: str) -> Span:
+def _characters(parent: Element, plain: str) -> Span:
     """The half-open span of a `charseq`, checked against the text that it quotes."""
     sequence = parent.first("charseq")
     if sequence is None:
-        raise fault(path, parent.line, f"the {parent.tag} has no charseq; add one")
-    span = sequence.number(path, "start"), sequence.number(path, "end") + 1
+        raise parent.blame(f"the {parent.tag} has no charseq; add one")
+    span = sequence.number("start"), sequence.number("end") + 1
     in_comment = _QUOTED.search(sequence.comment or parent.comment)
     quoted = sequence.text.strip() or (in_comment[1] if in_comment else "")
-    check_quote(path, sequence.line, plain, span, quoted)
-    return span
+    return checked_span(sequence, plain, span, quoted)

@@ -1,12 +1,55 @@
-"""Laying mentions out as brackets, for the two column formats."""
+"""Mentions as brackets: pairing those that are read, and laying out those that are written."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corefadapt.data.document import Mention, reading_order, renumber
 from corefadapt.data.formats.assemble import Notes
+from corefadapt.errors import CorefAdaptError
+
+
+@dataclass
+class Pair:
+    """Two brackets and the span between them. The first is on `line`, and has the `label`."""
+
+    name: str
+    line: int
+    start: int
+    label: Any
+    end: int = 0
+
+
+@dataclass
+class Matcher:
+    """Pairs brackets as they come, and refuses the odd ones with `blame(line, message)`."""
+
+    blame: Callable[[int, str], CorefAdaptError]
+    unopened: str = 'chain {0} closes here but is not open; add "({0}" on its first word'
+    unclosed: str = 'chain {0} opens here and never closes; add "{0})" on its last word'
+    waiting: list[Pair] = field(default_factory=list)
+    _pairs: list[Pair] = field(default_factory=list)
+
+    def open(self, line: int, start: int, name: str = "", label: Any = None) -> None:
+        """Begin a pair."""
+        self._pairs.append(pair := Pair(name, line, start, label))
+        self.waiting.append(pair)
+
+    def close(self, line: int, end: int, name: str | None = None) -> Pair:
+        """End the latest open pair of this name, or of any."""
+        for place in reversed(range(len(self.waiting))):
+            if name in (None, self.waiting[place].name):
+                self.waiting[place].end = end
+                return self.waiting.pop(place)
+        raise self.blame(line, self.unopened.format((name or "")[:40]))
+
+    def pairs(self) -> list[Pair]:
+        """All of them, in the order they opened."""
+        if self.waiting:
+            raise self.blame(self.waiting[0].line, self.unclosed.format(self.waiting[0].name))
+        return self._pairs
 
 
 class Bracket(NamedTuple):

@@ -1,20 +1,23 @@
-"""Reading brat standoff: X.ann marks the characters of X.txt."""
+"""brat standoff: X.ann marks the characters of X.txt. brat opens a folder of ours as it is."""
 
 import re
-from collections.abc import Hashable, Iterator
-from itertools import accumulate
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from pathlib import Path
+from string import digits
 from typing import NamedTuple
 from unicodedata import normalize
 
-from corefadapt.data.document import Mention, Span, Text
+from corefadapt.data.document import Document, Mention, Span, Text
 from corefadapt.data.formats import companions
-from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, join_pieces, such_as
-from corefadapt.data.formats.brat_types import GENERIC, entity_type, names_chain
-from corefadapt.data.formats.entities import agreed_types, components
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, components, mention_at
+from corefadapt.data.formats.drafts import draft_marks
 from corefadapt.data.formats.prose import split_marked
-from corefadapt.data.formats.sgml import Tokenised
 from corefadapt.data.formats.textfile import BLANKS, fault, numbered_lines, stem, suffix, whole_text
+
+# The type of a span that says nothing. Others give its entity's type or, if numbered, its chain.
+GENERIC = "Mention"
 
 _SPAN = re.compile(r"(T\w+)[ \t]+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[ \t](.*))?")
 _RELATION = re.compile(r"(?:R\w+|\*)[ \t]+(\S+)((?:[ \t]+\S+){2,})")
@@ -26,7 +29,42 @@ _IDENTITY = re.compile(
 )
 # What tools count in place of characters, with the encoding and the bytes in one.
 _UNITS = {"UTF-16 units": ("utf-16-le", 2), "bytes": ("utf-8", 1)}
+_ESCAPED = re.compile(r"_x((?:10|[1-9A-F])?[0-9A-F]{4})_")
+# LitBank puts the form of the mention before the type of its entity.
+_FORM = re.compile(r"\A(?:PROP|NOM|PRON)_(?=[A-Z]{3}\Z)")
 _SPACING = re.compile(r"\s|\\[nr]")
+_ANNOTATION = """\
+[entities]
+{types}
+
+[relations]
+Coref\tArg1:<ENTITY>, Arg2:<ENTITY>
+<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
+
+[events]
+
+[attributes]
+"""
+_VISUAL = """\
+[labels]
+
+[drawing]
+SPAN_DEFAULT\tfgColor:black, bgColor:lightgreen, borderColor:darken
+ARC_DEFAULT\tcolor:black, arrowHead:triangle-5
+"""
+# brat's own splitter would end sentences inside mentions.
+_TOOLS = """\
+[options]
+Tokens\ttokenizer:whitespace
+Sentences\tsplitter:newline
+Validation\tvalidate:all
+Annotation-log\tlogfile:<NONE>
+"""
+# An annotation is one line, so brat wants a span cut wherever Python would end one.
+_WITHIN_A_LINE = re.compile(r"\S(?:[^\t\n-\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
+# brat takes few characters in a type. A final digit would make it the name of a chain.
+_UNFIT = re.compile(rf"[^A-Za-z0-9_-]|_(?=x[0-9A-F]{{4}})|[0-9]\Z|\A-|\AM(?={GENERIC[1:]}\Z)")
+_UNSAFE = re.compile(r'[\0-\x1f<>:"\\|?*]|(?<![^/])[./]|/$')
 
 
 class Marked(NamedTuple):
@@ -43,7 +81,7 @@ def annotation_of(path: Path) -> Path | None:
     return companions.named(path.parent, f"{stem(path)}.ann") if suffix(path) == ".txt" else None
 
 
-def read(path: Path, notes: Notes, root: Path | None = None) -> Located:
+def read(path: Path, notes: Notes, root: Path) -> Located:
     """One document, which is named by its place under `root` as plain texts are."""
     marked, links = _annotations(path, notes)
     original, marked = _fitted(path, marked, notes)
@@ -51,41 +89,40 @@ def read(path: Path, notes: Notes, root: Path | None = None) -> Located:
     text = split_marked(original, edges)
     if not text.words:
         raise fault(path, 1, f"{stem(path)}.txt is empty; fill it, or remove both files")
-    mentions = dict(_mentions(path, marked, text))
+    mentions = {n: mention_at(text.offsets, m.pieces, path, m.line) for n, m in marked.items()}
     if not mentions:
-        notes[such_as("texts in which nothing is marked", path.name)] += 1
+        notes["texts in which nothing is marked", path.name] += 1
     chains = components(links) or _chains_by_type(marked, mentions, notes)
     # Of two spans on the same words, the one in a chain counts and the other may give its type.
-    marks: list[Mark] = [(m, chains[name], None) for name, m in mentions.items() if name in chains]
-    linked = {mention: chain for mention, chain, _ in reversed(marks)}
-    marks += [(m, name, None) for name, m in mentions.items() if m not in linked]
-    stated = (
-        (linked.get(mentions[name], name), entity_type(own.kind))
-        for name, own in marked.items()
-        if links or name not in chains
-    )
-    folder = path.parent.relative_to(root) if root and root.is_dir() else Path()
-    name = (folder / stem(path)).as_posix()
-    yield 1, assemble(name, "", text, marks, notes, types=agreed_types(stated, notes))
-
-
-def _mentions(path: Path, marked: dict[str, Marked], text: Text) -> Iterator[tuple[str, Mention]]:
-    words = Tokenised.of(text)
+    marks = [(m, chains[name]) for name, m in mentions.items() if name in chains]
+    linked = dict(reversed(marks))
+    marks += [(m, name) for name, m in mentions.items() if m not in linked]
+    types: dict[Hashable, str] = {}
     for name, own in marked.items():
-        pieces = [found for piece in own.pieces if (found := words.words_in(piece))]
-        if not pieces:
-            raise fault(path, own.line, "the mention covers no word; correct its offsets")
-        yield name, join_pieces(pieces)
+        kind = _entity_type(own.kind) if links or name not in chains else ""
+        if kind and types.setdefault(linked.get(mentions[name], name), kind) != kind:
+            what = "mentions whose type is not the first in their chain, which was kept"
+            notes[what, ascii(kind)] += 1
+    typed = [Mark(mention, chain, type=types.get(chain, "")) for mention, chain in marks]
+    folder = path.parent.relative_to(root) if root.is_dir() else Path()
+    yield 1, assemble((folder / stem(path)).as_posix(), "", text, typed, notes)
+
+
+def _entity_type(span_type: str) -> str:
+    """The entity's type that a span type stands for, with "" for none."""
+    if span_type == GENERIC:
+        return ""
+    return _ESCAPED.sub(lambda escaped: chr(int(escaped[1], 16)), _FORM.sub("", span_type))
 
 
 def _chains_by_type(
     marked: dict[str, Marked], mentions: dict[str, Mention], notes: Notes
 ) -> dict[Hashable, Hashable]:
     """The chains of a file with no links, if most mentions have a type such as `Ada-0`."""
-    numbered = {name: own.kind for name, own in marked.items() if names_chain(own.kind)}
+    numbered = {name: own.kind for name, own in marked.items() if own.kind[-1] in digits}
     if 2 * len({mentions[name] for name in numbered}) > len(set(mentions.values())):
         example = next(iter(numbered.values()))[:40]
-        notes[such_as("texts whose chains were read from numbered span types", example)] += 1
+        notes["texts whose chains were read from numbered span types", example] += 1
         return {name: ("type", kind) for name, kind in numbered.items()}
     kinds = [own.kind for own in marked.values() if own.kind != GENERIC]
     notes[
@@ -111,7 +148,7 @@ def _annotations(path: Path, notes: Notes) -> tuple[dict[str, Marked], list[tupl
             if _IDENTITY.fullmatch(relation[1]):
                 related.append((number, [end.rpartition(":")[2] for end in relation[2].split()]))
             else:
-                notes[such_as("relations other than Coref, which join nothing", relation[1])] += 1
+                notes["relations other than Coref, which join nothing", relation[1]] += 1
         elif _OTHER.match(line):
             notes["attributes, events and notes, which were not read"] += 1
         else:
@@ -197,3 +234,51 @@ def _in_characters(
         name: own._replace(pieces=[(places.get(a, -1), places.get(b, -1)) for a, b in own.pieces])
         for name, own in marked.items()
     }
+
+
+def render(documents: Iterable[Document], notes: Notes) -> Iterator[tuple[str, str]]:
+    """Each file's path in the folder, and its content."""
+    kinds = {GENERIC}
+    for document in documents:
+        text = document.text if document.text.original else _spelt_out(document.text)
+        name = _UNSAFE.sub("_", document.name) or "_"
+        notes["documents whose names were changed to make names of files"] += name != document.name
+        kinds.update(map(_span_type, set(document.types)))
+        yield f"{name}.txt", text.original
+        yield f"{name}.ann", "".join(_lines(document, text))
+        if marks := draft_marks(document):  # brat shows an error for a comment in the .ann file.
+            yield f"{name}.draft.conf", "".join(f"{mark}\n" for mark in marks)
+    yield "annotation.conf", _ANNOTATION.format(types="\n".join(sorted(kinds)))
+    yield "visual.conf", _VISUAL
+    yield "tools.conf", _TOOLS
+
+
+def _span_type(entity_type: str) -> str:
+    """The span type that stands for an entity's type."""
+    return _UNFIT.sub(lambda unfit: f"_x{ord(unfit[0]):04X}_", entity_type) or GENERIC
+
+
+def _lines(document: Document, text: Text) -> Iterator[str]:
+    names = {mention: f"T{number}" for number, mention in enumerate(document.mentions, 1)}
+    types = document.by_chain(document.types)
+    for mention, label in zip(document.mentions, document.labels, strict=True):
+        stretches = (text.characters(Mention(*piece)) for piece in mention.pieces())
+        parts = [part for own in stretches for part in _WITHIN_A_LINE.finditer(text.original, *own)]
+        offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
+        quoted = " ".join(part[0] for part in parts)
+        yield f"{names[mention]}\t{_span_type(types[label])} {offsets}\t{quoted}\n"
+    # Not equivalences: deleting one of their arcs in brat takes both its ends out of the chain.
+    links = (link for chain in document.chains() for link in pairwise(chain))
+    for number, (earlier, later) in enumerate(links, 1):
+        yield f"R{number}\tCoref Arg1:{names[later]} Arg2:{names[earlier]}\n"
+
+
+def _spelt_out(text: Text) -> Text:
+    """A corpus's words with spaces between them, and a blank line after each sentence."""
+    ends = {end - 1 for _, end in text.sentences()}
+    parts, offsets, place = [], [], 0
+    for index, word in enumerate(word.strip() or "_" for word in text.words):
+        parts.append(word + ("\n\n" if index in ends else " "))
+        offsets.append((place, place + len(word)))
+        place += len(parts[-1])
+    return replace(text, original="".join(parts), offsets=tuple(offsets))

@@ -1,21 +1,25 @@
-"""Reading the CoNLL-2011/2012 columns of OntoNotes, LitBank and the reference scorer."""
+"""The CoNLL-2011/2012 columns of OntoNotes, LitBank and the reference scorer, which takes ours."""
 
 import re
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, pairwise
 from pathlib import Path
 
-from corefadapt.data.document import Document, Mention, Text
-from corefadapt.data.formats.assemble import (
-    Located,
-    Mark,
-    Notes,
-    assemble,
-    interned,
-    per_word,
-    such_as,
+from corefadapt.data.document import Document, Mention
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, new_text
+from corefadapt.data.formats.brackets import Matcher, brackets_by_word, expressible_labels
+from corefadapt.data.formats.drafts import draft_marks
+from corefadapt.data.formats.textfile import (
+    BLANKS,
+    NO_WORDS,
+    check_size,
+    fault,
+    one_line,
+    table_lines,
 )
-from corefadapt.data.formats.textfile import BLANKS, check_size, fault, stem, table_lines
+from corefadapt.data.formats.wrapping import unbroken
 
 FULL_WIDTH = 12
 WORD, PARSE, SPEAKER, ENTITY = 3, 5, 9, 10
@@ -35,15 +39,15 @@ _SPACES = re.compile(" +")
 _TABS = re.compile("[ \t]*\t[ \t]*")
 _LETTERED = "ids with a letter (CRAFT's discontinuous pieces), read as chains of their own"
 _WIDE_ROWS = "rows with extra columns, in which a word may have been cut at a space"
-
-Row = tuple[int, list[str]]
+_PART = re.compile(r"(.+)_part([1-9][0-9]{0,8})")
+_SPACE = re.compile(r"[ \t\r\n\f\v]+")
 
 
 def read(path: Path, notes: Notes) -> Located:
     """The documents of a file, one for each part."""
     lines: list[str] = []
     metadata: dict[str, str] = {}
-    first = size = count = 0
+    first = size = 0
     for number, line in table_lines(path, notes):
         if lines and BEGIN.match(line):
             break
@@ -52,9 +56,7 @@ def read(path: Path, notes: Notes) -> Located:
             check_size(path, first, size)
             lines.append(line)
             if _END.match(line):
-                count += 1
-                stand_in = f"{stem(path)}-{count}" if count > 1 else stem(path)
-                yield first, _document(path, first, lines, stand_in, metadata, notes)
+                yield first, _document(path, first, lines, metadata, notes)
                 lines, metadata = [], {}
         elif found := _METADATA.match(line):
             metadata[found[1]] = found[2].rstrip(BLANKS)
@@ -66,7 +68,7 @@ def read(path: Path, notes: Notes) -> Located:
         raise fault(path, first, 'this document never ends; add "#end document" after its last row')
 
 
-def document_name(header: str) -> str:
+def _name(header: str) -> str:
     """The name in a `#begin document` line. Parts after the first get `_part1`, `_part2`..."""
     title = BEGIN.sub(r"\1", header, count=1).strip(BLANKS)
     found = _TITLE.fullmatch(title)
@@ -76,7 +78,7 @@ def document_name(header: str) -> str:
     return f"{found[1]}_part{part}" if part else found[1]
 
 
-def split_row(line: str) -> list[str]:
+def _split_row(line: str) -> list[str]:
     """The fields of a row; none for a blank line or a comment."""
     bare = line.strip(BLANKS)
     if "\t" not in bare:
@@ -100,45 +102,35 @@ def _is_cell(field: str) -> bool:
 
 
 def _document(
-    path: Path, first: int, lines: list[str], stand_in: str, metadata: dict[str, str], notes: Notes
+    path: Path, first: int, lines: list[str], metadata: dict[str, str], notes: Notes
 ) -> Document:
-    rows: list[Row] = []
-    starts = {0: None}
+    by_line: dict[int, list[str]] = {}
+    starts = []
     for number, line in enumerate(lines[1:-1], first + 1):
-        if fields := split_row(line):
-            rows.append((number, fields))
+        if row := _split_row(line):
+            by_line[number] = row
         elif not line.strip(BLANKS):
-            starts[len(rows)] = None
-    name = document_name(lines[0])
-    if not rows:
-        raise fault(path, first, "the document here has no words; add some or remove it")
-    width = _width([fields for _, fields in rows])
-    _check_width(path, rows, width)
-    word = word_column([fields for _, fields in rows])
-    full = width == FULL_WIDTH and word == WORD
+            starts.append(len(by_line))
+    if not (rows := list(by_line.values())):
+        raise fault(path, first, NO_WORDS)
+    width = _width(rows)
+    for number, row in by_line.items():
+        if len(row) < width:
+            cause = f"the row has {len(row)} columns and needs {width}"
+            raise fault(path, number, f'{cause}; fill the rest with "-"')
+        if width <= WORD + 1 and len(row) > width:
+            notes[_WIDE_ROWS, f"{path.name}:{number}"] += 1
+    word = _word_column(rows)
     if word != min(width - 2, WORD):
         notes[f"documents whose words were taken from column {word + 1}"] += 1
-    if width <= WORD + 1:
-        wide = [number for number, fields in rows if len(fields) > width]
-        notes.update(such_as(_WIDE_ROWS, f"{path.name}:{number}") for number in wide)
-    if full and rows[0][1][PARSE].startswith("("):
+    full = rows if width == FULL_WIDTH and word == WORD else []
+    if full and rows[0][PARSE].startswith("("):
         notes["documents whose tags and parse bits are not used as syntax"] += 1
-    text = Text(
-        interned(fields[word] for _, fields in rows),
-        tuple(start for start in starts if start < len(rows)),
-        _speakers(rows) if full else (),
-        entity_tags=_entity_tags(rows) if full else (),
-    )
-    return assemble(
-        name or stand_in,
-        metadata.get("domain", ""),
-        text,
-        _marks(path, rows, notes),
-        notes,
-        split=metadata.get("split", ""),
-        source="\n".join(lines),
-        unnamed=not name,
-    )
+    speakers = ["" if row[SPEAKER] in NOTHING else row[SPEAKER] for row in full]
+    text = new_text([row[word] for row in rows], starts, speakers, _entity_tags(full))
+    name, marks = _name(lines[0]), _marks(path, by_line, notes)
+    domain, split = metadata.get("domain", ""), metadata.get("split", "")
+    return assemble(name, domain, text, marks, notes, split=split, source="\n".join(lines))
 
 
 def _width(rows: list[list[str]]) -> int:
@@ -147,7 +139,7 @@ def _width(rows: list[list[str]]) -> int:
     return max(2, max(widths, key=lambda width: (widths[width], width)))
 
 
-def word_column(rows: list[list[str]]) -> int:
+def _word_column(rows: list[list[str]]) -> int:
     """The first column that does not merely label or number the rows. It is usually the fourth."""
     last = _width(rows) - 2
     for index in range(last):
@@ -166,66 +158,133 @@ def word_column(rows: list[list[str]]) -> int:
     return last
 
 
-def _check_width(path: Path, rows: list[Row], width: int) -> None:
-    for number, fields in rows:
-        if len(fields) < width:
-            raise fault(
-                path,
-                number,
-                f'the row has {len(fields)} columns and needs {width}; fill the rest with "-"',
-            )
-
-
-def _speakers(rows: list[Row]) -> tuple[str, ...]:
-    return per_word(["" if row[SPEAKER] in NOTHING else row[SPEAKER] for _, row in rows])
-
-
-def _entity_tags(rows: list[Row]) -> tuple[str, ...]:
+def _entity_tags(rows: list[list[str]]) -> list[str]:
     """Spread `(PERSON*`, `*`, `*)` over their words."""
     tags = []
     current = ""
-    for _, fields in rows:
-        field = fields[ENTITY]
+    for row in rows:
+        field = row[ENTITY]
         if field[0] == "(":
             current = field[1:].partition("(")[0].rstrip("*)")
         tags.append(current)
         if field[-1] == ")":
             current = ""
-    return per_word(tags)
+    return tags
 
 
-def _marks(path: Path, rows: list[Row], notes: Notes) -> list[Mark]:
+def _marks(path: Path, by_line: dict[int, list[str]], notes: Notes) -> list[Mark]:
     """The mentions in the order they open."""
-    marks: list[Mark] = []
-    stacks: dict[str, list[int]] = {}
-    for word, (number, fields) in enumerate(rows):
-        cell = fields[-1]
-        if cell in NOTHING:
+    matcher = Matcher(partial(fault, path))
+    for word, (number, row) in enumerate(by_line.items()):
+        if (cell := row[-1]) in NOTHING:
             continue
         brackets = _BRACKET.findall(_UNDERSCORE.sub("|", cell)) if _CELL.fullmatch(cell) else []
         for opens, chain, closes in brackets or [("", "", "")]:
             if opens:
-                if not closes:
-                    stacks.setdefault(chain, []).append(len(marks))
+                matcher.open(number, word, chain)
                 if chain[-1].islower() and chain[:-1].isdecimal():
-                    notes[such_as(_LETTERED, chain)] += 1
-                marks.append((Mention(word, word + 1), chain, None))
-            elif not stacks.get(chain):
-                cause = (
-                    f'chain {chain} closes here but is not open; add "({chain}" on its first word'
-                    if closes
-                    else f'the last column is {cell[:40]!r}; it must hold brackets such as "(7" '
-                    'and "7)", or "-" (a spreadsheet turns "(7)" into "-7")'
+                    notes[_LETTERED, chain] += 1
+            if closes:
+                matcher.close(number, word + 1, chain)
+            # An id with no bracket only says that the word is inside the mention.
+            elif not any(pair.name == chain for pair in reversed(matcher.waiting)):
+                raise fault(
+                    path,
+                    number,
+                    f'the last column is {cell[:40]!r}; it must hold brackets such as "(7" '
+                    'and "7)", or "-" (a spreadsheet turns "(7)" into "-7")',
                 )
-                raise fault(path, number, cause)
-            elif closes:  # An id with no bracket only says that the word is inside the mention.
-                slot = stacks[chain].pop()
-                marks[slot] = (Mention(marks[slot][0].start, word + 1), chain, None)
-    if unclosed := [slot for stack in stacks.values() for slot in stack]:
-        mention, chain, _ = marks[min(unclosed)]
-        raise fault(
-            path,
-            rows[mention.start][0],
-            f'chain {chain} opens here and never closes; add "{chain})" on its last word',
+    return [Mark(Mention(pair.start, pair.end), pair.name) for pair in matcher.pairs()]
+
+
+def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
+    """The text of each document. Its domain goes above it, where scorers do not look."""
+    for document in documents:
+        header, rows = document.source.partition("\n")[0], source_columns(document)
+        if not rows or _name(header) != document.name:
+            header, rows = _new_rows(document)
+        cells = iter(_cells(document, notes))
+        lines = [f"# domain = {one_line(document.domain)}"] if document.domain else []
+        lines += [f"# split = {one_line(document.split)}"] if document.split else []
+        lines += [*draft_marks(document), header]
+        for start, end in document.text.sentences():
+            for row in rows[start:end]:
+                lines.append("\t".join([*_without_spaces(row, notes), next(cells)]))
+            lines.append("")
+        yield "\n".join([*lines, "#end document\n"])
+
+
+def _without_spaces(row: list[str], notes: Notes) -> list[str]:
+    if all(row) and not _SPACE.search("".join(row)):
+        return row
+    if _SPACE.search("".join(row[1:])):
+        notes['rows in which spaces in a word or a speaker were written as "_"'] += 1
+    return [_SPACE.sub("_", field) or "_" for field in row]
+
+
+def source_columns(document: Document) -> list[list[str]]:
+    """All but the last column of the rows that the document was read from, if they still fit."""
+    if not BEGIN.match(document.source):
+        return []
+    lines = [(line, row) for line in document.source.split("\n")[1:-1] if (row := _split_row(line))]
+    widest = max(len(row) for _, row in lines)
+    column = _word_column([row for _, row in lines])
+    if tuple(row[column] for _, row in lines) != document.text.words:
+        return []
+    # LitBank's last column is often empty, and then the last field is not the chains.
+    return [
+        row if line.endswith("\t") and len(row) < widest and row[-1] in NOTHING[:2] else row[:-1]
+        for line, row in lines
+    ]
+
+
+def _new_rows(document: Document) -> tuple[str, list[list[str]]]:
+    text, name = document.text, one_line(document.name).strip(BLANKS)
+    part = 0
+    if found := _PART.fullmatch(name):
+        name, part = found[1], int(found[2])
+    nothing = [""] * len(text.words)
+    tags = text.syntax.xpos if text.syntax else nothing
+    speakers, entities = text.speakers or nothing, text.entity_tags or nothing
+    # Other readers take a row that starts with "#" for a comment.
+    label = re.sub("^#", "_", name)
+    words = [unbroken(word) for word in text.words] if text.original else text.words
+    rows = []
+    for start, end in text.sentences():
+        for index, entity in enumerate(_entity_column(entities[start:end])):
+            word = start + index
+            place = [label, str(part), str(index)]
+            unknown = ["*", "-", "-", "-"]  # parse bit, predicate lemma, frameset, word sense
+            form = [words[word], tags[word] or "-"]
+            rows.append([*place, *form, *unknown, speakers[word] or "-", entity])
+    return f"#begin document ({name}); part {part:03d}", rows
+
+
+def _entity_column(tags: Sequence[str]) -> Iterator[str]:
+    for tag, run in groupby(tags):
+        length = len(list(run))
+        if not tag:
+            yield from ["*"] * length
+        elif length == 1:
+            yield f"({tag})"
+        else:
+            yield from [f"({tag}*", *["*"] * (length - 2), "*)"]
+
+
+def _cells(document: Document, notes: Notes) -> list[str]:
+    """The last column."""
+    chains = {m: c for m, c in zip(document.mentions, document.labels, strict=True) if not m.gaps}
+    for mention, label in zip(document.mentions, document.labels, strict=True):
+        if mention.gaps:
+            whole = Mention(mention.start, mention.end)
+            fate = "left out, as another has their extent" if whole in chains else "made unbroken"
+            notes[f"discontinuous mentions, which columns cannot express, that were {fate}"] += 1
+            chains.setdefault(whole, label)
+    mentions = list(chains)
+    labels = expressible_labels(mentions, list(chains.values()), notes, overlap=0)
+    cells = ["-"] * len(document.text.words)
+    for word, brackets in brackets_by_word(mentions).items():
+        cells[word] = "|".join(
+            f"{'(' * b.opens}{labels[b.mention]}{')' * b.closes}" for b in brackets
         )
-    return marks
+    return cells

@@ -1,22 +1,20 @@
 """Reading CoNLL-U with CorefUD's chains."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import chain
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 
-from corefadapt.data.document import Document, Syntax, Text
-from corefadapt.data.formats import corefud, textfile
-from corefadapt.data.formats.assemble import Located, Notes, assemble, interned, per_word
-from corefadapt.data.formats.conllu_rows import COLUMNS, DEPREL, DEPS, FORM, HEAD, ID, MISC, Rows
+from corefadapt.data.document import Document, Syntax
+from corefadapt.data.formats import corefud
+from corefadapt.data.formats.assemble import Located, Notes, assemble, interned, new_text
+from corefadapt.data.formats.conllu_rows import COLUMNS, DEPS, HEAD, ID, MISC, Rows, documents_in
 from corefadapt.data.formats.conllu_spacing import with_original
-from corefadapt.data.formats.textfile import check_size, fault, numbered_lines, stem
-from corefadapt.runtime.arrays import IntArray
+from corefadapt.data.formats.textfile import NO_WORDS, fault, numbered_lines
 from corefadapt.runtime.memory import collector_paused
 
 # The subtype of the relations that are written where a document has no tree.
@@ -24,71 +22,54 @@ UNPARSED = ":unparsed"
 # In MISC, for a word whose speaker is not that of its sentence.
 WORD_SPEAKER = "WordSpeaker="
 
-_NEW_DOCUMENT = re.compile(r'"?#[ \t]*newdoc(?:_id)?\b')
-_ANY_ROW = re.compile(r'"?[0-9]')
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")*)"(?![^\t\n])')
 _ENTITY_TAG = re.compile(r"(?:^|\|)NER=(?:[BIESLU]-)?([^|]*[^| \r])")
 _WORD_SPEAKER = re.compile(rf"(?:^|\|){WORD_SPEAKER}([^| \r]*)")
-_NO_WORDS = "the document here has no words; add some or remove it"
 _NOT_UNIVERSAL = {"prep", "pobj", "dobj"}
 
 
 def read(path: Path, notes: Notes) -> Located:
     """The documents of a CoNLL-U file, one at a time."""
     attributes = ""
-    for index, (line, text) in enumerate(_document_texts(path)):
-        name = f"{stem(path)}-{index + 1}" if index else stem(path)
+    for first, lines in documents_in(path, (line for _, line in numbered_lines(path))):
         with collector_paused():
-            document, attributes = parse(
-                _unquoted(text, notes), name, attributes, notes, path, line
-            )
-        yield line, document
+            rows = Rows(_unquoted("\n".join([*lines, ""]), notes), path, first)
+            if not rows.words:
+                raise fault(path, first, NO_WORDS)
+            document, attributes = parse(rows, attributes, notes)
+            del rows  # Or the collector would have them all to look at.
+        yield first, document
 
 
-def parse(
-    text: str, name: str, attributes: str, notes: Notes, path: Path, line: int = 1
-) -> tuple[Document, str]:
+def parse(rows: Rows, attributes: str, notes: Notes) -> tuple[Document, str]:
     """One document, and the `global.Entity` in force after it."""
-    rows = Rows(text, path, line)
-    metadata = rows.metadata
-    if not rows.words:
-        raise fault(path, line, _NO_WORDS)
+    metadata, source = rows.metadata, rows.source
     declared = tuple(metadata.get("global.columns", "").upper().split())
     if set(declared) >= set(COLUMNS[:DEPS]) and declared[:DEPS] != COLUMNS[:DEPS]:
-        raise fault(path, line, f"global.columns has another order; use {' '.join(COLUMNS)}")
-    cells = list(chain.from_iterable(rows.words))
-    columns = [cells[column :: len(COLUMNS)] for column in range(len(COLUMNS))]
-    words, lemmas, upos, xpos, feats = map(interned, columns[FORM:HEAD])
-    relations, heads = interned(columns[DEPREL]), _heads(rows, columns[ID], columns[HEAD], notes)
+        raise rows.blame(
+            rows.lines[0], f"global.columns has another order; use {' '.join(COLUMNS)}"
+        )
+    _, words, *tags, _, relations, _, misc = zip(*rows.words, strict=True)
+    heads = _heads(rows, notes)
     if not all(words):
         row = rows.words[words.index("")]
         raise rows.blame(row, 'the word is empty; write "_" if it is unknown')
-    syntax = None
+    speakers = _speakers(rows, misc if WORD_SPEAKER in source else ())
+    text = new_text(words, rows.starts, speakers, _tags(misc) if "NER=" in source else ())
     if heads and _is_tree(heads, set(relations), notes):
+        lemmas, upos, xpos, feats, relations = map(interned, (*tags, relations))
         origin = metadata.get("meta::syntax", "corpus")
-        syntax = Syntax(lemmas, upos, xpos, feats, heads, relations, origin)
-    tags = _tags(columns[MISC]) if "NER=" in text else ()
-    speakers = _speakers(rows, columns[MISC] if WORD_SPEAKER in text else [])
-    content = Text(words, rows.sentence_starts, speakers, syntax, tags)
-    if "TokenRange=" in text:
-        content = with_original(content, columns[MISC], notes)
+        text = replace(text, syntax=Syntax(lemmas, upos, xpos, feats, heads, relations, origin))
+    if "TokenRange=" in source:
+        text = with_original(text, misc, notes)
 
     if "global.Entity" not in metadata and attributes:
-        text = f"# global.Entity = {attributes}\n{text}"
+        source = f"# global.Entity = {attributes}\n{source}"
     attributes = metadata.get("global.Entity", attributes) or corefud.undeclared_attributes(rows)
-    marks, head_words = corefud.read_marks(rows, attributes, notes)
-    document = assemble(
-        metadata.get("newdoc") or name,
-        metadata.get("meta::genre", ""),
-        content,
-        marks,
-        notes,
-        split=metadata.get("meta::split", ""),
-        source=text,
-        types=corefud.read_types(rows, attributes),
-    )
-    stand_in = "" if metadata.get("newdoc") else name
-    return replace(document, heads=head_words, stand_in_name=stand_in), attributes
+    marks, marked = corefud.read_marks(rows, attributes, notes)
+    name, domain, split = (metadata.get(k, "") for k in ("newdoc", "meta::genre", "meta::split"))
+    document = assemble(name, domain, text, marks, notes, split=split, source=source, heads=marked)
+    return document, attributes
 
 
 def _unquoted(text: str, notes: Notes) -> str:
@@ -100,69 +81,33 @@ def _unquoted(text: str, notes: Notes) -> str:
     return text
 
 
-def _document_texts(path: Path) -> Iterator[tuple[int, str]]:
-    """Cut the file before each group of comments that holds a `# newdoc`."""
-    start, size = 1, 0
-    lines: list[str] = []
-    for _, line in numbered_lines(path):
-        if "newdoc" in line and _NEW_DOCUMENT.match(line):
-            cut = len(lines)
-            while cut and lines[cut - 1].startswith(("#", '"#')):
-                cut -= 1
-            if any(map(_ANY_ROW.match, lines)):
-                yield start, "\n".join([*lines[:cut], ""])
-                start, lines, size = start + cut, lines[cut:], 0
-            elif any(map(_NEW_DOCUMENT.match, lines)):
-                raise fault(path, start, _NO_WORDS)
-        lines.append(line)
-        if (size := size + len(line) + 1) > textfile.MAX_DOCUMENT_CHARACTERS:
-            check_size(path, start, size)
-    yield start, "\n".join([*lines, ""])
-
-
-@lru_cache(maxsize=4096)
-def _number(field: str) -> int:
-    """A word's number, with -1 for "_" and -2 for anything else."""
-    return int(field) if field.isdecimal() and len(field) < 10 else -1 - (field != "_")
-
-
-def _numbers(rows: Rows, column: list[str], what: str) -> IntArray:
-    values = np.fromiter(map(_number, column), np.int64, len(column))
-    for word in np.flatnonzero(values < -1)[:1]:
-        raise rows.blame(
-            rows.words[word], f"the {what} {column[word][:40]!r} is not a word's number; correct it"
-        )
-    return values
-
-
-def _heads(rows: Rows, ids: list[str], parents: list[str], notes: Notes) -> tuple[int, ...]:
+def _heads(rows: Rows, notes: Notes) -> tuple[int, ...]:
     """Check the ids and trees. There are no heads unless every word has one."""
-    count, starts = len(ids), rows.sentence_starts
-    lengths = np.diff([*starts, count])
-    first = np.array(starts).repeat(lengths)
-    expected = np.arange(count) - first + 1
-    for word in np.flatnonzero(_numbers(rows, ids, "id") != expected)[:1]:
-        raise rows.blame(
-            rows.words[word],
-            f"expected word {expected[word]}; number each sentence from 1, and leave a blank "
-            "line between sentences",
-        )
-    local = _numbers(rows, parents, "head")
-    for word in np.flatnonzero(local > lengths.repeat(lengths))[:1]:
-        raise rows.blame(
-            rows.words[word],
-            f"head {local[word]} is out of range; give a word of this sentence, or 0",
-        )
-    heads = np.where(local > 0, first + local - 1, -1)
+    heads = []
+    for start, end in pairwise([*rows.starts, len(rows.words)]):
+        places = {str(number): word for number, word in enumerate(range(start, end), 1)}
+        places |= {"0": -1, "_": -1}
+        for word, row in enumerate(rows.words[start:end], start):
+            if places.get(row[ID]) != word:
+                raise rows.blame(
+                    row,
+                    f"expected word {word - start + 1}; number each sentence from 1, and leave a "
+                    "blank line between sentences",
+                )
+            if row[HEAD] not in places:
+                cause = f"head {row[HEAD][:40]!r} is out of range"
+                raise rows.blame(row, f"{cause}; give the number of a word of this sentence, or 0")
+            heads.append(places[row[HEAD]])
     # Doubling the step takes every word to the root, which index -1 stands for, or into a cycle.
-    ancestors = np.append(heads, -1)
-    for _ in range(int(lengths.max()).bit_length()):
+    ancestors = np.array([*heads, -1])
+    for _ in range(len(heads).bit_length()):
         ancestors = ancestors.take(ancestors)
     for word in ancestors[ancestors >= 0][:1]:
         raise rows.blame(rows.words[word], "the heads form a cycle here; correct the HEAD column")
-    if local.min() < 0 <= local.max():
+    unknown = [row[HEAD] for row in rows.words].count("_")
+    if 0 < unknown < len(heads):
         notes['documents in which some word has "_" for its HEAD, whose trees were not read'] += 1
-    return tuple(heads.tolist()) if local.min() >= 0 else ()
+    return () if unknown else tuple(heads)
 
 
 def _is_tree(heads: tuple[int, ...], relations: set[str], notes: Notes) -> bool:
@@ -176,18 +121,17 @@ def _is_tree(heads: tuple[int, ...], relations: set[str], notes: Notes) -> bool:
     return not all_roots and f"root{UNPARSED}" not in relations
 
 
-def _speakers(rows: Rows, misc: list[str]) -> tuple[str, ...]:
-    starts = rows.sentence_starts
+def _speakers(rows: Rows, misc: Sequence[str]) -> list[str]:
     speakers: list[str] = []
-    for start, end in zip(starts, (*starts[1:], len(rows.words)), strict=True):
+    for start, end in pairwise([*rows.starts, len(rows.words)]):
         speakers += [rows.speakers.get(start, "")] * (end - start)
     for word, own in enumerate(map(_WORD_SPEAKER.search, misc)):
         if own:
             speakers[word] = unquote(own[1])
-    return per_word(speakers)
+    return speakers
 
 
-def _tags(misc: list[str]) -> tuple[str, ...]:
+def _tags(misc: Sequence[str]) -> list[str]:
     """Named-entity types from `NER=`, with or without a BIO prefix."""
     found = map(_ENTITY_TAG.search, misc)
-    return per_word([tag[1] if tag and tag[1] != "O" else "" for tag in found])
+    return [tag[1] if tag and tag[1] != "O" else "" for tag in found]

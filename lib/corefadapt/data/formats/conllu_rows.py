@@ -1,9 +1,10 @@
-"""The lines of one CoNLL-U document, split into fields."""
+"""The lines of CoNLL-U, cut into documents and split into fields."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from corefadapt.data.formats.textfile import BLANKS, fault
+from corefadapt.data.formats.textfile import BLANKS, NO_WORDS, check_size, fault
 from corefadapt.errors import CorefAdaptError
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -13,6 +14,8 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS
 Line = list[str]
 
 _WIDTH = len(COLUMNS)
+_NEW_DOCUMENT = re.compile(r'"?#[ \t]*newdoc(?:_id)?\b')
+_ANY_ROW = re.compile(r'"?[0-9]')
 _OTHER_ID = re.compile(r"[0-9]+[-.][0-9]+")
 _METADATA = re.compile(
     r"#[ \t]*(newdoc|global\.(?:Entity|columns)|meta::(?:genre|split|syntax)|speaker)"
@@ -20,23 +23,41 @@ _METADATA = re.compile(
 )
 
 
+def documents_in(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Cut a file's lines before each group of comments that holds a `# newdoc`."""
+    start, size = 1, 0
+    own: list[str] = []
+    for line in lines:
+        if "newdoc" in line and _NEW_DOCUMENT.match(line):
+            cut = len(own)
+            while cut and own[cut - 1].startswith(("#", '"#')):
+                cut -= 1
+            if any(map(_ANY_ROW.match, own)):
+                yield start, own[:cut]
+                start, own, size = start + cut, own[cut:], 0
+            elif any(map(_NEW_DOCUMENT.match, own)):
+                raise fault(path, start, NO_WORDS)
+        own.append(line)
+        check_size(path, start, size := size + len(line) + 1)
+    yield start, own
+
+
 class Rows:
     """A document that starts on `line`. Its nodes are its words and its empty nodes."""
 
     def __init__(self, text: str, path: Path, line: int = 1) -> None:
-        self._path, self._line = path, line
+        self.source, self._path, self._line = text, path, line
         self.lines: list[Line] = [row.split("\t") for row in text.split("\n")]
         self.words: list[Line] = []
         self.nodes: list[Line] = []
         self.multiword_tokens: list[Line] = []
         self.metadata: dict[str, str] = {}
         self.speakers: dict[int, str] = {}
-        self._breaks = {0}
+        self.starts = [0]  # Of the sentences. Extra blank lines give empty ones.
         for row in self.lines:
             if (len(row) == _WIDTH and row[ID].isdecimal()) or self._is_padded_word(row):
                 self.words.append(row)
                 self.nodes.append(row)
-        self.sentence_starts = tuple(sorted(self._breaks - {len(self.words)}))
 
     def blame(self, row: Line, message: str) -> CorefAdaptError:
         """An error on the line of a row."""
@@ -48,7 +69,7 @@ class Rows:
         text = "\t".join(row).rstrip(BLANKS)
         row[:] = [text] if text.startswith("#") else text.split("\t")
         if not text:
-            self._breaks.add(len(self.words))
+            self.starts.append(len(self.words))
         elif text[0] == "#":
             if found := _METADATA.match(text):
                 self.metadata.setdefault(found[1], found[2])

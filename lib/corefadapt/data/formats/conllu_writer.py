@@ -12,8 +12,7 @@ from urllib.parse import quote
 from corefadapt.data.document import Document, Text
 from corefadapt.data.formats import conllu
 from corefadapt.data.formats.assemble import Notes
-from corefadapt.data.formats.conll2012 import BEGIN
-from corefadapt.data.formats.conll2012_writer import source_columns
+from corefadapt.data.formats.conll2012 import BEGIN, source_columns
 from corefadapt.data.formats.conllu_rows import (
     DEPREL,
     FORM,
@@ -27,13 +26,14 @@ from corefadapt.data.formats.conllu_rows import (
 )
 from corefadapt.data.formats.conllu_spacing import place_of
 from corefadapt.data.formats.corefud_writer import Chains, set_misc
-from corefadapt.data.formats.entities import draft_marks, note_labelling_losses
+from corefadapt.data.formats.drafts import draft_marks
 from corefadapt.data.formats.textfile import one_line
 from corefadapt.data.formats.wrapping import unbroken
 
 _HEADER_COMMENT = re.compile(
     r"#\s*(newdoc(_id)?|global\.(Entity|columns)|meta::(genre|split|syntax|draft\w*))\b"
 )
+_JOINED = "sentences joined to the one before, as udapi refuses a mention across two"
 _NEW_DOCUMENT = re.compile(r"^#[ \t]*newdoc", re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S.*)")
 _SENTENCE_TEXT = re.compile(r"#\s*text\s*=")
@@ -44,15 +44,11 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
     chains = Chains(notes)
     sentence_ids: set[str] = set()
     for document in documents:
-        original, declared = _original(document)
-        lines = _source_lines(document.source) if original else _new_lines(document, notes)
+        original, declared, lines = _original(document) or (None, "", _new_lines(document, notes))
         _update_words(lines, document.text, original.text if original else None)
         chains.write(lines, document, original, declared)
         if original and _starts_inside_mentions(document):
             notes["documents with a mention across sentences, which udapi will refuse"] += 1
-        if document.optional:
-            notes["documents written without their optional marks, which .jsonl keeps"] += 1
-        note_labelling_losses(document, notes)
         written = _header(document, "-".join(chains.names))
         for sentence in _sentences(lines):
             _identify(sentence, sentence_ids, notes)
@@ -61,13 +57,16 @@ def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
         yield "\n".join([*written, ""])
 
 
-def _original(document: Document) -> tuple[Document | None, str]:
-    """The document as it was read from CoNLL-U, and its `global.Entity`, if the text still fits."""
+def _original(document: Document) -> tuple[Document, str, list[Line]] | None:
+    """The document as read from CoNLL-U, its `global.Entity` and its lines, if they still fit."""
     if not document.source or BEGIN.match(document.source):
-        return None, ""
-    original, attributes = conllu.parse(document.source, "", "", Notes(), Path(document.name))
+        return None
+    rows = Rows(document.source, Path(document.name))
+    original, attributes = conllu.parse(rows, "", Notes())
     old, new = ((t.words, t.sentence_starts, t.speakers) for t in (original.text, document.text))
-    return (original, attributes) if old == new else (None, "")
+    kept = (line for line in rows.lines if not _HEADER_COMMENT.match(line[0]))
+    lines = [[f.strip(" ") or f or "_" for f in line] if len(line) > 1 else line for line in kept]
+    return (original, attributes, lines) if old == new else None
 
 
 def _header(document: Document, attributes: str) -> list[str]:
@@ -87,16 +86,9 @@ def _header(document: Document, attributes: str) -> list[str]:
     ]
 
 
-def _source_lines(source: str) -> list[Line]:
-    lines = (line for line in Rows(source, Path()).lines if not _HEADER_COMMENT.match(line[0]))
-    return [[f.strip(" ") or f or "_" for f in line] if len(line) > 1 else line for line in lines]
-
-
 def _new_lines(document: Document, notes: Notes) -> list[Line]:
     joined = _starts_inside_mentions(document)
-    notes["sentences joined to the one before, as udapi refuses a mention across two"] += len(
-        joined
-    )
+    notes[_JOINED] += len(joined)
     starts = tuple(start for start in document.text.sentence_starts if start not in joined)
     text = replace(document.text, sentence_starts=starts)
     forms = tuple(map(unbroken, text.words)) if text.original else text.words

@@ -4,13 +4,14 @@ A position in a bracket, such as its head, counts the mention's words and empty 
 """
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from urllib.parse import unquote
 
 from corefadapt.data.document import Mention, Span
-from corefadapt.data.formats.assemble import Mark, Notes, join_pieces
+from corefadapt.data.formats.assemble import Mark, Notes
+from corefadapt.data.formats.brackets import Matcher, Pair
 from corefadapt.data.formats.conllu_rows import ID, MISC, Line, Rows
 
 # In `other`, this says that a head of 1 only fills its place.
@@ -20,7 +21,6 @@ OWN_TYPE = "type:"
 ENTITY = re.compile(r"Entity=(?<![^| ]Entity=)([^|]*[^| \r])")
 
 _BRACKET = re.compile(r"(\(?)([^()]+|(?<=\())(\)?)|\)")
-_OPENING = re.compile(r"\(([^()|]+)")
 _OLD_NAMES = {"GRP": "eid", "entity": "etype"}
 _TYPE_FIRST = re.compile(
     r"\((person|place|organization|animal|plant|object|substance|time|event|abstract|quantity)-\d"
@@ -33,8 +33,6 @@ _OTHER_NOTATION = re.compile(
 
 # "(" or "", a label, and ")" or "".
 Bracket = tuple[str, str, str]
-# A mention's chain, the fields of its opening bracket, and the nodes of each piece.
-_Found = tuple[str, list[str], list[range]]
 
 
 def attribute_names(declared: str) -> list[str]:
@@ -66,10 +64,7 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
     names = attribute_names(declared)
     head = names.index("head") if "head" in names else 0
     core = names.index("minspan") if "minspan" in names else head
-    # With no empty nodes, which is usual, the nodes are the words.
-    words_before: Sequence[int] = range(len(rows.nodes) + 1)
-    if has_empty_nodes := len(rows.nodes) > len(rows.words):
-        words_before = list(accumulate((row[ID].isdecimal() for row in rows.nodes), initial=0))
+    words_before = list(accumulate((row[ID].isdecimal() for row in rows.nodes), initial=0))
 
     def words_of(nodes: Sequence[int]) -> Sequence[int]:
         return [words_before[n] for n in nodes if words_before[n] < words_before[n + 1]]
@@ -81,23 +76,26 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
         if numbers[0] < 1 or numbers[-1] > len(nodes):
             notes["heads and minimal spans outside their mention, which were ignored"] += 1
             return None
-        if not has_empty_nodes:
-            return nodes[numbers[0] - 1], nodes[numbers[-1] - 1] + 1
         words = words_of([nodes[number - 1] for number in numbers])
         return (words[0], words[-1] + 1) if words else None
 
+    pairs = _matched(rows, names)
+    types = _types(pairs, names.index("etype")) if "etype" in names else {}
     marks: list[Mark] = []
     heads: dict[Mention, int] = {}
-    for chain, fields, pieces in _joined(_matched(rows, names), rows):
-        nodes: Sequence[int] = pieces[0]
-        mention = Mention(words_before[pieces[0].start], words_before[pieces[0].stop])
-        if len(pieces) > 1 and (words := words_of(nodes := sorted(set().union(*pieces)))):
-            mention = join_pieces((word, word + 1) for word in words)
+    for chain, (first, *others) in _joined(pairs, rows):
+        fields = first.label
+        nodes: Sequence[int] = range(first.start, first.end)
+        mention = Mention(words_before[first.start], words_before[first.end])
+        if others:
+            nodes = sorted(set(nodes).union(*(range(piece.start, piece.end) for piece in others)))
+            if words := words_of(nodes):
+                mention = Mention.covering((word, word + 1) for word in words)
         if mention.start == mention.end:
             notes["mentions on empty nodes alone, which were dropped"] += 1
             continue
         span = span_at(core, fields, nodes) if core else None
-        marks.append((mention, chain, span))
+        marks.append(Mark(mention, chain, span, type=types.get(chain, "")))
         if head and (span := span if core == head else span_at(head, fields, nodes)):
             heads.setdefault(mention, span[0])
     _note_unread(rows, bool(marks), notes)
@@ -108,21 +106,15 @@ def _items(fields: list[str]) -> list[str]:
     return ",".join(fields).split(",")
 
 
-def read_types(rows: Rows, declared: str) -> dict[Hashable, str]:
+def _types(pairs: list[Pair], place: int) -> dict[str, str]:
     """Each chain's type: the first that its mentions state, as in udapi."""
-    names = attribute_names(declared)
-    if "etype" not in names:
-        return {}
-    chain_at, type_at = names.index("eid"), names.index("etype")
-    values = ENTITY.findall("|".join(row[MISC] for row in rows.nodes if "Entity=" in row[MISC]))
-    types: dict[Hashable, str] = {}
-    for label in reversed(_OPENING.findall("|".join(values))):
-        fields = label.split("-")
-        if len(fields) > max(chain_at, type_at) and (kind := fields[type_at]):
+    types = {}
+    for pair in reversed(pairs):
+        if place < len(pair.label) and (kind := pair.label[place]):
             if kind == "other":
-                own = (item for item in _items(fields) if item.startswith(OWN_TYPE))
+                own = (item for item in _items(pair.label) if item.startswith(OWN_TYPE))
                 kind = unquote(next(own, kind).removeprefix(OWN_TYPE))
-            types[fields[chain_at].partition("[")[0]] = kind
+            types[pair.name.partition("[")[0]] = kind
     return types
 
 
@@ -144,66 +136,44 @@ def _note_unread(rows: Rows, has_marks: bool, notes: Notes) -> None:
         ] += notation != "Entity="
 
 
-def _matched(rows: Rows, names: list[str]) -> list[_Found]:
-    """Match each closing bracket with the latest open one of its chain."""
+def _matched(rows: Rows, names: list[str]) -> list[Pair]:
+    """The nodes between each two brackets, labelled with the fields of the first."""
     place = names.index("eid")
-    marked = ((node, row) for node, row in enumerate(rows.nodes) if "Entity=" in row[MISC])
-    brackets = ((node, row, bracket) for node, row in marked for bracket in brackets_of(row))
-    found: list[_Found] = []
-    stacks: dict[str, list[tuple[int, list[range]]]] = {}
-    for node, row, (opens, label, closes) in brackets:
-        if opens:
-            fields = label.split("-")
-            chain = fields[place] if place < len(fields) else ""
-            if not chain:
-                raise rows.blame(row, f'the bracket "({label}" has no chain id; add one')
-            pieces = [range(node, node + 1)]
-            found.append((chain, fields, pieces))
-            if not closes:
-                stacks.setdefault(chain, []).append((node, pieces))
-        elif label and not closes:
-            raise rows.blame(row, f'"{label}" in Entity= has no bracket; add "(" or ")"')
-        elif stack := stacks.get(label) or stacks.get(closed_chain(label, names)):
-            start, pieces = stack.pop()
-            pieces[0] = range(start, node + 1)
-        else:
-            raise rows.blame(
-                row, f'chain {label} closes here but is not open; add "({label}" on its first word'
-            )
-    if unclosed := [(stack[0][0], chain) for chain, stack in stacks.items() if stack]:
-        node, chain = min(unclosed)
-        raise rows.blame(
-            rows.nodes[node],
-            f'chain {chain} opens here and never closes; add "{chain})" on its last word',
-        )
-    return found
+    matcher = Matcher(lambda node, message: rows.blame(rows.nodes[node], message))
+    for node, row in enumerate(rows.nodes):
+        for opens, label, closes in brackets_of(row) if "Entity=" in row[MISC] else ():
+            if opens:
+                fields = label.split("-")
+                if place >= len(fields) or not fields[place]:
+                    raise rows.blame(row, f'the bracket "({label}" has no chain id; add one')
+                matcher.open(node, node, fields[place], fields)
+            elif label and not closes:
+                raise rows.blame(row, f'"{label}" in Entity= has no bracket; add "(" or ")"')
+            if closes or not opens:
+                matcher.close(node, node + 1, None if opens else closed_chain(label, names))
+    return matcher.pairs()
 
 
-def _joined(found: list[_Found], rows: Rows) -> list[_Found]:
-    """Join the pieces `e5[1/2]` and `e5[2/2]`."""
-    joined: list[_Found] = []
-    waiting: dict[tuple[str, int, int], list[list[range]]] = {}
-    for label, fields, pieces in found:
-        if not (piece := label[-1] == "]" and _PIECE.fullmatch(label)):
-            joined.append((label, fields, pieces))
-            continue
-        chain, number, total = piece[1], int(piece[2]), int(piece[3])
+def _joined(pairs: list[Pair], rows: Rows) -> list[tuple[str, list[Pair]]]:
+    """Each mention's chain and pieces, such as `e5[1/2]` and `e5[2/2]`."""
+    joined = []
+    waiting: dict[tuple[str, int, int], list[list[Pair]]] = {}
+    for pair in pairs:
+        chain, number, total = pair.name, 1, 1
+        if piece := _PIECE.fullmatch(chain):
+            chain, number, total = piece[1], int(piece[2]), int(piece[3])
         if number == 1:
-            joined.append((chain, fields, pieces))
+            joined.append((chain, pieces := [pair]))
         elif waiting.get((chain, number, total)):
-            earlier = waiting[chain, number, total].pop()
-            earlier += pieces
-            pieces = earlier
+            pieces = waiting[chain, number, total].pop()
+            pieces.append(pair)
         else:
-            raise rows.blame(
-                rows.nodes[pieces[0].start], f"{label} has no piece {number - 1} before it; add it"
-            )
+            cause = f"{pair.name} has no piece {number - 1} before it"
+            raise rows.blame(rows.nodes[pair.start], f"{cause}; add it")
         if number < total:
             waiting.setdefault((chain, number + 1, total), []).append(pieces)
     for (chain, number, total), unfinished in waiting.items():
         if unfinished:
-            raise rows.blame(
-                rows.nodes[unfinished[0][0].start],
-                f"the mention of {chain} here lacks its piece [{number}/{total}]; add it",
-            )
+            cause = f"the mention of {chain} here lacks its piece [{number}/{total}]"
+            raise rows.blame(rows.nodes[unfinished[0][0].start], f"{cause}; add it")
     return joined

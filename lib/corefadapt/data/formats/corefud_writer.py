@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import count, islice
 from urllib.parse import quote
 
 from corefadapt.data.document import Document, Mention
@@ -17,7 +18,6 @@ from corefadapt.data.formats.corefud import (
     brackets_of,
     closed_chain,
 )
-from corefadapt.data.formats.entities import by_chain
 
 # UD's validator wants these first and in this order, though the last may be left out.
 _LEADING = ["eid", "etype", "head", "other"]
@@ -106,7 +106,7 @@ class Chains:
         nodes = [row for row in rows if "-" not in row[ID]]
         node_of = [node for node, row in enumerate(nodes) if row[ID].isdecimal()]
         mentions = document.mentions
-        types = {c: _type_fields(kind) for c, kind in by_chain(document, document.types).items()}
+        types = {c: _type_fields(kind) for c, kind in document.by_chain(document.types).items()}
         needed = set().union(*types.values(), ["minspan"] if document.minimal_spans else [])
         if needed - set(self.names):
             self._notes[_LOST] += 1
@@ -141,13 +141,9 @@ class Chains:
             values = values | {"head": "1", "other": other}
         return "-".join(values.get(name, "") for name in self.names).rstrip("-")
 
-    def _new_ids(self, count: int) -> list[str]:
-        ids: list[str] = []
-        number = len(self._ids)
-        while len(ids) < count:
-            number += 1
-            if (chain := f"e{number}") not in self._ids:
-                ids.append(chain)
+    def _new_ids(self, chains: int) -> list[str]:
+        numbered = (f"e{number}" for number in count(len(self._ids) + 1))
+        ids = list(islice((chain for chain in numbered if chain not in self._ids), chains))
         self._ids.update(ids)
         return ids
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from corefadapt.data.document import Span, Text
 from corefadapt.data.formats import companions
-from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, interned, join_pieces
-from corefadapt.data.formats.sgml import Tokenised, check_quote
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, mention_at, new_text
+from corefadapt.data.formats.sgml import checked_span
 from corefadapt.data.formats.textfile import fault, numbered_lines, stem, whole_text
 from corefadapt.data.formats.xmlfile import Element, parse_xml
 
@@ -23,20 +23,20 @@ def read(path: Path, notes: Notes) -> Located:
     """The one article of an annotation file, whose other files lie where CRAFT keeps them."""
     name, root = stem(path), parse_xml(path)
     plain = whole_text(_companion(path, TEXTS, f"{name}.txt"))
-    words = _words(_companion(path, TREES, f"{name}.conllu"), plain)
+    text, offsets = _words(_companion(path, TREES, f"{name}.conllu"), plain)
     notes["articles whose trees are not UD, and were left out so as to be parsed afresh"] += 1
-    marks: list[Mark] = []
-    for chain, member in _members(path, root, notes):
-        spans = [_characters(path, span, plain) for span in member.all("span")]
-        pieces = [piece for span in spans if (piece := words.words_in(span))]
-        if not pieces:
-            raise fault(path, member.line, "the mention covers no word; correct its offsets")
-        mention = join_pieces(pieces)
+    marks = []
+    for chain, member in _members(root, notes):
+        spans = [
+            checked_span(span, plain, (span.number("start"), span.number("end")), span.text)
+            for span in member.all("span")
+        ]
+        mention = mention_at(offsets, spans, path, member.line)
         first, last = min(spans)[0], max(end for _, end in spans)
-        if first > words.starts[mention.start] or last < words.ends[mention.end - 1]:
+        if first > offsets[mention.start][0] or last < offsets[mention.end - 1][1]:
             notes["mentions that start or end inside a word, and were given all of it"] += 1
-        marks.append((mention, chain, None))
-    yield root.line, assemble(name, "biomedical", words.text, marks, notes, split=_split(path))
+        marks.append(Mark(mention, chain))
+    yield root.line, assemble(name, "biomedical", text, marks, notes, split=_split(path))
 
 
 def _folder(path: Path, part: str) -> Path:
@@ -57,15 +57,15 @@ def _split(path: Path) -> str:
     return ""
 
 
-def _words(path: Path, plain: str) -> Tokenised:
+def _words(path: Path, plain: str) -> tuple[Text, list[Span]]:
     """The treebank's words and sentences, found in the text one after another."""
-    words: list[str] = []
-    sentences, starts, ends = [], [], [0]
+    offsets: list[Span] = []
+    starts, end = [], 0
     for number, line in numbered_lines(path):
         token, word, *_ = *line.split("\t", 2), ""
         if not token.isdecimal():
             continue
-        start = _SPACE.match(plain, ends[-1]).end()  # type: ignore[union-attr]
+        start = _SPACE.match(plain, end).end()  # type: ignore[union-attr]
         if not word or not plain.startswith(word, start):
             raise fault(
                 path,
@@ -73,33 +73,26 @@ def _words(path: Path, plain: str) -> Tokenised:
                 f"the word {word[:40]!r} is not next in the article, which has "
                 f"{plain[start : start + 40]!r}; use both files exactly as they were released",
             )
-        if token == "1" or not words:
-            sentences.append(len(words))
-        words.append(word)
-        starts.append(start)
-        ends.append(start + len(word))
-    if not words:
+        if token == "1":
+            starts.append(len(offsets))
+        end = start + len(word)
+        offsets.append((start, end))
+    if not offsets:
         raise fault(path, 1, "the document here has no words; copy the file again")
-    return Tokenised(Text(interned(words), tuple(sentences)), starts, ends[1:])
+    return new_text([plain[start:end] for start, end in offsets], starts), offsets
 
 
-def _members(path: Path, root: Element, notes: Notes) -> Iterator[tuple[str, Element]]:
+def _members(root: Element, notes: Notes) -> Iterator[tuple[str, Element]]:
     """Each chain's name with each of its annotations."""
-    annotations = {element.attributes.get("id"): element for element in root.all("annotation")}
-    vertices = {v.attributes.get("id"): v.attributes.get("annotation") for v in root.all("vertex")}
+    annotations = {element.get("id"): element for element in root.all("annotation")}
+    vertices = {v.get("id"): v.get("annotation") for v in root.all("vertex")}
     unused = set(annotations)
     for triple in root.all("triple"):
-        subject, target = (triple.attributes.get(end, "") for end in ("subject", "object"))
-        if triple.attributes.get("property") != "Coreferring strings":
+        subject, target = triple.get("subject"), triple.get("object")
+        if triple.get("property") != "Coreferring strings":
             continue
-        if (key := vertices.get(target)) not in annotations:
-            raise fault(path, triple.line, f"{target[:40]!r} names no annotation; correct it")
+        if not (key := vertices.get(target)) or key not in annotations:
+            raise triple.blame(f"{target[:40]!r} names no annotation; correct it")
         unused -= {key, vertices.get(subject)}
         yield subject, annotations[key]
     notes["appositions and noun phrases in no chain, which are not mentions"] += len(unused)
-
-
-def _characters(path: Path, span: Element, plain: str) -> Span:
-    start, end = (span.number(path, edge) for edge in ("start", "end"))
-    check_quote(path, span.line, plain, (start, end), span.text)
-    return start, end

@@ -1,6 +1,7 @@
 """Telling a file's format from its first lines."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from corefadapt.data.formats.brat import annotation_of
@@ -10,45 +11,44 @@ from corefadapt.data.formats.textfile import plain_name, stem, suffix, text_stre
 REMEDY = "give CoNLL-U, CoNLL-2012, jsonlines, ACE, MUC, MMAX2, CoNLL-UA, CRAFT, brat or brackets"
 _SNIFFED_CHARACTERS = 1 << 16
 
-# In order: the first sign found decides. These are how a file begins...
-_OPENINGS = {
-    "jsonlines": re.compile(r'\{(?:"text": |.*"(?:doc_key|sentences|clusters)"[ \t]*:)'),
-    "ace": re.compile(r"<(?s:.{0,2000}?)(?<=<)source_file\b"),
-    "craft": re.compile(r"<(?s:.{0,2000}?)(?<=<)knowtator-project\b"),
-    "mmax2": re.compile(r"<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)"),
-    "muc": re.compile(r"(?i)<(?s:.*?)(?<=<)COREF\s"),
-}
-# ...and these are lines that it has, each with a word that is quicker to look for.
-_LINES = {
-    "conll-ua": ("IDENTITY", re.compile(r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b")),
-    "conll2012": ("begin document", re.compile(r"\n#[ \t]*begin document\b")),
-    "conllu": ("", re.compile(r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)")),
+# The first sign found decides. The text is searched with a line feed before it.
+_SIGNS = {
+    "jsonlines": r'\A\n\{(?:"text": |.*"(?:doc_key|sentences|clusters)"[ \t]*:)',
+    "ace": r"\A\n<(?s:.{0,2000}?)(?<=<)source_file\b",
+    "craft": r"\A\n<(?s:.{0,2000}?)(?<=<)knowtator-project\b",
+    "mmax2": r"\A\n<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)",
+    "muc": r"(?i)\A\n<(?s:.*?)(?<=<)COREF\s",
+    "conll-ua": r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
+    "conll2012": r"\n#[ \t]*begin document\b",
+    "conllu": r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)",
 }
 # How files begin that are not read, with what to call them.
 _UNREAD = {
-    r"#FORMAT=WebAnno": "WebAnno TSV",
-    r"T[0-9]+\t\S+ [0-9]+ [0-9]+": "brat standoff whose name does not end in .ann",
-    r"ID\tText\tPronoun": "GAP's table of pronouns",
-    r"<DOC DOCNO=": "OntoNotes' own .coref, not its CoNLL-2012 release",
-    r"<(?s:.{0,200}?)(?<=<)xmi:XMI": "UIMA XMI",
-    r'\{(?!.*"(?:doc_key|sentences|clusters)")".*\}[ \t]*\n': "JSON with no doc_key or sentences",
-    r'\[\s*\{\s*"|\{[ \t]*\n\s*"': "JSON that is not one object on each line",
-    r"version https://git-lfs": "a Git LFS pointer, not the file itself",
-    "PK\x03\x04|BZh[1-9]1AY|.7zXZ\0": "an archive or an Office file",
-    ".?\0.\0": "not UTF-8 text",
+    "WebAnno TSV": r"#FORMAT=WebAnno",
+    "brat standoff whose name does not end in .ann": r"T[0-9]+\t\S+ [0-9]+ [0-9]+",
+    "GAP's table of pronouns": r"ID\tText\tPronoun",
+    "OntoNotes' own .coref, not its CoNLL-2012 release": r"<DOC DOCNO=",
+    "UIMA XMI": r"<(?s:.{0,200}?)(?<=<)xmi:XMI",
+    "JSON with no doc_key or sentences": r'\{(?!.*"(?:doc_key|sentences|clusters)")".*\}[ \t]*\n',
+    "JSON that is not one object on each line": r'\[\s*\{\s*"|\{[ \t]*\n\s*"',
+    "a Git LFS pointer, not the file itself": r"version https://git-lfs",
+    "an archive or an Office file": "PK\x03\x04|BZh[1-9]1AY|.7zXZ\0",
+    "not UTF-8 text": ".?\0.\0",
 }
 # Attributes, keys, brackets and tags that mark coreference in one format or another.
 _NOTATION = re.compile(
     r'(?i)(?<=[\s|"])(?:[a-z_]{0,20}(?:coref|cluster|chain|mention|antecedent)\w{0,20}|entity(?:id)?)'
     r'(?:=|(?=": ?\[[^]]))|(?<=\s)\([0-9]+\)?(?=\t| [ _*-]|\r?\n)'
 )
-# A damaged file with one of these extensions goes to its reader, which says what is wrong.
-_EXTENSIONS = {
-    ".conllu": "conllu",
-    ".conllua": "conll-ua",
-    ".jsonl": "jsonlines",
-    ".jsonlines": "jsonlines",
-    ".coref": "inline",
+# A damaged file whose name ends so goes to its reader, which says what is wrong.
+_ENDINGS = {
+    "conll2012": r"\.[^.]*conll$",
+    "conllu": r"\.conllu$",
+    "conll-ua": r"\.conllua$",
+    "jsonlines": r"\.jsonl(ines)?$",
+    "inline": r"\.coref$",
+    "ace": r"\.(apf|rdc)\.xml$",
+    "mmax2": r"_words\.xml$",
 }
 _COPY_ENDINGS = ("~", ".bak", ".orig", "_skel")
 _PROSE_EXTENSIONS = (".md", ".rst", ".html", ".htm", ".py", ".ipynb", ".pdf", ".dtd", ".xsl")
@@ -75,27 +75,18 @@ def detect(path: Path) -> str | None:
     if suffix(path) == ".ann" or annotation_of(path):
         return "brat" if suffix(path) == ".ann" else None
     text = opening_text(path).lstrip().replace("\r", "\n")
-    if any(re.match(sign, text) for sign in _UNREAD):
+    if first_found(_UNREAD, text, re.match):
         return None
-    for name, pattern in _OPENINGS.items():
-        if pattern.match(text):
-            return name
-    for name, (word, pattern) in _LINES.items():
-        if word in text and pattern.search("\n" + text):
-            return name
-    extension = suffix(path)
-    if extension.endswith("conll"):
-        return "conll2012"
+    name = first_found(_SIGNS, "\n" + text) or first_found(_ENDINGS, plain_name(path).lower())
     # A MUC document may have no mention, but ACE's texts look the same and are not documents.
-    if extension != ".sgm" and re.match(r"(?is)\s*<DOC>.*<DOCNO>", text):
+    if not name and suffix(path) != ".sgm" and re.match(r"(?is)<DOC>.*<DOCNO>", text):
         return "muc"
-    if extension == ".txt" and shows_chain(text):
-        return "inline"
-    if plain_name(path).lower().endswith((".apf.xml", ".rdc.xml")):
-        return "ace"
-    if plain_name(path).lower().endswith("_words.xml"):
-        return "mmax2"
-    return _EXTENSIONS.get(extension)
+    return name or ("inline" if suffix(path) == ".txt" and shows_chain(text) else None)
+
+
+def first_found(signs: dict[str, str], text: str, find: Callable = re.search) -> str | None:
+    """The name of the first of these patterns that the text has."""
+    return next((name for name, sign in signs.items() if find(sign, text)), None)
 
 
 def describe(path: Path) -> tuple[str, str]:
@@ -103,9 +94,8 @@ def describe(path: Path) -> tuple[str, str]:
     text = opening_text(path).lstrip()
     if not text:
         return "empty", "fill or remove it"
-    for sign, name in _UNREAD.items():
-        if re.match(sign, text):
-            return f"{name}, which is not read", REMEDY
+    if name := first_found(_UNREAD, text, re.match):
+        return f"{name}, which is not read", REMEDY
     if suffix(path) == ".sgm":
         return "a text with no annotation", f"put {stem(path)}.apf.xml beside it"
     if suffix(path) in (".txt", ".md"):

@@ -6,20 +6,14 @@ the next character ordinary.
 """
 
 import re
-from collections.abc import Hashable
+from bisect import bisect_left
+from functools import partial
 from pathlib import Path
 
-from corefadapt.data.document import Document, Mention, Text
-from corefadapt.data.formats.assemble import (
-    Located,
-    Mark,
-    Notes,
-    assemble,
-    interned,
-    per_word,
-    report,
-)
-from corefadapt.data.formats.textfile import BLANKS, fault, stem, suffix, whole_text
+from corefadapt.data.document import Document, Mention
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, new_text
+from corefadapt.data.formats.brackets import Matcher
+from corefadapt.data.formats.textfile import BLANKS, fault, suffix, whole_text
 from corefadapt.data.formats.tokens import tokenise
 
 _SPEAKER = re.compile(r"@([^:\[\]]+):[ \t]+")
@@ -29,6 +23,8 @@ _INNERMOST = re.compile(r"(?<![\w\\])\[([^][|\n]+)\|(\w+)\](?![\w(])")
 _NUMBERED = re.compile(r"[A-Za-z]|(?:[A-Z]|[a-z]{1,7}_?)?[0-9]+")
 # Not "it" or "them", which can be the words of a link.
 _PERSONAL = re.compile("i|me|my|you|your|we|our|he|him|his|she|her|hers|their|(?:him|her)self")
+_UNOPENED = 'a "]" closes no mention; add its "[" or write "\\]"'
+_UNCLOSED = 'a "[" opens here and never closes; add "]" or write "\\["'
 
 
 def shows_chain(text: str) -> bool:
@@ -54,7 +50,7 @@ def parse(text: str, name: str = "example", domain: str = "example") -> Document
     """The document that a string in the bracket notation describes."""
     notes = Notes()
     document = _document(text, name, domain, name, notes)
-    report(notes, name)
+    notes.report(name)
     return document
 
 
@@ -62,16 +58,14 @@ def read(path: Path, notes: Notes) -> Located:
     """The one document of a `.coref` file."""
     if suffix(path) == ".txt":
         notes[".txt files that were read as the bracket notation"] += 1
-    yield 1, _document(whole_text(path), stem(path), "", path, notes)
+    yield 1, _document(whole_text(path), "", "", path, notes)
 
 
 def _document(text: str, name: str, domain: str, where: Path | str, notes: Notes) -> Document:
     words: list[str] = []
     speakers: list[str] = []
     starts: list[int] = []
-    # Each mention's first word, end and chain, filled in when it closes; and the open ones.
-    spans: list[tuple[int, int, Hashable]] = []
-    stack: list[tuple[int, int]] = []
+    matcher = Matcher(partial(fault, where), _UNOPENED, _UNCLOSED)
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip(BLANKS)
         if not line or line[0] == "#":
@@ -82,32 +76,22 @@ def _document(text: str, name: str, domain: str, where: Path | str, notes: Notes
         speaker = _SPEAKER.match(line)
         plain, brackets = _strip_brackets(line[speaker.end() if speaker else 0 :], where, number)
         tokens = tokenise(plain, (position for position, _ in brackets))
-        passed = 0
         for position, chain in brackets:
-            while passed < len(tokens) and tokens[passed][0] < position:
-                passed += 1
-            word = len(words) + passed
+            word = len(words) + bisect_left(tokens, (position,))
             if chain is None:
-                stack.append((len(spans), number))
-                spans.append((word, word, ""))
+                matcher.open(number, word)
                 continue
-            if not stack:
-                raise fault(where, number, 'a "]" closes no mention; add its "[" or write "\\]"')
-            slot, _ = stack.pop()
-            if spans[slot][0] == word:
+            pair = matcher.close(number, word)
+            pair.label = chain
+            if pair.start == word:
                 raise fault(where, number, "a mention has no words; fill or remove its brackets")
-            spans[slot] = (spans[slot][0], word, chain or slot)
-        if tokens:
-            starts.append(len(words))
-            words += [plain[start:end] for start, end in tokens]
-            speakers += [speaker[1].strip() if speaker else ""] * len(tokens)
-    if stack:
-        raise fault(where, stack[0][1], 'a "[" opens here and never closes; add "]" or write "\\["')
+        starts.append(len(words))
+        words += [plain[start:end] for start, end in tokens]
+        speakers += [speaker[1].strip() if speaker else ""] * len(tokens)
+    marks = [Mark(Mention(p.start, p.end), p.label or n) for n, p in enumerate(matcher.pairs())]
     if not words:
         raise fault(where, 1, "the document has no words; write one sentence on each line")
-    marks: list[Mark] = [(Mention(start, end), chain, None) for start, end, chain in spans]
-    content = Text(interned(words), tuple(starts), per_word(speakers))
-    return assemble(name, domain, content, marks, notes, unnamed=isinstance(where, Path))
+    return assemble(name, domain, new_text(words, starts, speakers), marks, notes)
 
 
 def _strip_brackets(

@@ -1,9 +1,12 @@
-"""Reading the jsonlines of e2e-coref: one document a line, with spans whose ends are inclusive."""
+"""The jsonlines of e2e-coref: one document a line, with spans whose ends are inclusive.
+
+Extra keys hold what it cannot.
+"""
 
 import json
 import math
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
@@ -11,24 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from corefadapt.data.document import Document, Mention, Span, Text, renumber
-from corefadapt.data.formats.assemble import (
-    Located,
-    Mark,
-    Notes,
-    assemble,
-    interned,
-    join_pieces,
-    per_word,
-    report,
-    such_as,
-)
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, new_text
 from corefadapt.data.formats.jsonlines_layouts import (
     from_fastcoref,
     from_preco,
     lists,
     whole_numbers,
 )
-from corefadapt.data.formats.textfile import BLANKS, fault, numbered_lines, stem
+from corefadapt.data.formats.textfile import BLANKS, NO_WORDS, fault, numbered_lines
 from corefadapt.errors import CorefAdaptError
 
 _PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
@@ -42,7 +35,7 @@ _PIECE_MARK = re.compile(r"^(?:##|Ġ|▁)|^(?:\[CLS\]|\[SEP\]|</?s>)$")
 
 def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
     """The documents of a file, one at a time. Predictions win over gold chains, unless `as_key`."""
-    chosen, count = set(), 0
+    chosen = set()
     for number, line in numbered_lines(path):
         if not line.strip(BLANKS):
             continue
@@ -55,10 +48,8 @@ def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
                 f"not JSON ({getattr(error, 'msg', 'too deep or too long')}); write each "
                 "document as one object on one line",
             ) from error
-        count += 1
         try:
-            stand_in = f"{stem(path)}-{count}" if count > 1 else stem(path)
-            document, key = _parse(record, stand_in, notes, as_key)
+            document, key = _parse(record, notes, as_key)
             chosen.add(key)
             if len(chosen) > 1:
                 raise CorefAdaptError("only some documents have predictions; give them to all")
@@ -70,29 +61,38 @@ def read(path: Path, notes: Notes, *, as_key: bool = False) -> Located:
 def from_record(record: dict[str, Any]) -> Document:
     """The document that one JSON object of a `.jsonl` file stands for."""
     notes = Notes()
-    document, _ = _parse(record, "text", notes, as_key=False)
-    report(notes, document.name)
-    return document
+    document, _ = _parse(record, notes, as_key=False)
+    notes.report(document.name or "text")
+    return document if document.name else replace(document, name="text", stand_in_name="text")
 
 
-def _parse(given: object, stand_in: str, notes: Notes, as_key: bool) -> tuple[Document, str]:
+def _parse(given: object, notes: Notes, as_key: bool) -> tuple[Document, str]:
     """The document of an object in any of the layouts, and the key that held its chains."""
     if not isinstance(given, dict):
         raise CorefAdaptError("not a JSON object; write each document as one object on one line")
     record = dict(given)
     is_preco = {"sentences", "mention_clusters"} <= set(record) and "clusters" not in record
     if is_preco:
-        record = from_preco(record)
+        from_preco(record)
     key = _choose_chains(record, notes, as_key)
     is_fastcoref = "clusters" in record and _is_unsplit(record)
     if is_fastcoref:
-        record = from_fastcoref(record, notes)
-    if (is_preco or is_fastcoref) and "doc_key" not in record:
-        if "id" not in record:
-            document = _document(record | {"doc_key": stand_in}, notes)
-            return replace(document, stand_in_name=stand_in), key
-        record["doc_key"] = record["id"]
-    return _document(record, notes), key
+        from_fastcoref(record, notes)
+    is_other = is_preco or is_fastcoref
+    for needed in () if is_other else ("doc_key", "sentences", "clusters"):
+        if needed not in record:
+            raise CorefAdaptError(
+                f'the key "{needed}" is missing; a document needs doc_key, sentences and clusters'
+            )
+    name = record.get("doc_key", record.get("id", ""))
+    if type(name) not in (str, int) or (name == "" and not is_other):
+        raise CorefAdaptError('"doc_key" is not a name; give a string')
+    text, owners = _text(record, notes)
+    domain, split = _label(record.get("domain")), _label(record.get("split"))
+    _check_unicode([str(name), domain, split])
+    flags = {flag: _flag(record, flag) for flag in ("done", "drafted")}
+    marks = _marks(record, owners)
+    return assemble(str(name), domain, text, marks, notes, split=split, **flags), key
 
 
 def _is_unsplit(record: dict) -> bool:
@@ -112,20 +112,12 @@ def _choose_chains(record: dict, notes: Notes, as_key: bool) -> str:
     return predicted
 
 
-def _document(record: dict, notes: Notes) -> Document:
-    for key in ("doc_key", "sentences", "clusters"):
-        if key not in record:
-            raise CorefAdaptError(
-                f'the key "{key}" is missing; a document needs doc_key, sentences and clusters'
-            )
-    name = record["doc_key"]
-    if type(name) not in (str, int) or name == "":
-        raise CorefAdaptError('"doc_key" is not a name; give a string')
+def _text(record: dict, notes: Notes) -> tuple[Text, Sequence[int]]:
+    """The text, and the word that owns each of the items which the spans count."""
     words = _flat(record, "sentences")
     if not words:
-        raise CorefAdaptError("the document here has no words; add some or remove it")
-    lengths = [len(sentence) for sentence in record["sentences"] if sentence]
-    starts = list(accumulate(lengths[:-1], initial=0))
+        raise CorefAdaptError(NO_WORDS)
+    starts = list(accumulate(map(len, record["sentences"])))
     speakers = ["" if s in ("-", "_") else s for s in _per_word(record, "speakers", len(words))]
     tags = _per_word(record, "entity_tags", len(words))
     owners: Sequence[int] = range(len(words))
@@ -135,15 +127,15 @@ def _document(record: dict, notes: Notes) -> Document:
         owners, used = renumber(record["subtoken_map"]), _READ + _PIECE_MAPS
         words, firsts = _joined(words, owners)
         speakers, tags = ([values[i] for i in firsts if values] for values in (speakers, tags))
-        starts = sorted({owners[start] for start in starts})
+        starts = [owners[start] for start in starts if start < len(owners)]
         if _has_map(record, "sentence_map", len(owners)):
             sentences = [record["sentence_map"][first] for first in firsts]
-            starts = [0, *(i for i, (a, b) in enumerate(pairwise(sentences), 1) if a != b)]
+            starts = [i for i, (a, b) in enumerate(pairwise(sentences), 1) if a != b]
     elif words[0] in ("[CLS]", "<s>") and words[-1] in ("[SEP]", "</s>"):
         raise CorefAdaptError('these are word pieces; give words, or a "subtoken_map" entry each')
     notes['empty words, which were read as "_"'] += words.count("")  # They count in MuDoCo's spans.
     words = [word or "_" for word in words]
-    text = Text(interned(words), tuple(starts), per_word(speakers), entity_tags=per_word(tags))
+    text = new_text(words, starts, speakers, tags)
     with suppress(KeyError, TypeError, ValueError, OverflowError):  # A misfit is noted below.
         original = record["text"]
         offsets = tuple((int(start), int(end)) for start, end in record["word_offsets"])
@@ -152,23 +144,8 @@ def _document(record: dict, notes: Notes) -> Document:
             _check_unicode([original])
             text, used = replace(text, original=original, offsets=offsets), used + _OFFSETS
     if unread := [k for k, v in record.items() if k not in used and type(v) in (list, dict) and v]:
-        notes[such_as("documents with annotation that was not read", ascii(unread[0]))] += 1
-    marks, optional = _marks(record, owners)
-    domain, split = (_label(record.get(key)) for key in ("domain", "split"))
-    _check_unicode([str(name), domain, split])
-    types, names = (_per_cluster(record, key) for key in ("cluster_types", "cluster_names"))
-    document = assemble(
-        str(name),
-        domain,
-        text,
-        marks,
-        notes,
-        optional=optional,
-        split=split,
-        types=types,
-        names=names,
-    )
-    return replace(document, done=_flag(record, "done"), drafted=_flag(record, "drafted"))
+        notes["documents with annotation that was not read", ascii(unread[0])] += 1
+    return text, owners
 
 
 def _flag(record: dict, key: str) -> bool | None:
@@ -178,10 +155,10 @@ def _flag(record: dict, key: str) -> bool | None:
     return record.get(key)
 
 
-def _per_cluster(record: dict, key: str) -> dict[Hashable, str]:
+def _per_cluster(record: dict, key: str) -> list[str]:
     values, count = record.get(key), len(record["clusters"])
     if values in (None, []):
-        return {}
+        return [""] * count
     if not isinstance(values, list) or not all(isinstance(v, str | None) for v in values):
         raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
     if len(values) != count:
@@ -190,7 +167,7 @@ def _per_cluster(record: dict, key: str) -> dict[Hashable, str]:
         )
     strings = [value or "" for value in values]
     _check_unicode(strings)
-    return dict(enumerate(strings))
+    return strings
 
 
 def _has_map(record: dict, key: str, count: int) -> bool:
@@ -255,23 +232,77 @@ def _span(value: Any, owners: Sequence[int]) -> Span:
     return owners[first], owners[last] + 1
 
 
-def _marks(record: dict, owners: Sequence[int]) -> tuple[list[Mark], list[Mention]]:
-    """The marks and the optional mentions. `mention_details` holds what a span cannot."""
+def _marks(record: dict, owners: Sequence[int]) -> list[Mark]:
+    """The mentions. `mention_details` holds what a span cannot."""
     details = record.get("mention_details", [])
     if not isinstance(details, list) or not all(isinstance(item, dict) for item in details):
         raise CorefAdaptError('"mention_details" is not a list of objects; correct it')
     by_place = {str(item.get("mention")).replace(".0", ""): item for item in details}
-    marks: list[Mark] = []
-    optional = []
-    for label, cluster in enumerate(lists(record["clusters"], "clusters")):
+    clusters, marks = lists(record["clusters"], "clusters"), []
+    types, names = _per_cluster(record, "cluster_types"), _per_cluster(record, "cluster_names")
+    for label, cluster in enumerate(clusters):
         for index, span in enumerate(cluster):
-            mention, minimal = Mention(*_span(span, owners)), None
-            if details and (item := by_place.get(str([label, index]))):
-                if pieces := lists(item.get("pieces", []), "pieces"):
-                    mention = join_pieces(_span(piece, owners) for piece in pieces)
-                if "minimal" in item:
-                    minimal = _span(item["minimal"], owners)
-                if item.get("optional"):
-                    optional.append(mention)
-            marks.append((mention, label, minimal))
-    return marks, optional
+            item = by_place.get(str([label, index]), {}) if details else {}
+            mention = Mention(*_span(span, owners))
+            if item and (pieces := lists(item.get("pieces", []), "pieces")):
+                mention = Mention.covering(_span(piece, owners) for piece in pieces)
+            minimal = _span(item["minimal"], owners) if "minimal" in item else None
+            optional = bool(item.get("optional"))
+            marks.append(Mark(mention, label, minimal, optional, types[label], names[label]))
+    return marks
+
+
+def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:
+    """One line for each document."""
+    for document in documents:
+        notes["discontinuous mentions, which other jsonlines readers will see unbroken"] += sum(
+            bool(mention.gaps) for mention in document.mentions
+        )
+        # ASCII escapes keep U+2028 from splitting the line in other people's readers.
+        yield json.dumps(to_record(document)) + "\n"
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    """The JSON object that stands for a document in a `.jsonl` file. It holds no syntax."""
+    text, chains = document.text, document.chains()
+    fields = {
+        "doc_key": document.name,
+        "domain": document.domain,
+        "split": document.split,
+        "sentences": _by_sentence(text, text.words),
+        "speakers": _by_sentence(text, [s or "-" for s in text.speakers or [""] * len(text.words)]),
+        "entity_tags": _by_sentence(text, text.entity_tags) if text.entity_tags else [],
+        "clusters": [[[m.start, m.end - 1] for m in chain] for chain in chains],
+        "mention_details": list(_details(document, chains)),
+    }
+    record: dict[str, Any] = {k: value for k, value in fields.items() if value or k == "clusters"}
+    for key, values in ("cluster_types", document.types), ("cluster_names", document.names):
+        if any(values):
+            record[key] = list(document.by_chain(values).values())
+    flags = {"done": document.done, "drafted": document.drafted}
+    record |= {key: flag for key, flag in flags.items() if flag is not None}
+    if text.original:
+        record["text"] = text.original
+        record["word_offsets"] = list(map(list, text.offsets))
+        record["cluster_offsets"] = [[list(text.characters(m)) for m in chain] for chain in chains]
+    return record
+
+
+def _by_sentence(text: Text, values: Sequence[str]) -> list[list[str]]:
+    return [list(values[start:end]) for start, end in text.sentences()]
+
+
+def _details(document: Document, chains: list[list[Mention]]) -> Iterator[dict]:
+    """What a span cannot hold, for each mention that has any."""
+    places = {m: [n, place] for n, chain in enumerate(chains) for place, m in enumerate(chain)}
+    optional = set(document.optional)
+    for index, mention in enumerate(document.mentions):
+        item: dict[str, object] = {}
+        if mention.gaps:
+            item["pieces"] = [[start, end - 1] for start, end in mention.pieces()]
+        if document.minimal_spans and (minimal := document.minimal_spans[index]):
+            item["minimal"] = [minimal[0], minimal[1] - 1]
+        if index in optional:
+            item["optional"] = True
+        if item:
+            yield {"mention": places[mention], **item}

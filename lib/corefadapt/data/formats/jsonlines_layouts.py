@@ -1,4 +1,4 @@
-"""fastcoref's and PreCo's JSON objects, put in the layout of e2e-coref."""
+"""fastcoref's and PreCo's JSON objects, changed in place to the layout of e2e-coref."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -6,12 +6,9 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from corefadapt.data.document import Span
-from corefadapt.data.formats.assemble import Notes
+from corefadapt.data.formats.assemble import Notes, words_in
 from corefadapt.data.formats.prose import split_marked, split_prose
-from corefadapt.data.formats.sgml import Tokenised
 from corefadapt.errors import CorefAdaptError
-
-Record = dict[str, Any]
 
 
 def lists(value: object, key: str) -> list[list]:
@@ -29,7 +26,7 @@ def whole_numbers(value: Any, *parts: str) -> list[int]:
     return list(map(int, value))
 
 
-def from_preco(record: Record) -> Record:
+def from_preco(record: dict) -> None:
     """PreCo gives a mention as its sentence, its first word there, and the word after its last."""
     sentences = lists(record["sentences"], "sentences")
     before = list(accumulate(map(len, sentences), initial=0))
@@ -43,59 +40,46 @@ def from_preco(record: Record) -> Record:
             )
         return [before[sentence] + start, before[sentence] + end - 1]
 
-    rest = dict(record)
-    clusters = lists(rest.pop("mention_clusters"), "mention_clusters")
-    return rest | {
-        # A sentence of one space stands between paragraphs.
-        "sentences": [[""] if sentence == [" "] else sentence for sentence in sentences],
-        "clusters": [list(map(span, cluster)) for cluster in clusters],
-    }
+    clusters = lists(record.pop("mention_clusters"), "mention_clusters")
+    record["clusters"] = [list(map(span, cluster)) for cluster in clusters]
+    # A sentence of one space stands between paragraphs.
+    record["sentences"] = [[""] if sentence == [" "] else sentence for sentence in sentences]
 
 
-def from_fastcoref(record: Record, notes: Notes) -> Record:
+def from_fastcoref(record: dict, notes: Notes) -> None:
     """fastcoref's training files may have `tokens`. Its output has `text`, and quotes its spans."""
-    is_output = "text" in record and ("clusters_strings" in record or not record.get("tokens"))
-    return _from_text(record, notes) if is_output else _from_tokens(record)
-
-
-def _from_tokens(record: Record) -> Record:
-    """The spans count the tokens, and include their end."""
-    rest = dict(record)
-    words = rest.pop("tokens")
+    if "text" in record and ("clusters_strings" in record or not record.get("tokens")):
+        _from_text(record, notes)
+        return
+    words = record.pop("tokens")  # The spans count these, and include their end.
     if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
         raise CorefAdaptError('"tokens" is not a list of words; correct it')
-    if rest.get("speakers"):
-        rest["speakers"] = [rest["speakers"]]
-    return rest | {"sentences": _in_sentences(words, _sentence_starts(words))}
+    if record.get("speakers"):
+        record["speakers"] = [record["speakers"]]
+    record["sentences"] = _in_sentences(words, _sentence_starts(words))
 
 
-def _from_text(record: Record, notes: Notes) -> Record:
+def _from_text(record: dict, notes: Notes) -> None:
     """`text` is a string or a list of words. The spans slice it, whichever it is."""
-    rest = dict(record)
-    given = rest.pop("text")
+    given = record.pop("text")
     if not (isinstance(given, str | list) and all(isinstance(item, str) for item in given)):
         raise CorefAdaptError('"text" is neither a string nor a list of words; correct it')
-    quotes = lists(rest.pop("clusters_strings", None) or [], "clusters_strings")
+    quotes = lists(record.pop("clusters_strings", None) or [], "clusters_strings")
     clusters = [
         list(_slices(given, cluster, quotes[index] if index < len(quotes) else []))
-        for index, cluster in enumerate(lists(rest["clusters"], "clusters"))
+        for index, cluster in enumerate(lists(record["clusters"], "clusters"))
     ]
     if isinstance(given, list):
         words, starts = given, _sentence_starts(given)
     else:
         text = split_marked(given, chain.from_iterable(chain.from_iterable(clusters)))
         words, starts = list(text.words), list(text.sentence_starts)
-        tokenised = Tokenised.of(text)
-        clusters = [list(filter(None, map(tokenised.words_in, spans))) for spans in clusters]
-        rest |= {"text": given, "word_offsets": text.offsets}
-    kept = sum(map(len, clusters))
-    notes["spans that are null or cover no word, which were dropped"] += (
-        sum(map(len, record["clusters"])) - kept
-    )
-    return rest | {
-        "sentences": _in_sentences(words, starts),
-        "clusters": [[[start, end - 1] for start, end in spans] for spans in clusters],
-    }
+        clusters = [[w for s in spans if (w := words_in(text.offsets, s))] for spans in clusters]
+        record.update(text=given, word_offsets=text.offsets)
+    dropped = sum(map(len, record["clusters"])) - sum(map(len, clusters))
+    notes["spans that are null or cover no word, which were dropped"] += dropped
+    record["sentences"] = _in_sentences(words, starts)
+    record["clusters"] = [[[start, end - 1] for start, end in spans] for spans in clusters]
 
 
 def _slices(given: str | list[str], spans: list, quotes: list) -> Iterator[Span]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corefadapt.data.formats import brat, craft
-from corefadapt.data.formats.assemble import Notes, such_as
+from corefadapt.data.formats.assemble import Notes
 from corefadapt.data.formats.detection import REMEDY, describe, detect, is_stray
 from corefadapt.data.formats.textfile import plain_name, stem
 from corefadapt.errors import CorefAdaptError
@@ -49,9 +49,7 @@ def corpus_files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
     for path in paths:
         if path not in found and not (standoff and _is_companion(path, standoff)):
             kind = describe(path)[0] if path in formats else "hidden, a copy, a README or the like"
-            notes[
-                such_as(f"files skipped as {kind.removeprefix('in ')}", path.relative_to(root))
-            ] += 1
+            notes[f"files skipped as {kind.removeprefix('in ')}", path.relative_to(root)] += 1
     repeats = dict(_repeats(found, root))
     notes.update(f"{kind}, which were skipped" for kind in repeats.values())
     return [(path, name) for path, name in found.items() if path not in repeats]

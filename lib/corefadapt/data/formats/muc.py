@@ -1,36 +1,31 @@
 """Reading MUC-6: `<COREF>` tags in running text, linked by `REF`."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from corefadapt.data.document import Document, Mention, Span
-from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, such_as
-from corefadapt.data.formats.entities import components
+from corefadapt.data.document import Document, Span
+from corefadapt.data.formats.assemble import (
+    Located,
+    Mark,
+    Notes,
+    assemble,
+    components,
+    mention_at,
+    words_in,
+)
+from corefadapt.data.formats.brackets import Matcher, Pair
 from corefadapt.data.formats.sgml import Tag, contents, strip_tags, tokenised
-from corefadapt.data.formats.textfile import check_size, fault, numbered_lines, stem
+from corefadapt.data.formats.textfile import NO_WORDS, check_size, fault, numbered_lines
 
 _DOC_TAG = re.compile(r"(?i)(</?DOC(?:\s[^<>]*)?>)")
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-
-
-@dataclass
-class _Markable:
-    line: int
-    attributes: dict[str, str]
-    start: int
-    end: int = 0
+_UNOPENED = "this </COREF> was never opened; add its <COREF>"
+_UNCLOSED = "this <COREF> never closes; add </COREF> after its words"
 
 
 def read(path: Path, notes: Notes) -> Located:
     """The documents of a file, one at a time."""
-    for index, (line, tagged) in enumerate(_tagged_documents(path, notes)):
-        name = f"{stem(path)}-{index + 1}" if index else stem(path)
-        yield line, _document(path, line, tagged, name, notes)
-
-
-def _tagged_documents(path: Path, notes: Notes) -> Iterator[tuple[int, str]]:
     first = size = 0
     parts: list[str] = []
     for number, line in numbered_lines(path):
@@ -46,7 +41,7 @@ def _tagged_documents(path: Path, notes: Notes) -> Iterator[tuple[int, str]]:
                 if strip_tags(part)[0].strip():
                     notes["lines outside every <DOC>, which were skipped"] += 1
             elif is_tag:
-                yield first, "".join(parts)
+                yield first, _document(path, first, "".join(parts), notes)
                 first = 0
             else:
                 parts.append(part)
@@ -56,65 +51,53 @@ def _tagged_documents(path: Path, notes: Notes) -> Iterator[tuple[int, str]]:
         raise fault(path, first, "this <DOC> never closes; add </DOC> at its end")
 
 
-def _document(path: Path, line: int, tagged: str, name: str, notes: Notes) -> Document:
+def _document(path: Path, line: int, tagged: str, notes: Notes) -> Document:
     plain, tags = strip_tags(tagged, line)
     markables = _markables(path, tags)
-    words = tokenised(plain, tags, [(m.start, m.end) for m in markables.values()])
-    if not words.starts:
-        raise fault(path, line, "the document here has no words; add some or remove it")
+    text, offsets = tokenised(plain, tags, [(m.start, m.end) for m in markables.values()])
+    if not offsets:
+        raise fault(path, line, NO_WORDS)
     links = []
     for key, markable in markables.items():
-        target, kind = markable.attributes.get("REF"), markable.attributes.get("TYPE") or "IDENT"
+        target, kind = markable.label.get("REF"), markable.label.get("TYPE") or "IDENT"
         if target and not kind.upper().startswith("IDENT"):
-            notes[such_as("links that are not identity, and were not followed", kind)] += 1
+            notes["links that are not identity, and were not followed", kind] += 1
         elif target:
             links.append((key, target))
             if target not in markables:
                 where = f'dangling REF="{target}" at {path.name}:{markable.line}'
-                notes[such_as("links that name no ID", where)] += 1
+                notes["links that name no ID", where] += 1
     chains = components(links)
-    marks: list[Mark] = []
-    optional = []
+    marks = []
     for key, markable in markables.items():
-        span = words.words_in((markable.start, markable.end))
-        if span is None:
-            raise fault(path, markable.line, "the <COREF> holds no word; fill or remove it")
+        mention = mention_at(offsets, [(markable.start, markable.end)], path, markable.line)
         minimal = _minimal(plain, markable, notes)
-        marks.append((Mention(*span), chains.get(key, key), minimal and words.words_in(minimal)))
-        status = markable.attributes.get("STATUS") or markable.attributes.get("STAT", "")
-        if status.upper() == "OPT":
-            optional.append(Mention(*span))
-    for start, end in contents(tags, ["DOCNO"])[:1]:
-        name = " ".join(plain[start:end].split()) or name
-    return assemble(name, "", words.text, marks, notes, optional=optional)
+        status = markable.label.get("STATUS") or markable.label.get("STAT", "")
+        span, optional = minimal and words_in(offsets, minimal), status.upper() == "OPT"
+        marks.append(Mark(mention, chains.get(key, key), span, optional))
+    names = (" ".join(plain[start:end].split()) for start, end in contents(tags, ["DOCNO"]))
+    return assemble(next(names, ""), "", text, marks, notes)
 
 
-def _markables(path: Path, tags: list[Tag]) -> dict[str, _Markable]:
-    """The `<COREF>` elements by their ids, in the order they open."""
-    markables: dict[str, _Markable] = {}
-    stack: list[_Markable] = []
+def _markables(path: Path, tags: list[Tag]) -> dict[str, Pair]:
+    """The `<COREF>` elements by their ids, in the order they open, labelled with attributes."""
+    matcher = Matcher(partial(fault, path), _UNOPENED, _UNCLOSED)
     for tag in tags:
-        if tag.name != "COREF":
-            continue
-        if tag.closes:
-            if not stack:
-                raise fault(path, tag.line, "this </COREF> was never opened; add its <COREF>")
-            stack.pop().end = tag.offset
-            continue
-        attributes = {key.upper(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag.source)}
-        key = attributes.get("ID", "")
-        if not key or key in markables:
-            raise fault(path, tag.line, "the ID is missing or repeated; give each <COREF> its own")
-        markables[key] = _Markable(tag.line, attributes, tag.offset)
-        stack.append(markables[key])
-    if stack:
-        raise fault(path, stack[0].line, "this <COREF> never closes; add </COREF> after its words")
+        if tag.name == "COREF" and tag.closes:
+            matcher.close(tag.line, tag.offset)
+        elif tag.name == "COREF":
+            label = {key.upper(): "".join(value) for key, *value in _ATTRIBUTE.findall(tag.source)}
+            matcher.open(tag.line, tag.offset, label.get("ID", ""), label)
+    markables: dict[str, Pair] = {}
+    for pair in matcher.pairs():
+        if not pair.name or markables.setdefault(pair.name, pair) is not pair:
+            raise fault(path, pair.line, "the ID is missing or repeated; give each <COREF> its own")
     return markables
 
 
-def _minimal(plain: str, markable: _Markable, notes: Notes) -> Span | None:
+def _minimal(plain: str, markable: Pair, notes: Notes) -> Span | None:
     """Where the `MIN` string lies in its mention. Of alternatives `a|b`, the first found counts."""
-    wanted = markable.attributes.get("MIN", "").strip()
+    wanted = markable.label.get("MIN", "").strip()
     if not wanted:
         return None
     inside = plain[markable.start : markable.end]

@@ -11,6 +11,7 @@ from itertools import filterfalse, pairwise
 
 from corefadapt.data.document import Span, Text
 from corefadapt.data.formats.markup import Markup, find_markup
+from corefadapt.data.formats.tokens import cut
 from corefadapt.data.formats.wrapping import OPENERS, WORD_BREAK
 
 _TYPED = {
@@ -60,7 +61,7 @@ _SAID = re.compile(
     r"(?!\s*[,:]\s*[\"'])"
 )
 # What one word may hold and does not spell: the mark in `_Mr_.`, and a hyphen at a line's end.
-MARK_BEFORE_STOP = re.compile(rf"(?<=[^\W_])[_*~]{{1,3}}(?=\.$)|{WORD_BREAK}")
+UNSPELT = re.compile(rf"(?<=[^\W_])[_*~]{{1,3}}(?=\.$)|{WORD_BREAK}")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
@@ -76,7 +77,7 @@ def _is_accent(character: str) -> bool:
 
 def standard_form(word: str) -> str:
     """One spelling for all the typographic variants of a word."""
-    typed = unicodedata.normalize("NFC", "".join(map(_typed, MARK_BEFORE_STOP.sub("", word))))
+    typed = unicodedata.normalize("NFC", "".join(map(_typed, UNSPELT.sub("", word))))
     return {"--": "—", "---": "—", "''": '"'}.get(typed, typed)
 
 
@@ -123,24 +124,16 @@ def text_of(original: str, words: Iterable[Span], sentences: Iterable[int]) -> T
     return Text(forms, tuple(sorted(starts)), original=original, offsets=offsets)
 
 
-def split_text(original: str) -> Text:
-    """The words and sentences of raw text."""
+def split_text(original: str, words: Iterable[Span] | None = None) -> Text:
+    """The sentences of raw text, and its words unless they are given."""
     spans, starts = split_prose(original)
-    return text_of(original, spans, (spans[word][0] for word in starts))
+    return text_of(original, spans if words is None else words, (spans[word][0] for word in starts))
 
 
 def split_marked(original: str, cuts: Iterable[int]) -> Text:
     """The same for a text with spans, which may cover any character. No word runs over a cut."""
     spans, starts = split_prose(original, has_markup=False)
-    edges = sorted(set(cuts))
-    words = (
-        piece
-        for start, end in spans
-        for piece in pairwise(
-            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
-        )
-    )
-    return text_of(original, words, (spans[word][0] for word in starts))
+    return text_of(original, cut(spans, cuts), (spans[word][0] for word in starts))
 
 
 def _tokens(plain: str) -> Iterator[Span]:

@@ -20,9 +20,9 @@ from corefadapt.data.formats import (
     mmax2,
     muc,
 )
-from corefadapt.data.formats.assemble import Located, Notes, report, such_as
+from corefadapt.data.formats.assemble import Located, Notes
 from corefadapt.data.formats.detection import describe, detect, opening_text, unread_notation
-from corefadapt.data.formats.entities import as_marked, marks_in
+from corefadapt.data.formats.drafts import as_marked, marks_in
 from corefadapt.data.formats.layout import corpus_files, domain_of, split_of
 from corefadapt.data.formats.textfile import fault, stem, suffix
 from corefadapt.errors import CorefAdaptError
@@ -59,11 +59,10 @@ def iter_documents(
     For scoring, `wordless` keeps the documents whose words are all underscores, and `as_key` reads
     the gold chains of a file that also holds predictions.
     """
-    root = expanded(path)
-    notes = Notes()
+    root, notes = expanded(path), Notes()
     companions.forget_listings()
     yield from read_files(_files(root, notes), root, domain, notes, wordless, as_key)
-    report(notes, root)
+    notes.report(root)
 
 
 def _files(root: Path, notes: Notes) -> list[tuple[Path, str]]:
@@ -107,7 +106,10 @@ def read_files(
         found = Notes()
         holder = path.with_name(f"{stem(path)}.draft.conf") if file_format == "brat" else path
         marks = marks_in(holder) if file_format != "jsonlines" and holder.is_file() else set()
-        for line, document in readers[file_format](path, found):
+        for number, (line, document) in enumerate(readers[file_format](path, found), 1):
+            if not document.name:
+                name = f"{stem(path)}-{number}" if number > 1 else stem(path)
+                document = replace(document, name=name, stand_in_name=name)
             if document.name in seen:
                 raise fault(
                     path,
@@ -142,8 +144,9 @@ def read_files(
         signs = (f"{sign} in {path.name}" for path, _ in files if (sign := unread_notation(path)))
         kind = "documents, none of which has a mention"
         if sign := next(signs, None):
-            kind = such_as(f"{kind} unless in a notation that is not read", sign)
-        notes[kind] += len(seen)
+            notes[f"{kind} unless in a notation that is not read", sign] += len(seen)
+        else:
+            notes[kind] += len(seen)
 
 
 def _is_masked(document: Document) -> bool:

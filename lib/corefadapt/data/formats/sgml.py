@@ -2,17 +2,15 @@
 
 import html
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html.entities import html5
-from pathlib import Path
 from typing import NamedTuple
 
 from corefadapt.data.document import Span, Text
-from corefadapt.data.formats.assemble import interned, per_word
-from corefadapt.data.formats.textfile import fault
+from corefadapt.data.formats.assemble import new_text
 from corefadapt.data.formats.tokens import sentence_starts, tokenise
+from corefadapt.data.formats.xmlfile import Element
 
 # Anything else after a "<" is text, as in `a < b`, `x<y and y>z` or `<ada@example.org>`.
 _TAG = re.compile(
@@ -77,7 +75,7 @@ def _character(entity: re.Match[str]) -> str:
     return (html.unescape(entity[0]).strip() if is_known else "") or entity[0]
 
 
-def check_quote(path: Path, line: int, plain: str, span: Span, quoted: str) -> None:
+def checked_span(element: Element, plain: str, span: Span, quoted: str) -> Span:
     """Refuse a span of characters that is not in the text, or is not what its file quotes."""
     actual = plain[slice(*span)]
     if not span[0] < span[1] <= len(plain):
@@ -85,9 +83,9 @@ def check_quote(path: Path, line: int, plain: str, span: Span, quoted: str) -> N
     elif quoted and quoted != actual and _bare(quoted) != _bare(actual):
         cause = f"give {actual[:60]!r} but the annotation quotes {quoted[:60]!r}"
     else:
-        return
-    raise fault(
-        path, line, f"the offsets from {span[0]} {cause}; use the text exactly as it was released"
+        return span
+    raise element.blame(
+        f"the offsets from {span[0]} {cause}; use the text exactly as it was released"
     )
 
 
@@ -95,27 +93,8 @@ def _bare(text: str) -> str:
     return "".join(unescape(text).split())
 
 
-@dataclass(frozen=True)
-class Tokenised:
-    """A text, and the characters at which its words start and end."""
-
-    text: Text
-    starts: list[int]
-    ends: list[int]
-
-    @classmethod
-    def of(cls, text: Text) -> "Tokenised":
-        """A text that has offsets of its own."""
-        return cls(text, [start for start, _ in text.offsets], [end for _, end in text.offsets])
-
-    def words_in(self, span: Span) -> Span | None:
-        """The words that a stretch of characters touches, if any."""
-        first, end = bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1])
-        return (first, end) if first < end and span[0] < span[1] else None
-
-
-def tokenised(plain: str, tags: list[Tag], marked: list[Span]) -> Tokenised:
-    """Split into words and sentences, cutting any word in which a mention starts or ends."""
+def tokenised(plain: str, tags: list[Tag], marked: list[Span]) -> tuple[Text, list[Span]]:
+    """The text and its words' offsets. Any word in which a mention starts or ends is cut."""
     edges = [edge for span in marked for edge in span]
     structure = [tag.offset for tag in tags if tag.name not in _INLINE]
     for start, end in contents(tags, _FILING):
@@ -125,16 +104,13 @@ def tokenised(plain: str, tags: list[Tag], marked: list[Span]) -> Tokenised:
     starts = [start for start, _ in tokens]
     breaks = [bisect_left(starts, offset) for offset in structure]
     # Where the corpus marks its sentences, full stops are not consulted.
-    if any(tag.name == "S" for tag in tags):
-        sentences = sorted({0, *breaks} - {len(tokens)})
-    else:
-        sentences = sentence_starts(plain, tokens, breaks)
-    words = interned(unescape(plain[start:end]) for start, end in tokens)
-    text = Text(words, tuple(sentences), _speakers(plain, tags, starts))
-    return Tokenised(text, starts, [end for _, end in tokens])
+    if not any(tag.name == "S" for tag in tags):
+        breaks += sentence_starts(plain, tokens)
+    words = [unescape(plain[start:end]) for start, end in tokens]
+    return new_text(words, breaks, _speakers(plain, tags, starts)), tokens
 
 
-def _speakers(plain: str, tags: list[Tag], starts: list[int]) -> tuple[str, ...]:
+def _speakers(plain: str, tags: list[Tag], starts: list[int]) -> list[str]:
     """Give the words of each turn or post to its speaker or poster."""
     speakers = [""] * len(starts)
     names = sorted(contents(tags, ("SPEAKER", "POSTER")))
@@ -144,4 +120,4 @@ def _speakers(plain: str, tags: list[Tag], starts: list[int]) -> tuple[str, ...]
             name = " ".join(unescape(plain[slice(*names[index])]).split())
             first, last = bisect_left(starts, start), bisect_left(starts, end)
             speakers[first:last] = [name] * (last - first)
-    return per_word(speakers)
+    return speakers

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from corefadapt.errors import CorefAdaptError
 
@@ -20,6 +20,7 @@ MAX_DOCUMENT_CHARACTERS = 1 << 28
 
 # Not str.strip's default, which would also eat U+0085, U+2028 and no-break spaces in tokens.
 BLANKS = " \t\r\n"
+NO_WORDS = "the document here has no words; add some or remove it"
 _QUOTED_CELL = re.compile(r'(?<![^\t])"(?=[^\t]*?(?:""|[,;]))((?:[^"\t]|"")++)"(?![^\t])')
 _BREAKS_TO_SPACES = str.maketrans("\t\r\n", "   ")
 
@@ -94,7 +95,7 @@ def numbered_lines(
         ) from error
 
 
-def table_lines(path: Path, notes: Counter[str]) -> Iterator[tuple[int, str]]:
+def table_lines(path: Path, notes: Counter[Any]) -> Iterator[tuple[int, str]]:
     """Numbered lines, less a spreadsheet's quotes round the cells that hold a quote or comma."""
     for number, line in numbered_lines(path):
         if '"' in line and "\t" in line:

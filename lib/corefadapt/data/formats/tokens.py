@@ -1,7 +1,8 @@
 """Tokenising running English text, for the formats that mark characters and not words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from itertools import pairwise
 
 from corefadapt.data.document import Span
@@ -31,32 +32,29 @@ _CLOSERS = frozenset([")", "]", "”", "’", "''", '"', "'", *_STOPS])
 
 def tokenise(text: str, cuts: Iterable[int] = ()) -> list[Span]:
     """The character span of each token. No token runs over one of the `cuts`."""
-    edges = set(cuts)
-    tokens: list[Span] = []
-    for start, end in _uncut(text):
-        inner = [position for position in range(start + 1, end) if position in edges]
-        tokens += pairwise([start, *inner, end])
-    return tokens
+    found = list(_TOKEN.finditer(text))
+    clitics = (token.start() + c.start() for token in found if (c := _CLITIC.search(token[0])))
+    return cut((token.span() for token in found), [*cuts, *clitics])
 
 
-def _uncut(text: str) -> Iterator[Span]:
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        if clitic := _CLITIC.search(match[0]):
-            yield start, start + clitic.start()
-            start += clitic.start()
-        yield start, end
+def cut(spans: Iterable[Span], places: Iterable[int]) -> list[Span]:
+    """The spans, each in pieces if any of the places is inside it."""
+    edges, pieces = sorted(set(places)), list[Span]()
+    for start, end in spans:
+        inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        pieces += pairwise([start, *inner, end])
+    return pieces
 
 
-def sentence_starts(text: str, tokens: list[Span], breaks: Iterable[int] = ()) -> list[int]:
-    """The tokens that follow a full stop, a blank line or one of the `breaks` (token indices)."""
-    starts = {0, *breaks}
+def sentence_starts(text: str, tokens: list[Span]) -> list[int]:
+    """The first token, and those that follow a full stop or a blank line."""
+    starts = [0]
     stopped = False
     for index, ((before, previous_end), (start, end)) in enumerate(pairwise(tokens), 1):
         stopped = stopped or text[before:previous_end] in _STOPS
         if start == previous_end and text[start:end] in _CLOSERS:
             continue
         if (stopped and start > previous_end) or text.count("\n", previous_end, start) > 1:
-            starts.add(index)
+            starts.append(index)
         stopped = False
-    return sorted(start for start in starts if start < len(tokens))
+    return starts

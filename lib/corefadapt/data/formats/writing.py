@@ -7,17 +7,17 @@ from pathlib import Path
 
 from corefadapt.data.checking import at_least_one, checked
 from corefadapt.data.document import Document
-from corefadapt.data.formats import brat_writer, conll2012_writer, conllu_writer, jsonlines_writer
-from corefadapt.data.formats.assemble import Notes, report
+from corefadapt.data.formats import brat, conll2012, conllu_writer, jsonlines
+from corefadapt.data.formats.assemble import Notes
 from corefadapt.data.formats.textfile import suffix
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.runtime.files import expanded, new_folder, replacing
 
 _WRITERS: dict[str, Callable[[Iterable[Document], Notes], Iterator[str]]] = {
     ".conllu": conllu_writer.render,
-    ".conll": conll2012_writer.render,
-    ".jsonl": jsonlines_writer.render,
-    ".jsonlines": jsonlines_writer.render,
+    ".conll": conll2012.render,
+    ".jsonl": jsonlines.render,
+    ".jsonlines": jsonlines.render,
 }
 
 
@@ -30,34 +30,50 @@ def write(
     Whatever the format cannot express gives a warning.
     """
     path = expanded(path)
-    if format is not None:
+    kind, notes = format or suffix(path), Notes()
+    documents = _checked(documents, path, kind, notes)
+    if format is None:
+        check_choice("output extension", kind, _WRITERS)
+        opener = gzip.open if path.suffix.lower() == ".gz" else open
+        with replacing(path) as scratch, opener(scratch, "wb") as file:
+            for text in _WRITERS[kind](documents, notes):
+                # A file name that is not UTF-8 can reach here as a document's name.
+                file.write(text.encode(errors="backslashreplace"))
+    else:
         check_choice("format", format, ("brat",))
-        _write_brat(documents, path)
-        return
-    check_choice("output extension", suffix(path), _WRITERS)
-    notes = Notes()
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with replacing(path) as scratch, opener(scratch, "wb") as file:
-        for text in _WRITERS[suffix(path)](_checked(documents, path), notes):
-            # A file name that is not UTF-8 can reach here as a document's name.
-            file.write(text.encode(errors="backslashreplace"))
-    report(notes, path)
+        with new_folder(path) as scratch:
+            for name, text in brat.render(documents, notes):
+                if (scratch / name).exists():
+                    raise CorefAdaptError(f"{path}: two documents would be {name}; rename one")
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / name).write_bytes(text.encode(errors="replace"))
+    notes.report(path)
 
 
-def _write_brat(documents: Iterable[Document], folder: Path) -> None:
-    notes = Notes()
-    with new_folder(folder) as scratch:
-        for name, content in brat_writer.render(_checked(documents, folder), notes):
-            if (scratch / name).exists():
-                raise CorefAdaptError(f"{folder}: two documents would be {name}; rename one")
-            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / name).write_bytes(content.encode(errors="replace"))
-    report(notes, folder)
+def _checked(
+    documents: Iterable[Document], path: Path, kind: str, notes: Notes
+) -> Iterator[Document]:
+    """Refuse what could not be read back, and count what this kind of file cannot hold."""
+    for document in at_least_one(checked(documents, f"documents for {path}", unique=True), path):
+        notes.update(f"documents written without {loss}" for loss in _losses(document, kind))
+        yield document
 
 
-def _checked(documents: Iterable[Document], path: Path) -> Iterator[Document]:
-    """Refuse what could not be read back."""
-    return at_least_one(checked(documents, f"documents for {path}", unique=True), path)
+def _losses(document: Document, kind: str) -> Iterator[str]:
+    syntax = document.text.syntax
+    if kind not in (".conllu", "brat") and syntax and syntax.origin == "corpus":
+        yield "their trees, which only .conllu can hold"
+    if kind == ".conll" and document.minimal_spans:
+        yield "their minimal spans, which .conllu keeps"
+    if kind in (".conll", ".conllu") and document.optional:
+        yield "their optional marks, which .jsonl keeps"
+    # The column of named entities is no place for them: resolvers read it as an input.
+    if kind == ".conll" and any(document.types):
+        yield "the types of their chains, which .conllu keeps"
+    if kind == "brat" and document.text.speakers:
+        yield "their speakers, which brat does not hold"
+    if not kind.startswith(".jsonl") and any(document.names):
+        yield "the names of their chains, which .jsonl keeps"
 
 
 def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
@@ -69,14 +85,8 @@ def check_output(output: str | os.PathLike[str], *inputs: str | os.PathLike[str]
     target = Path(os.path.realpath(expanded(output)))
     for given in inputs:
         source = expanded(given)
-        if _same(target, target) and any(_same(source, p) for p in (target, *target.parents)):
+        both_exist = all(map(os.path.exists, (source, target)))
+        if both_exist and any(map(source.samefile, (target, *target.parents))):
             raise CorefAdaptError(
                 f"{output}: writing here would overwrite the input {given}; choose another output"
             )
-
-
-def _same(first: Path, second: Path) -> bool:
-    try:
-        return first.samefile(second)
-    except OSError:
-        return False

@@ -4,12 +4,12 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from xml.parsers import expat
 
 from corefadapt.data.formats.detection import opening_text
 from corefadapt.data.formats.textfile import BLANKS, fault, whole_text
+from corefadapt.errors import CorefAdaptError
 
 _DECLARED = re.compile(r"""\s*<\?xml[^>]*encoding=["']((?:iso|windows|latin|cp)[-\w]*)""", re.I)
 # ACE-02 quotes each span in a comment, dashes and all, which XML does not allow.
@@ -21,6 +21,7 @@ class Element:
     """An element, with its tag and attribute names in lower case and without their prefixes."""
 
     tag: str
+    path: Path
     line: int
     attributes: dict[str, str]
     children: list["Element"] = field(default_factory=list)
@@ -40,18 +41,23 @@ class Element:
         """The first element with this tag, if any."""
         return next(self.all(tag), None)
 
-    def number(self, path: Path, name: str) -> int:
+    def get(self, attribute: str) -> str:
+        """The value of an attribute, with "" for none."""
+        return self.attributes.get(attribute, "")
+
+    def blame(self, message: str) -> CorefAdaptError:
+        """An error on the line of this element."""
+        return fault(self.path, self.line, message)
+
+    def number(self, name: str) -> int:
         """The offset in the child, or else the attribute, of this name."""
         child = self.first(name) if self.children else None
-        value = (child.text if child else self.attributes.get(name, "")).strip()
+        value = (child.text if child else self.get(name)).strip()
         if not value.isdecimal() or len(value) > 9:
-            raise fault(
-                path, self.line, f"the {name} offset {value[:20]!r} is out of range; give a number"
-            )
+            raise self.blame(f"the {name} offset {value[:20]!r} is out of range; give a number")
         return int(value)
 
 
-@lru_cache(maxsize=256)
 def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()
 
@@ -72,11 +78,11 @@ def parse_xml(path: Path) -> Element:
     skipped = text.count("\n", 0, len(text) - len(body))
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    stack = [Element("", 0, {})]
+    stack = [Element("", path, 0, {})]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         named = {_local(name): value for name, value in attributes.items()}
-        element = Element(_local(tag), parser.CurrentLineNumber + skipped, named)
+        element = Element(_local(tag), path, parser.CurrentLineNumber + skipped, named)
         stack[-1].children.append(element)
         stack.append(element)
 
