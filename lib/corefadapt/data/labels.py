@@ -15,6 +15,7 @@ from corefadapt.data.checking import check_order, checked
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import CorefAdaptError, note
+from corefadapt.runtime.progress import name_some
 
 # No document of GUM, OntoGUM, LitBank, MuDoCo or CRAFT ends with two of these after its last link.
 _PRONOUNS = frozenset({"he", "him", "his", "she", "her", "they", "them", "their"})
@@ -86,7 +87,7 @@ def _as_far_as_labelled(documents: list[Document], role: str, spans_do: bool) ->
     if cut:
         note(
             f"used {len(cut)} {role} document(s) only as far as the labels go, and left out: "
-            f"{_few(cut)}; if that has nothing to mark, tick Done in `corefadapt label`"
+            f"{name_some(cut, _NAMED)}; if that has nothing to mark, tick Done in `corefadapt label`"
         )
     return [replace(document, done=True) for document in kept]
 
@@ -152,14 +153,10 @@ def _sentences(document: Document, words: set[int]) -> str:
     numbers = {number for number, start in enumerate(starts, 1) if start in words}
     firsts, lasts = (sorted(n for n in numbers if n + step not in numbers) for step in (-1, 1))
     runs = [f"{a}-{b}" if a < b else f"{a}" for a, b in zip(firsts, lasts, strict=True)]
-    return f"sentences {_few(runs)} of {len(starts)}" if runs else "the end of its last sentence"
+    listed = name_some(runs, _NAMED)
+    return f"sentences {listed} of {len(starts)}" if runs else "the end of its last sentence"
 
 
 def names_of(documents: Sequence[Document]) -> str:
     """The first few names, for a message."""
-    return _few([document.name for document in documents])
-
-
-def _few(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return name_some([document.name for document in documents], _NAMED)

@@ -29,17 +29,19 @@ def read(path: Path, notes: Notes) -> Located:
         raise root.blame(f"the text {name}.sgm is missing; put it in the same folder")
     plain, tags = strip_tags(whole_text(text_file))
     found = [
-        (chain, _entity_type(entity), mention.line, *_extent_and_head(mention, plain))
+        (chain, mention, _characters(mention, "extent", plain))
         for chain, entity in enumerate(root.all("entity"))
         for mention in entity.all("entity_mention")
     ]
-    text, offsets = tokenised(plain, tags, [extent for *_, extent, _ in found])
+    text, offsets = tokenised(plain, tags, [extent for *_, extent in found])
     if not offsets:
         raise fault(text_file, 1, "the text is empty; copy the file again")
-    marks = []
-    for chain, kind, line, extent, head in found:
-        mention = mention_at(offsets, [extent], path, line)
-        marks.append(Mark(mention, chain, head and words_in(offsets, head), type=kind))
+    marks, types = [], list(map(_entity_type, root.all("entity")))
+    for chain, element, extent in found:
+        mention, head = mention_at(offsets, [extent], path, element.line), None
+        if element.first("head"):
+            head = words_in(offsets, _characters(element, "head", plain))
+        marks.append(Mark(mention, chain, head, type=types[chain]))
     for layer in ("value", "timex2", "relation", "event"):
         unread = len(list(root.all(layer)))
         notes["annotations other than entities, which were not read", layer] += unread
@@ -52,18 +54,10 @@ def _entity_type(entity: Element) -> str:
     return (element.text if element else entity.get("type")).strip().lower()
 
 
-def _extent_and_head(mention: Element, plain: str) -> tuple[Span, Span | None]:
-    extent, head = mention.first("extent"), mention.first("head")
-    if extent is None:
-        raise mention.blame("the entity_mention has no extent; add one")
-    return _characters(extent, plain), _characters(head, plain) if head else None
-
-
-def _characters(parent: Element, plain: str) -> Span:
-    """The half-open span of a `charseq`, checked against the text that it quotes."""
-    sequence = parent.first("charseq")
-    if sequence is None:
-        raise parent.blame(f"the {parent.tag} has no charseq; add one")
+def _characters(mention: Element, part: str, plain: str) -> Span:
+    """The half-open span of a mention's extent or head, checked against the text that it quotes."""
+    if not (parent := mention.first(part)) or not (sequence := parent.first("charseq")):
+        raise mention.blame(f"the entity_mention has no {part} with a charseq; add one")
     span = sequence.number("start"), sequence.number("end") + 1
     in_comment = _QUOTED.search(sequence.comment or parent.comment)
     quoted = sequence.text.strip() or (in_comment[1] if in_comment else "")

@@ -137,7 +137,7 @@ def _annotations(path: Path, notes: Notes) -> tuple[dict[str, Marked], list[tupl
     marked: dict[str, Marked] = {}
     related: list[tuple[int, list[str]]] = []
     seen = set()
-    for number, line in _whole_lines(path):
+    for number, line in _whole_lines(path).items():
         if line in seen:
             notes["repeated lines, which were read once"] += 1
         elif span := _SPAN.fullmatch(line):
@@ -164,28 +164,19 @@ def _pieces(span: re.Match[str]) -> list[Span]:
     return [(int(start), int(end)) for start, end in map(str.split, span[3].split(";"))]
 
 
-def _whole_lines(path: Path) -> Iterator[tuple[int, str]]:
+def _whole_lines(path: Path) -> dict[int, str]:
     """The lines, with a quote made whole again where a script wrote its line breaks as they are."""
-    first, whole = 0, ""
+    lines: dict[int, str] = {}
+    first = room = 0  # The latest annotation's line, and how much more its span could quote.
     for number, raw in numbered_lines(path):
         if not (line := raw.strip(BLANKS)):
             continue
-        if not _ID.match(line) and _has_room(whole, line):
-            whole += f" {line}"
-            continue
-        if whole:
-            yield first, whole
-        first, whole = number, line
-    if whole:
-        yield first, whole
-
-
-def _has_room(line: str, more: str) -> bool:
-    """Whether a line is a span that is long enough for its quote to go on with this."""
-    span = _SPAN.fullmatch(line)
-    if span is None:
-        return False
-    return len(f"{span[4] or ''}{more}") <= sum(end - start for start, end in _pieces(span))
+        if _ID.match(line) or len(line) > room:
+            first = number
+        lines[first] = f"{lines.get(first, '')} {line}".lstrip(" ")
+        span = _SPAN.fullmatch(lines[first])
+        room = sum(end - start for start, end in _pieces(span)) - len(span[4] or "") if span else 0
+    return lines
 
 
 def _fitted(path: Path, marked: dict[str, Marked], notes: Notes) -> tuple[str, dict[str, Marked]]:

@@ -1,4 +1,4 @@
-"""Reading CoNLL-U with CorefUD's chains."""
+"""Reading CoNLL-U, with CorefUD's chains and what we add in MISC."""
 
 import re
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from corefadapt.data.document import Document, Syntax
+from corefadapt.data.document import Document, Syntax, Text
 from corefadapt.data.formats import corefud
 from corefadapt.data.formats.assemble import Located, Notes, assemble, interned, new_text
 from corefadapt.data.formats.conllu_rows import COLUMNS, DEPS, HEAD, ID, MISC, Rows, documents_in
-from corefadapt.data.formats.conllu_spacing import with_original
-from corefadapt.data.formats.textfile import NO_WORDS, fault, numbered_lines
+from corefadapt.data.formats.textfile import NO_WORDS, numbered_lines
+from corefadapt.data.formats.wrapping import unbroken
 from corefadapt.runtime.memory import collector_paused
 
 # The subtype of the relations that are written where a document has no tree.
@@ -26,6 +26,10 @@ _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")*)"(?![^\t\n])')
 _ENTITY_TAG = re.compile(r"(?:^|\|)NER=(?:[BIESLU]-)?([^|]*[^| \r])")
 _WORD_SPEAKER = re.compile(rf"(?:^|\|){WORD_SPEAKER}([^| \r]*)")
 _NOT_UNIVERSAL = {"prep", "pobj", "dobj"}
+# The spacing of plain text is in UDPipe's notation.
+_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
+_CHARACTERS = {escape: character for character, escape in _ESCAPES.items()}
+_ESCAPE = re.compile(r"\\[strnp\\]|\\u((?:10|[1-9A-F])?[0-9A-F]{4})")
 
 
 def read(path: Path, notes: Notes) -> Located:
@@ -33,22 +37,20 @@ def read(path: Path, notes: Notes) -> Located:
     attributes = ""
     for first, lines in documents_in(path, (line for _, line in numbered_lines(path))):
         with collector_paused():
-            rows = Rows(_unquoted("\n".join([*lines, ""]), notes), path, first)
-            if not rows.words:
-                raise fault(path, first, NO_WORDS)
-            document, attributes = parse(rows, attributes, notes)
-            del rows  # Or the collector would have them all to look at.
+            source = _unquoted("\n".join([*lines, ""]), notes)
+            document, attributes = parse(Rows(source, path, first), attributes, notes)
         yield first, document
 
 
 def parse(rows: Rows, attributes: str, notes: Notes) -> tuple[Document, str]:
     """One document, and the `global.Entity` in force after it."""
     metadata, source = rows.metadata, rows.source
+    if not rows.words:
+        raise rows.blame(rows.lines[0], NO_WORDS)
     declared = tuple(metadata.get("global.columns", "").upper().split())
     if set(declared) >= set(COLUMNS[:DEPS]) and declared[:DEPS] != COLUMNS[:DEPS]:
-        raise rows.blame(
-            rows.lines[0], f"global.columns has another order; use {' '.join(COLUMNS)}"
-        )
+        order = " ".join(COLUMNS)
+        raise rows.blame(rows.lines[0], f"global.columns has another order; use {order}")
     _, words, *tags, _, relations, _, misc = zip(*rows.words, strict=True)
     heads = _heads(rows, notes)
     if not all(words):
@@ -61,7 +63,7 @@ def parse(rows: Rows, attributes: str, notes: Notes) -> tuple[Document, str]:
         origin = metadata.get("meta::syntax", "corpus")
         text = replace(text, syntax=Syntax(lemmas, upos, xpos, feats, heads, relations, origin))
     if "TokenRange=" in source:
-        text = with_original(text, misc, notes)
+        text = _with_original(text, misc, notes)
 
     if "global.Entity" not in metadata and attributes:
         source = f"# global.Entity = {attributes}\n{source}"
@@ -135,3 +137,46 @@ def _tags(misc: Sequence[str]) -> list[str]:
     """Named-entity types from `NER=`, with or without a BIO prefix."""
     found = map(_ENTITY_TAG.search, misc)
     return [tag[1] if tag and tag[1] != "O" else "" for tag in found]
+
+
+def place_of(text: Text, word: int) -> str:
+    """A word's offsets, and whatever lies between it and its neighbours."""
+    (start, end), is_last = text.offsets[word], word + 1 == len(text.words)
+    after = text.original[end : None if is_last else text.offsets[word + 1][0]]
+    spaces = {
+        "SpacesAfter": after * (after != " " or is_last),
+        "SpacesBefore": text.original[: 0 if word else start],
+        "Typed": text.words[word] * (unbroken(text.words[word]) != text.words[word]),
+    }
+    items = ["SpaceAfter=No"] * (not after and not is_last)
+    for name in filter(spaces.get, spaces):
+        escaped = (c if c.isalnum() else _ESCAPES.get(c, rf"\u{ord(c):04X}") for c in spaces[name])
+        items.append(f"{name}={''.join(escaped)}")
+    return "|".join([*items, f"TokenRange={start}:{end}"])
+
+
+def _with_original(text: Text, misc: Sequence[str], notes: Notes) -> Text:
+    """The text with the string that it was split from, if every word's `TokenRange` fits that.
+
+    `SpaceAfter` alone is not enough: corpora have it, and their words must reach models unchanged.
+    """
+    parts, offsets, place = [], [], 0
+    for index, (form, cell) in enumerate(zip(text.words, misc, strict=True), 1):
+        items = dict(item.strip(" \r").partition("=")[::2] for item in cell.split("|"))
+        usual = "" if items.get("SpaceAfter") == "No" or index == len(misc) else " "
+        before = _unescaped(items.get("SpacesBefore", ""))
+        typed = _unescaped(items.get("Typed", ""))
+        word, start = typed if unbroken(typed) == form else form, place + len(before)
+        if items.get("TokenRange") != f"{start}:{start + len(word)}":
+            notes["documents whose TokenRange does not fit their words, and was not read"] += 1
+            return text
+        parts.append(before + word + _unescaped(items.get("SpacesAfter", usual)))
+        offsets.append((start, start + len(word)))
+        place += len(parts[-1])
+    original = "".join(parts)
+    words = tuple(original[start:end] for start, end in offsets)
+    return replace(text, words=words, original=original, offsets=tuple(offsets))
+
+
+def _unescaped(spaces: str) -> str:
+    return _ESCAPE.sub(lambda e: chr(int(e[1], 16)) if e[1] else _CHARACTERS[e[0]], spaces)

@@ -24,7 +24,6 @@ from corefadapt.data.formats.conllu_rows import (
     Line,
     Rows,
 )
-from corefadapt.data.formats.conllu_spacing import place_of
 from corefadapt.data.formats.corefud_writer import Chains, set_misc
 from corefadapt.data.formats.drafts import draft_marks
 from corefadapt.data.formats.textfile import one_line
@@ -104,7 +103,7 @@ def _new_lines(document: Document, notes: Notes) -> list[Line]:
             lines.append([f"# speaker = {one_line(speakers[0])}"])
         for word in range(start, end):
             tag = tags[word] if tags else "_"
-            items = [place_of(text, word)] if text.original else []
+            items = [conllu.place_of(text, word)] if text.original else []
             if speakers and text.speakers[word] != speakers[0]:
                 items.append(conllu.WORD_SPEAKER + quote(text.speakers[word], errors="replace"))
             misc = "|".join(items) or "_"

@@ -18,7 +18,7 @@ _SIGNS = {
     "craft": r"\A\n<(?s:.{0,2000}?)(?<=<)knowtator-project\b",
     "mmax2": r"\A\n<(?s:.{0,2000}?)(?<=<)words\b[^<>]*>\s*<(?:word\s|!--)",
     "muc": r"(?i)\A\n<(?s:.*?)(?<=<)COREF\s",
-    "conll-ua": r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
+    "conll_ua": r"\n#[ \t]*global\.columns[ \t]*=.*\bIDENTITY\b",
     "conll2012": r"\n#[ \t]*begin document\b",
     "conllu": r"\n(?:[0-9][-.0-9]*(?:\t[^\t\n]*){9}|#[ \t]*(?:newdoc|sent_id)\b)",
 }
@@ -44,7 +44,7 @@ _NOTATION = re.compile(
 _ENDINGS = {
     "conll2012": r"\.[^.]*conll$",
     "conllu": r"\.conllu$",
-    "conll-ua": r"\.conllua$",
+    "conll_ua": r"\.conllua$",
     "jsonlines": r"\.jsonl(ines)?$",
     "inline": r"\.coref$",
     "ace": r"\.(apf|rdc)\.xml$",

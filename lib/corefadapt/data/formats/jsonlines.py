@@ -16,18 +16,16 @@ from typing import Any
 from corefadapt.data.document import Document, Mention, Span, Text, renumber
 from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, new_text
 from corefadapt.data.formats.jsonlines_layouts import (
-    from_fastcoref,
-    from_preco,
+    OF_CLUSTERS,
     lists,
+    strings,
+    to_usual,
     whole_numbers,
 )
 from corefadapt.data.formats.textfile import BLANKS, NO_WORDS, fault, numbered_lines
 from corefadapt.errors import CorefAdaptError
 
-_PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
-# These describe the chains under `clusters`, and no others.
-_OF_CLUSTERS = ("mention_details", "cluster_types", "cluster_names")
-_READ = ("sentences", "clusters", "speakers", "entity_tags", *_OF_CLUSTERS)
+_READ = ("sentences", "clusters", "speakers", "entity_tags", *OF_CLUSTERS)
 _OFFSETS = ("word_offsets", "cluster_offsets")
 _PIECE_MAPS = ("subtoken_map", "sentence_map")
 _PIECE_MARK = re.compile(r"^(?:##|Ġ|▁)|^(?:\[CLS\]|\[SEP\]|</?s>)$")
@@ -71,62 +69,34 @@ def _parse(given: object, notes: Notes, as_key: bool) -> tuple[Document, str]:
     if not isinstance(given, dict):
         raise CorefAdaptError("not a JSON object; write each document as one object on one line")
     record = dict(given)
-    is_preco = {"sentences", "mention_clusters"} <= set(record) and "clusters" not in record
-    if is_preco:
-        from_preco(record)
-    key = _choose_chains(record, notes, as_key)
-    is_fastcoref = "clusters" in record and _is_unsplit(record)
-    if is_fastcoref:
-        from_fastcoref(record, notes)
-    is_other = is_preco or is_fastcoref
-    for needed in () if is_other else ("doc_key", "sentences", "clusters"):
-        if needed not in record:
-            raise CorefAdaptError(
-                f'the key "{needed}" is missing; a document needs doc_key, sentences and clusters'
-            )
-    name = record.get("doc_key", record.get("id", ""))
-    if type(name) not in (str, int) or (name == "" and not is_other):
-        raise CorefAdaptError('"doc_key" is not a name; give a string')
+    key = to_usual(record, notes, as_key)
     text, owners = _text(record, notes)
-    domain, split = _label(record.get("domain")), _label(record.get("split"))
-    _check_unicode([str(name), domain, split])
-    flags = {flag: _flag(record, flag) for flag in ("done", "drafted")}
-    marks = _marks(record, owners)
-    return assemble(str(name), domain, text, marks, notes, split=split, **flags), key
-
-
-def _is_unsplit(record: dict) -> bool:
-    """Beside our offsets or some other list of words, `text` is not what the spans count."""
-    keys = set(record)
-    return bool(keys & {"text", "tokens"}) and not keys & {"sentences", "words", "word_offsets"}
-
-
-def _choose_chains(record: dict, notes: Notes, as_key: bool) -> str:
-    """Put the chains to read under `clusters`, where e2e-coref's output has the gold ones."""
-    predicted = next(filter(_PREDICTED.fullmatch, record), None)
-    if predicted is None or (as_key and "clusters" in record):
-        return "clusters"
-    notes[f'documents whose chains were read from "{predicted}", and not from "clusters"'] += 1
-    record["clusters"] = record.pop(predicted)
-    record.update({key: [] for key in _OF_CLUSTERS}, done=False, drafted=True)
-    return predicted
+    name, domain, split = (_label(record.get(key)) for key in ("doc_key", "domain", "split"))
+    strings([name, domain, split], "doc_key")
+    flags = {flag: record[flag] for flag in ("done", "drafted") if flag in record}
+    for flag, value in flags.items():
+        if not isinstance(value, bool):
+            given = json.dumps(value)[:40]
+            raise CorefAdaptError(f'"{flag}" is {given}; write true or false, without quotes')
+    return assemble(name, domain, text, _marks(record, owners), notes, split=split, **flags), key
 
 
 def _text(record: dict, notes: Notes) -> tuple[Text, Sequence[int]]:
     """The text, and the word that owns each of the items which the spans count."""
-    words = _flat(record, "sentences")
+    words = strings(_flat(record, "sentences"), "sentences")
     if not words:
         raise CorefAdaptError(NO_WORDS)
     starts = list(accumulate(map(len, record["sentences"])))
-    speakers = ["" if s in ("-", "_") else s for s in _per_word(record, "speakers", len(words))]
-    tags = _per_word(record, "entity_tags", len(words))
+    voices = [str(s) if type(s) is int else s or "" for s in _flat(record, "speakers")]
+    speakers = _one_each(["" if s in ("-", "_") else s for s in voices], "speakers", words, "words")
+    tags = _one_each(_flat(record, "entity_tags"), "entity_tags", words, "words")
     owners: Sequence[int] = range(len(words))
     used: tuple[str, ...] = _READ
     if _has_map(record, "subtoken_map", len(words)):
         notes["documents of word pieces, which were joined into words"] += 1
         owners, used = renumber(record["subtoken_map"]), _READ + _PIECE_MAPS
         words, firsts = _joined(words, owners)
-        speakers, tags = ([values[i] for i in firsts if values] for values in (speakers, tags))
+        speakers, tags = ([values[i] for i in firsts] for values in (speakers, tags))
         starts = [owners[start] for start in starts if start < len(owners)]
         if _has_map(record, "sentence_map", len(owners)):
             sentences = [record["sentence_map"][first] for first in firsts]
@@ -141,33 +111,28 @@ def _text(record: dict, notes: Notes) -> tuple[Text, Sequence[int]]:
         offsets = tuple((int(start), int(end)) for start, end in record["word_offsets"])
         edges = [0, *chain.from_iterable(offsets), len(original)]
         if [original[start:end] for start, end in offsets] == words and edges == sorted(edges):
-            _check_unicode([original])
+            strings([original], "text")
             text, used = replace(text, original=original, offsets=offsets), used + _OFFSETS
     if unread := [k for k, v in record.items() if k not in used and type(v) in (list, dict) and v]:
         notes["documents with annotation that was not read", ascii(unread[0])] += 1
     return text, owners
 
 
-def _flag(record: dict, key: str) -> bool | None:
-    if key in record and not isinstance(record[key], bool):
-        given = json.dumps(record[key])[:40]
-        raise CorefAdaptError(f'"{key}" is {given}; write true or false, without quotes')
-    return record.get(key)
+def _flat(record: dict, key: str) -> list:
+    return list(chain.from_iterable(lists(record.get(key) or [], key)))
 
 
-def _per_cluster(record: dict, key: str) -> list[str]:
-    values, count = record.get(key), len(record["clusters"])
+def _one_each(values: Any, key: str, items: list, unit: str) -> list[str]:
+    """The strings of a key that has one for each of some items, or else has none."""
     if values in (None, []):
-        return [""] * count
-    if not isinstance(values, list) or not all(isinstance(v, str | None) for v in values):
-        raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
-    if len(values) != count:
+        return [""] * len(items)
+    if isinstance(values, list) and None in values:
+        values = [value or "" for value in values]
+    if len(strings(values, key)) != len(items):
         raise CorefAdaptError(
-            f'"{key}" has {len(values)} entries for {count} clusters; give one each, "" for none'
+            f'"{key}" has {len(values)} entries for {len(items)} {unit}; give one each, "" for none'
         )
-    strings = [value or "" for value in values]
-    _check_unicode(strings)
-    return strings
+    return values
 
 
 def _has_map(record: dict, key: str, count: int) -> bool:
@@ -194,32 +159,6 @@ def _label(value: object) -> str:
     return str(value) if isinstance(value, str | int) else ""
 
 
-def _check_unicode(strings: list[str]) -> None:
-    try:
-        "".join(strings).encode()
-    except UnicodeEncodeError as error:
-        raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it") from error
-
-
-def _flat(record: dict, key: str) -> list[str]:
-    values = list(chain.from_iterable(lists(record[key], key)))
-    if key == "speakers":
-        values = [str(value) if type(value) is int else value or "" for value in values]
-    if set(map(type, values)) - {str}:
-        raise CorefAdaptError(f'"{key}" holds something other than strings; correct it')
-    _check_unicode(values)
-    return values
-
-
-def _per_word(record: dict, key: str, count: int) -> list[str]:
-    values = _flat(record, key) if record.get(key) else []
-    if values and len(values) != count:
-        raise CorefAdaptError(
-            f'"{key}" has {len(values)} entries for {count} words; give one for each word'
-        )
-    return values
-
-
 def _span(value: Any, owners: Sequence[int]) -> Span:
     """The words of a span whose items, words or pieces, belong to these `owners`."""
     count = len(owners)
@@ -239,7 +178,8 @@ def _marks(record: dict, owners: Sequence[int]) -> list[Mark]:
         raise CorefAdaptError('"mention_details" is not a list of objects; correct it')
     by_place = {str(item.get("mention")).replace(".0", ""): item for item in details}
     clusters, marks = lists(record["clusters"], "clusters"), []
-    types, names = _per_cluster(record, "cluster_types"), _per_cluster(record, "cluster_names")
+    types = _one_each(record.get("cluster_types"), "cluster_types", clusters, "clusters")
+    names = _one_each(record.get("cluster_names"), "cluster_names", clusters, "clusters")
     for label, cluster in enumerate(clusters):
         for index, span in enumerate(cluster):
             item = by_place.get(str([label, index]), {}) if details else {}

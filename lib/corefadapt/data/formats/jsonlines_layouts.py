@@ -1,5 +1,6 @@
-"""fastcoref's and PreCo's JSON objects, changed in place to the layout of e2e-coref."""
+"""The JSON objects of fastcoref, PreCo and e2e-coref's output, put in the usual layout."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
@@ -9,6 +10,50 @@ from corefadapt.data.document import Span
 from corefadapt.data.formats.assemble import Notes, words_in
 from corefadapt.data.formats.prose import split_marked, split_prose
 from corefadapt.errors import CorefAdaptError
+
+_PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
+# These describe the chains under `clusters`, and no others.
+OF_CLUSTERS = ("mention_details", "cluster_types", "cluster_names")
+_OTHER_WORDS = {"sentences", "words", "word_offsets"}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def to_usual(record: dict, notes: Notes, as_key: bool) -> str:
+    """Give an object `doc_key`, `sentences` and `clusters`, and say which key held its chains."""
+    is_other = {"sentences", "mention_clusters"} <= set(record) and "clusters" not in record
+    if is_other:
+        _from_preco(record)
+    key = "clusters"  # e2e-coref's output has the gold chains there.
+    predicted = next(filter(_PREDICTED.fullmatch, record), None)
+    if predicted and not (as_key and key in record):
+        key = predicted
+        notes[f'documents whose chains were read from "{key}", and not from "clusters"'] += 1
+        record["clusters"] = record.pop(key)
+        record.update({stale: [] for stale in OF_CLUSTERS}, done=False, drafted=True)
+    # Beside our offsets or some other list of words, `text` is not what the spans count.
+    keys = set(record)
+    if "clusters" in keys and keys & {"text", "tokens"} and not keys & _OTHER_WORDS:
+        _from_fastcoref(record, notes)
+        is_other = True
+    if is_other:
+        record.setdefault("doc_key", record.get("id", ""))
+    for needed in ("doc_key", "sentences", "clusters"):
+        if needed not in record:
+            raise CorefAdaptError(
+                f'the key "{needed}" is missing; a document needs doc_key, sentences and clusters'
+            )
+    if type(record["doc_key"]) not in (str, int) or (record["doc_key"] == "" and not is_other):
+        raise CorefAdaptError('"doc_key" is not a name; give a string')
+    return key
+
+
+def strings(value: Any, key: str) -> list[str]:
+    """The value of a key that must be a list of strings."""
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
+    if _SURROGATE.search("".join(value)):
+        raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it")
+    return value
 
 
 def lists(value: object, key: str) -> list[list]:
@@ -26,7 +71,7 @@ def whole_numbers(value: Any, *parts: str) -> list[int]:
     return list(map(int, value))
 
 
-def from_preco(record: dict) -> None:
+def _from_preco(record: dict) -> None:
     """PreCo gives a mention as its sentence, its first word there, and the word after its last."""
     sentences = lists(record["sentences"], "sentences")
     before = list(accumulate(map(len, sentences), initial=0))
@@ -46,14 +91,12 @@ def from_preco(record: dict) -> None:
     record["sentences"] = [[""] if sentence == [" "] else sentence for sentence in sentences]
 
 
-def from_fastcoref(record: dict, notes: Notes) -> None:
+def _from_fastcoref(record: dict, notes: Notes) -> None:
     """fastcoref's training files may have `tokens`. Its output has `text`, and quotes its spans."""
     if "text" in record and ("clusters_strings" in record or not record.get("tokens")):
         _from_text(record, notes)
         return
-    words = record.pop("tokens")  # The spans count these, and include their end.
-    if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
-        raise CorefAdaptError('"tokens" is not a list of words; correct it')
+    words = strings(record.pop("tokens"), "tokens")  # The spans count these, and include their end.
     if record.get("speakers"):
         record["speakers"] = [record["speakers"]]
     record["sentences"] = _in_sentences(words, _sentence_starts(words))

@@ -22,7 +22,11 @@ _SPLITS = {
 }
 # From most to least checked. A release has the same documents in several of them.
 _ACE_PASSES = ("timex2norm", "adj", "fp1", "fp2")
-_ACE_DOMAINS = ("bc", "bn", "cts", "nw", "un", "wl", "bnews", "npaper", "nwire")
+# The folder that is the domain, where ACE and OntoNotes have it.
+_DOMAIN_FOLDERS = {
+    "ace": r".*/(bc|bn|cts|nw|un|wl|bnews|npaper|nwire)(?:/[^/]*)?$",
+    "conll2012": r".*/english/annotations/([^/]+)",
+}
 _OTHER_LANGUAGES = {"arabic", "chinese"}
 _ANNOTATION_ENDING = re.compile(r"(\.apf|\.sgm\.tmx\.rdc|_words)?\.xml$|\.ann$")
 # What a system leaves in a folder, and nobody would miss.
@@ -119,7 +123,7 @@ def _repeats(found: dict[Path, str], root: Path) -> Iterator[tuple[Path, str]]:
         released = file_format == "ace" or name.endswith("_conll")
         if released and "english" in every_part and parts[path] & _OTHER_LANGUAGES:
             yield path, "Arabic and Chinese files beside the English ones"
-        if has_rst and "vpc" in parts[path] and file_format in ("mmax2", "conll-ua", "conll2012"):
+        if has_rst and "vpc" in parts[path] and file_format in ("mmax2", "conll_ua", "conll2012"):
             yield path, "files of ARRAU's VPC that repeat part of RST"
 
 
@@ -128,24 +132,15 @@ def domain_of(path: Path, root: Path, name: str, file_format: str) -> str:
 
     In order: the corpus's usual layout, the sub-folder, and the name of what was asked for.
     """
-    folders = [part.lower() for part in path.absolute().parts[:-1]]
-    if found := _MUDOCO_FILE.match(path.name):
-        return found[1]
-    if file_format == "ace":
-        for folder in folders[:-3:-1]:
-            if folder in _ACE_DOMAINS:
-                return folder
-    if file_format == "conll2012":
-        for index in range(len(folders) - 3, -1, -1):
-            if folders[index + 1] == "annotations" and folders[index] == "english":
-                return folders[index + 2]
-    if found := _ONTONOTES_NAME.match(name):
+    usual, parent = _DOMAIN_FOLDERS.get(file_format), path.absolute().parent.as_posix().lower()
+    in_folders = re.match(usual, parent) if usual else None
+    if found := _MUDOCO_FILE.match(path.name) or in_folders or _ONTONOTES_NAME.match(name):
         return found[1]
     # A language is the domain only where no other folder is.
     for folder in sorted(_folders_between(path, root), key=lambda name: name.lower() == "english"):
         if folder.lower() not in _PACKAGING:
             return folder
-    if file_format == "conll-ua" and "/" in name[1:]:
+    if file_format == "conll_ua" and "/" in name[1:]:
         return name.lstrip("/").partition("/")[0]
     return (root.resolve().name or "all") if root.is_dir() else stem(root).split(".")[0] or "all"
 

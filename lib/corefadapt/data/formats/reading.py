@@ -1,25 +1,16 @@
-"""Reading a file or a folder in any of the formats."""
+"""Reading a file or a folder in any of the formats.
+
+A format's name is that of the module whose `read` takes it.
+"""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from corefadapt.data.document import Corpus, Document
-from corefadapt.data.formats import (
-    ace,
-    brat,
-    companions,
-    conll2012,
-    conll_ua,
-    conllu,
-    craft,
-    inline,
-    jsonlines,
-    mmax2,
-    muc,
-)
+from corefadapt.data.formats import ace, brat, companions, mmax2
 from corefadapt.data.formats.assemble import Located, Notes
 from corefadapt.data.formats.detection import describe, detect, opening_text, unread_notation
 from corefadapt.data.formats.drafts import as_marked, marks_in
@@ -27,17 +18,6 @@ from corefadapt.data.formats.layout import corpus_files, domain_of, split_of
 from corefadapt.data.formats.textfile import fault, stem, suffix
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import expanded
-
-_READERS: dict[str, Callable[[Path, Notes], Located]] = {
-    "conllu": conllu.read,
-    "conll2012": conll2012.read,
-    "inline": inline.read,
-    "ace": ace.read,
-    "craft": craft.read,
-    "muc": muc.read,
-    "mmax2": mmax2.read,
-    "conll-ua": conll_ua.read,
-}
 
 
 def read(path: str | os.PathLike[str], domain: str | None = None) -> Corpus:
@@ -96,17 +76,16 @@ def read_files(
     """The documents of these files, with distinct names and each with a domain."""
     seen: dict[str, tuple[Path, int]] = {}
     masked = mentions = 0
-    readers = _READERS | {
-        "jsonlines": partial(jsonlines.read, as_key=as_key),
-        "brat": partial(brat.read, root=root),
-    }
+    options: dict[str, dict] = {"jsonlines": {"as_key": as_key}, "brat": {"root": root}}
     for path, file_format in files:
         split = split_of(path, root)
         before = len(seen)
         found = Notes()
         holder = path.with_name(f"{stem(path)}.draft.conf") if file_format == "brat" else path
         marks = marks_in(holder) if file_format != "jsonlines" and holder.is_file() else set()
-        for number, (line, document) in enumerate(readers[file_format](path, found), 1):
+        reader = import_module(f"corefadapt.data.formats.{file_format}")
+        documents: Located = reader.read(path, found, **options.get(file_format, {}))
+        for number, (line, document) in enumerate(documents, 1):
             if not document.name:
                 name = f"{stem(path)}-{number}" if number > 1 else stem(path)
                 document = replace(document, name=name, stand_in_name=name)

@@ -8,10 +8,11 @@ from pathlib import Path
 from xml.parsers import expat
 
 from corefadapt.data.formats.detection import opening_text
-from corefadapt.data.formats.textfile import BLANKS, fault, whole_text
+from corefadapt.data.formats.textfile import fault, whole_text
 from corefadapt.errors import CorefAdaptError
 
 _DECLARED = re.compile(r"""\s*<\?xml[^>]*encoding=["']((?:iso|windows|latin|cp)[-\w]*)""", re.I)
+_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
 # ACE-02 quotes each span in a comment, dashes and all, which XML does not allow.
 _QUOTING_COMMENT = re.compile(r'(<!-- *string *= *")([^<>]*)(" *-->)')
 
@@ -74,15 +75,15 @@ def _declared_encoding(path: Path) -> str:
 def parse_xml(path: Path) -> Element:
     """The root element of a file."""
     text = whole_text(path, _declared_encoding(path))
-    body = text.lstrip(BLANKS)
-    skipped = text.count("\n", 0, len(text) - len(body))
+    # The declaration has done its work, and expat would refuse it after a blank line.
+    text = _DECLARATION.sub(lambda declaration: "\n" * declaration[0].count("\n"), text)
     parser = expat.ParserCreate()
     parser.buffer_text = True
     stack = [Element("", path, 0, {})]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         named = {_local(name): value for name, value in attributes.items()}
-        element = Element(_local(tag), path, parser.CurrentLineNumber + skipped, named)
+        element = Element(_local(tag), path, parser.CurrentLineNumber, named)
         stack[-1].children.append(element)
         stack.append(element)
 
@@ -94,24 +95,18 @@ def parse_xml(path: Path) -> Element:
         stack[-1].comment = data
 
     def refuse_entity(name: str, *_: object) -> None:
-        raise fault(
-            path,
-            parser.CurrentLineNumber + skipped,
-            f"the XML entity {name!r} is not expanded, for safety; write out its text",
-        )
+        message = f"the XML entity {name!r} is not expanded, for safety; write out its text"
+        raise fault(path, parser.CurrentLineNumber, message)
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = characters
     parser.CommentHandler = comment
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
-    body = _QUOTING_COMMENT.sub(lambda m: m[1] + m[2].replace("-", "- ") + m[3], body)
+    text = _QUOTING_COMMENT.sub(lambda m: m[1] + m[2].replace("-", "- ") + m[3], text)
     try:
-        parser.Parse(body, True)
+        parser.Parse(text, True)
     except expat.ExpatError as error:
-        raise fault(
-            path,
-            error.lineno + skipped,
-            f"the XML is not well formed ({expat.ErrorString(error.code)}); correct it",
-        ) from error
+        message = f"the XML is not well formed ({expat.ErrorString(error.code)}); correct it"
+        raise fault(path, error.lineno, message) from error
     return stack[0].children[0]
