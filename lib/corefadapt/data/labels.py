@@ -87,7 +87,8 @@ def _as_far_as_labelled(documents: list[Document], role: str, spans_do: bool) ->
     if cut:
         note(
             f"used {len(cut)} {role} document(s) only as far as the labels go, and left out: "
-            f"{name_some(cut, _NAMED)}; if that has nothing to mark, tick Done in `corefadapt label`"
+            f"{name_some(cut, _NAMED)}; if that has nothing to mark, tick Done in "
+            "`corefadapt label`"
         )
     return [replace(document, done=True) for document in kept]
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corefadapt.data.annotate import ensure_syntax
 from corefadapt.data.annotate.language import check_english
-from corefadapt.data.annotate.plain import as_document
-from corefadapt.data.annotate.typography import standardised
+from corefadapt.data.annotate.plain import as_document, standardised
 from corefadapt.data.checking import check_document
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import Guidelines, marks_singletons, with_types

@@ -8,8 +8,7 @@ import pytest
 
 from corefadapt import load_corpus, load_model, write
 from corefadapt.data.annotate import ensure_syntax, read_plain_text
-from corefadapt.data.annotate.plain import as_document
-from corefadapt.data.annotate.typography import standardised
+from corefadapt.data.annotate.plain import as_document, standardised
 from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.resolvers.model import Model

@@ -8,8 +8,8 @@ from pathlib import Path
 from corefadapt.data.annotate import model, shallow
 from corefadapt.data.annotate.model import INSTALL_ADVICE
 from corefadapt.data.annotate.tree import Tree, join
-from corefadapt.data.annotate.typography import standardised
 from corefadapt.data.document import Document, Syntax, Text
+from corefadapt.data.formats.prose import standard_form
 from corefadapt.errors import CorefAdaptError, check_choice, note
 from corefadapt.runtime import cache
 from corefadapt.runtime.progress import track
@@ -21,6 +21,11 @@ _PIECES_A_REPORT = 500
 
 Annotation = tuple[Syntax, tuple[str, ...]]
 Parser = Callable[[Iterable[Sequence[str]]], Iterator[Tree]]
+
+
+def _for_parser(text: Text) -> Text:
+    """Plain text without its typography. The words of a marked corpus stay as they are."""
+    return replace(text, words=tuple(map(standard_form, text.words))) if text.original else text
 
 
 def _pieces(text: Text) -> Iterator[list[Sequence[str]]]:
@@ -72,7 +77,7 @@ def ensure_syntax(documents: Iterable[Document], parser: str = "auto") -> list[D
     bare = [index for index, document in enumerate(result) if document.text.syntax is None]
     if not bare:
         return result
-    texts = [standardised(result[index], close_headings=False).text for index in bare]
+    texts = [_for_parser(result[index].text) for index in bare]
     if folder := parser != "rules" and model.find_model():
         annotations: Iterable[Annotation] = _cached_spacy(texts, folder)
     elif parser == "spacy":

@@ -1,16 +1,17 @@
-"""Reading raw text, with no tokens or sentences marked."""
+"""Raw text: reading it, and keeping its typography away from resolvers."""
 
 import os
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from corefadapt.data import lexicons
 from corefadapt.data.annotate import model
 from corefadapt.data.annotate.pipeline import ensure_syntax
 from corefadapt.data.annotate.transcript import as_transcript
 from corefadapt.data.document import Document, Text
 from corefadapt.data.formats.markup import find_markup, without_code_blocks
-from corefadapt.data.formats.prose import split_text, text_of
+from corefadapt.data.formats.prose import split_text, standard_form, text_of
 from corefadapt.data.formats.textfile import stem, suffix, whole_text
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
@@ -99,3 +100,29 @@ def _from_spacy(doc: Any, speakers: bool) -> Text:
     if doc.has_annotation("SENT_START"):
         return text_of(doc.text, words, (sentence.start_char for sentence in doc.sents))
     return split_text(doc.text, words)
+
+
+def standardised(document: Document) -> Document:
+    """Plain text with each word in its standard form, and no trace of how it was typed.
+
+    A marked corpus is left alone, because stored models and results depend on its exact words.
+    """
+    if not document.text.original:
+        return document
+    words = list(map(standard_form, document.text.words))
+    # An encoder sees no sentence breaks, and would read "Results Ada Roe" as one name.
+    for start in document.text.sentence_starts[1:]:
+        if words[start].istitle() and _ends_heading(words[max(0, start - 2) : start]):
+            words[start - 1] += ":"
+    text = replace(document.text, words=tuple(words), original="", offsets=())
+    return replace(document, text=text)
+
+
+def _ends_heading(words: list[str]) -> bool:
+    """Whether they end in a noun with a capital. A name must go on matching its other mentions."""
+    if not words[-1][:1].isupper() or not words[-1].isalpha():
+        return False
+    lower = [word.lower() for word in words]
+    noun = lexicons.noun(lower[-1]) or lexicons.noun(lower[-1].removesuffix("s"))
+    has_name = any(lexicons.first_name_gender(word) is not None for word in lower)
+    return bool(noun and not noun.is_name) and not has_name

@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 from time import localtime, sleep, strftime, time
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from corefadapt.data.datasets.registry import Source
 from corefadapt.errors import CorefAdaptError, note
@@ -42,7 +42,8 @@ def fetch(name: str, source: Source, sums: Mapping[str, str]) -> Path:
     mirror = os.environ.get("COREFADAPT_DATA", "").strip()
     remote = mirror.lower().startswith(("http://", "https://"))
     if mirror and not remote:
-        return _checked_mirror(name, _local_path(mirror) / source.folder, sums)
+        path = unquote(urlsplit(mirror).path) if mirror.startswith("file:") else mirror
+        return _checked_mirror(name, expanded(path) / source.folder, sums)
     folder = cache_dir() / "corpora" / source.folder
     missing = {path: digest for path, digest in sums.items() if sha256(folder / path) != digest}
     if not missing:
@@ -55,14 +56,6 @@ def fetch(name: str, source: Source, sums: Mapping[str, str]) -> Path:
     url = f"{mirror.rstrip('/')}/{source.folder}" if remote else source.url
     _download(name, url, folder, missing, len(sums))
     return folder
-
-
-def _local_path(mirror: str) -> Path:
-    if not mirror.startswith("file:"):
-        return expanded(mirror)
-    from urllib.request import url2pathname
-
-    return Path(url2pathname(urlsplit(mirror).path))
 
 
 def _checked_mirror(name: str, folder: Path, sums: Mapping[str, str]) -> Path:

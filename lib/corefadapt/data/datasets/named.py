@@ -67,9 +67,7 @@ def _published_documents(name: str, domain: str | None) -> Iterator[Document]:
     ]
     notes = Notes()
     forget_listings()
-    if name == "litbank":
-        domain = domain or "fiction"
-    for document in read_files(files, folder, domain, notes):
+    for document in read_files(files, folder, domain or source.domain, notes):
         yield replace(document, split=splits[document.name]) if splits else document
     notes.report(name)
 

@@ -18,6 +18,7 @@ class Source:
     folder: str
     patterns: tuple[str, ...]
     file_format: str
+    domain: str = ""
 
     @property
     def url(self) -> str:
@@ -36,7 +37,7 @@ GUM_SPLITS = "splits.md"
 SOURCES = {
     "gum": Source(*_GUM, ("dep/*.conllu", GUM_SPLITS), "conllu"),
     "ontogum": Source(*_GUM, ("coref/ontogum/conllu/*.conllu", GUM_SPLITS), "conllu"),
-    "litbank": Source(*_LITBANK, ("coref/conll/*.conll",), "conll2012"),
+    "litbank": Source(*_LITBANK, ("coref/conll/*.conll",), "conll2012", "fiction"),
     "mudoco": Source(*_MUDOCO, ("jsonlines_output/*.jsonlines",), "jsonlines"),
     "craft": Source(*_CRAFT, _CRAFT_FILES, "craft"),
 }

@@ -89,16 +89,13 @@ def _split_row(line: str) -> list[str]:
             fields = _SPACES.split(" ".join(fields))
     else:
         fields = bare.split("\t")
-    if not fields or _is_cell(fields[-1]):
+    last = fields[-1] if fields else ""
+    if last in NOTHING or (("(" in last or ")" in last) and _CELL.fullmatch(last)):
         return fields
     if bare[0] == "#" and "\t" not in bare:
         return []
     # A tab at the end opens an empty last column.
     return [*fields, ""] if line.rstrip(" ").endswith("\t") else fields
-
-
-def _is_cell(field: str) -> bool:
-    return field in NOTHING or bool(("(" in field or ")" in field) and _CELL.fullmatch(field))
 
 
 def _document(

@@ -49,7 +49,7 @@ def to_usual(record: dict, notes: Notes, as_key: bool) -> str:
 
 def strings(value: Any, key: str) -> list[str]:
     """The value of a key that must be a list of strings."""
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+    if not isinstance(value, list) or set(map(type, value)) - {str}:
         raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
     if _SURROGATE.search("".join(value)):
         raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it")

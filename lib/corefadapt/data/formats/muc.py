@@ -5,15 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from corefadapt.data.document import Document, Span
-from corefadapt.data.formats.assemble import (
-    Located,
-    Mark,
-    Notes,
-    assemble,
-    components,
-    mention_at,
-    words_in,
-)
+from corefadapt.data.formats.assemble import Located, Mark, Notes, assemble, components, mention_at
 from corefadapt.data.formats.brackets import Matcher, Pair
 from corefadapt.data.formats.sgml import Tag, contents, strip_tags, tokenised
 from corefadapt.data.formats.textfile import NO_WORDS, check_size, fault, numbered_lines
@@ -71,10 +63,10 @@ def _document(path: Path, line: int, tagged: str, notes: Notes) -> Document:
     marks = []
     for key, markable in markables.items():
         mention = mention_at(offsets, [(markable.start, markable.end)], path, markable.line)
-        minimal = _minimal(plain, markable, notes)
+        if minimal := _minimal(plain, markable, notes):
+            minimal = mention_at(offsets, [minimal], path, markable.line)[:2]
         status = markable.label.get("STATUS") or markable.label.get("STAT", "")
-        span, optional = minimal and words_in(offsets, minimal), status.upper() == "OPT"
-        marks.append(Mark(mention, chains.get(key, key), span, optional))
+        marks.append(Mark(mention, chains.get(key, key), minimal, status.upper() == "OPT"))
     names = (" ".join(plain[start:end].split()) for start, end in contents(tags, ["DOCNO"]))
     return assemble(next(names, ""), "", text, marks, notes)
 

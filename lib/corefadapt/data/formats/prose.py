@@ -7,6 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import filterfalse, pairwise
 
 from corefadapt.data.document import Span, Text
@@ -75,6 +76,7 @@ def _is_accent(character: str) -> bool:
     return unicodedata.category(character)[0] == "M"
 
 
+@lru_cache(maxsize=50_000)
 def standard_form(word: str) -> str:
     """One spelling for all the typographic variants of a word."""
     typed = unicodedata.normalize("NFC", "".join(map(_typed, UNSPELT.sub("", word))))
