@@ -50,7 +50,7 @@ def as_document(given: Any, speakers: bool = True) -> Document:
         text = _split(given, speakers, "the text")
     elif hasattr(given, "has_annotation") or hasattr(given, "as_doc"):
         text = _from_spacy(given if hasattr(given, "has_annotation") else given.as_doc(), speakers)
-    elif isinstance(given, list | tuple) and all(map(_is_word, given)):
+    elif isinstance(given, list | tuple) and all(str(word).split() == [word] for word in given):
         starts = accumulate((len(word) + 1 for word in given), initial=0)
         spans = [(start, start + len(word)) for start, word in zip(starts, given, strict=False)]
         text = split_text(" ".join(given), spans)
@@ -62,10 +62,6 @@ def as_document(given: Any, speakers: bool = True) -> Document:
     if not text.words:
         raise EmptyText("the text has no words; give one that has some")
     return Document(PLAIN, PLAIN, text)
-
-
-def _is_word(item: object) -> bool:
-    return isinstance(item, str) and item.split() == [item]
 
 
 def _split(original: str, speakers: bool, name: str, is_markdown: bool = False) -> Text:

@@ -24,9 +24,7 @@ def read(path: Path, notes: Notes) -> Located:
     """The one document of an annotation file. A mention's head is its minimal span."""
     root = parse_xml(path)
     name = _ENDING.sub("", plain_name(path))
-    text_file = companions.named(path.parent, f"{name}.sgm")
-    if text_file is None:
-        raise root.blame(f"the text {name}.sgm is missing; put it in the same folder")
+    text_file = companions.required(path, path.parent, f"{name}.sgm")
     plain, tags = strip_tags(whole_text(text_file))
     found = [
         (chain, mention, _characters(mention, "extent", plain))

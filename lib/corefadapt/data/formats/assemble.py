@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
@@ -89,7 +90,7 @@ def per_word(values: Sequence[str]) -> tuple[str, ...]:
 
 def words_in(offsets: Sequence[Span], span: Span) -> Span | None:
     """Which of the words at these offsets a stretch of characters touches, if any."""
-    first = bisect_right(offsets, span[0], key=lambda word: word[1])
+    first = bisect_right(offsets, span[0], key=itemgetter(1))
     end = bisect_left(offsets, (span[1],))
     return (first, end) if first < end and span[0] < span[1] else None
 

@@ -11,7 +11,7 @@ from corefadapt.data.formats.assemble import Notes
 from corefadapt.errors import CorefAdaptError
 
 
-@dataclass
+@dataclass(slots=True)
 class Pair:
     """Two brackets and the span between them. The first is on `line`, and has the `label`."""
 
@@ -39,10 +39,10 @@ class Matcher:
 
     def close(self, line: int, end: int, name: str | None = None) -> Pair:
         """End the latest open pair of this name, or of any."""
-        for place in reversed(range(len(self.waiting))):
-            if name in (None, self.waiting[place].name):
-                self.waiting[place].end = end
-                return self.waiting.pop(place)
+        for back, pair in enumerate(reversed(self.waiting), 1):
+            if name is None or name == pair.name:
+                pair.end = end
+                return self.waiting.pop(-back)
         raise self.blame(line, self.unopened.format((name or "")[:40]))
 
     def pairs(self) -> list[Pair]:

@@ -184,9 +184,7 @@ def _fitted(path: Path, marked: dict[str, Marked], notes: Notes) -> tuple[str, d
 
     Git and editors change line ends, accents and byte-order marks.
     """
-    source = companions.named(path.parent, f"{stem(path)}.txt")
-    if source is None:
-        raise fault(path, 1, f"{stem(path)}.txt is missing; put the text beside its annotation")
+    source = companions.required(path, path.parent, f"{stem(path)}.txt")
     saved = whole_text(source, exact=True)
     unix = re.sub(r"\r*\n", "\n", saved)
     accents = normalize("NFC", saved), normalize("NFD", saved)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from corefadapt.data.formats.textfile import plain_name
+from corefadapt.data.formats.textfile import fault, plain_name
 
 
 @lru_cache(maxsize=16)
@@ -39,3 +39,10 @@ def starting_with(folder: Path, prefix: str) -> dict[str, Path]:
 def named(folder: Path, name: str) -> Path | None:
     """The file of this name, if there is one."""
     return starting_with(folder, name).get("")
+
+
+def required(annotation: Path, folder: Path, name: str) -> Path:
+    """The same, for a file without which an annotation cannot be read."""
+    if found := named(folder, name):
+        return found
+    raise fault(annotation, 1, f"{folder / name} is missing; put it there")

@@ -23,7 +23,7 @@ _UNCLOSED = 'a mention opens here and never closes; add ")" on its last word'
 
 def read(path: Path, notes: Notes) -> Located:
     """The documents of a file, one at a time."""
-    stripped = (line.strip(BLANKS) for _, line in table_lines(path, notes))
+    stripped = ((number, line.strip(BLANKS)) for number, line in table_lines(path, notes))
     columns = ""
     for first, lines in documents_in(path, stripped):
         comments = {"global.columns": columns}

@@ -12,7 +12,7 @@ import numpy as np
 from corefadapt.data.document import Document, Syntax, Text
 from corefadapt.data.formats import corefud
 from corefadapt.data.formats.assemble import Located, Notes, assemble, interned, new_text
-from corefadapt.data.formats.conllu_rows import COLUMNS, DEPS, HEAD, ID, MISC, Rows, documents_in
+from corefadapt.data.formats.conllu_rows import COLUMNS, DEPS, MISC, Rows, documents_in
 from corefadapt.data.formats.textfile import NO_WORDS, numbered_lines
 from corefadapt.data.formats.wrapping import unbroken
 from corefadapt.runtime.memory import collector_paused
@@ -35,7 +35,7 @@ _ESCAPE = re.compile(r"\\[strnp\\]|\\u((?:10|[1-9A-F])?[0-9A-F]{4})")
 def read(path: Path, notes: Notes) -> Located:
     """The documents of a CoNLL-U file, one at a time."""
     attributes = ""
-    for first, lines in documents_in(path, (line for _, line in numbered_lines(path))):
+    for first, lines in documents_in(path, numbered_lines(path)):
         with collector_paused():
             source = _unquoted("\n".join([*lines, ""]), notes)
             document, attributes = parse(Rows(source, path, first), attributes, notes)
@@ -51,8 +51,8 @@ def parse(rows: Rows, attributes: str, notes: Notes) -> tuple[Document, str]:
     if set(declared) >= set(COLUMNS[:DEPS]) and declared[:DEPS] != COLUMNS[:DEPS]:
         order = " ".join(COLUMNS)
         raise rows.blame(rows.lines[0], f"global.columns has another order; use {order}")
-    _, words, *tags, _, relations, _, misc = zip(*rows.words, strict=True)
-    heads = _heads(rows, notes)
+    ids, words, *tags, parents, relations, _, misc = zip(*rows.words, strict=True)
+    heads = _heads(rows, ids, parents, notes)
     if not all(words):
         row = rows.words[words.index("")]
         raise rows.blame(row, 'the word is empty; write "_" if it is unknown')
@@ -83,33 +83,31 @@ def _unquoted(text: str, notes: Notes) -> str:
     return text
 
 
-def _heads(rows: Rows, notes: Notes) -> tuple[int, ...]:
+def _heads(rows: Rows, ids: Sequence[str], parents: Sequence[str], notes: Notes) -> tuple[int, ...]:
     """Check the ids and trees. There are no heads unless every word has one."""
-    heads = []
-    for start, end in pairwise([*rows.starts, len(rows.words)]):
-        places = {str(number): word for number, word in enumerate(range(start, end), 1)}
-        places |= {"0": -1, "_": -1}
-        for word, row in enumerate(rows.words[start:end], start):
-            if places.get(row[ID]) != word:
-                raise rows.blame(
-                    row,
-                    f"expected word {word - start + 1}; number each sentence from 1, and leave a "
-                    "blank line between sentences",
-                )
-            if row[HEAD] not in places:
-                cause = f"head {row[HEAD][:40]!r} is out of range"
-                raise rows.blame(row, f"{cause}; give the number of a word of this sentence, or 0")
-            heads.append(places[row[HEAD]])
+    count, lengths = len(ids), np.diff([*rows.starts, len(ids)])
+    numbers = {str(number): number for number in range(lengths.max() + 1)} | {"_": -1}
+    given, local = (np.array([numbers.get(n, count + 1) for n in own]) for own in (ids, parents))
+    first = np.repeat(rows.starts, lengths)
+    for word in np.flatnonzero(given != np.arange(count) - first + 1)[:1]:
+        raise rows.blame(
+            rows.words[word],
+            f"expected word {word - first[word] + 1}; number each sentence from 1, and leave a "
+            "blank line between sentences",
+        )
+    for word in np.flatnonzero(local > lengths.repeat(lengths))[:1]:
+        cause = f"head {parents[word][:40]!r} is out of range"
+        raise rows.blame(rows.words[word], f"{cause}; give a word of this sentence, or 0")
+    heads = np.where(local > 0, first + local - 1, -1)
     # Doubling the step takes every word to the root, which index -1 stands for, or into a cycle.
-    ancestors = np.array([*heads, -1])
-    for _ in range(len(heads).bit_length()):
+    ancestors = np.append(heads, -1)
+    for _ in range(int(lengths.max()).bit_length()):
         ancestors = ancestors.take(ancestors)
     for word in ancestors[ancestors >= 0][:1]:
         raise rows.blame(rows.words[word], "the heads form a cycle here; correct the HEAD column")
-    unknown = [row[HEAD] for row in rows.words].count("_")
-    if 0 < unknown < len(heads):
+    if local.min() < 0 <= local.max():
         notes['documents in which some word has "_" for its HEAD, whose trees were not read'] += 1
-    return () if unknown else tuple(heads)
+    return tuple(heads.tolist()) if local.min() >= 0 else ()
 
 
 def _is_tree(heads: tuple[int, ...], relations: set[str], notes: Notes) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from corefadapt.data.formats import textfile
 from corefadapt.data.formats.textfile import BLANKS, NO_WORDS, check_size, fault
 from corefadapt.errors import CorefAdaptError
 
@@ -23,11 +24,11 @@ _METADATA = re.compile(
 )
 
 
-def documents_in(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+def documents_in(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, list]]:
     """Cut a file's lines before each group of comments that holds a `# newdoc`."""
     start, size = 1, 0
     own: list[str] = []
-    for line in lines:
+    for _, line in lines:
         if "newdoc" in line and _NEW_DOCUMENT.match(line):
             cut = len(own)
             while cut and own[cut - 1].startswith(("#", '"#')):
@@ -38,7 +39,8 @@ def documents_in(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, list[s
             elif any(map(_NEW_DOCUMENT.match, own)):
                 raise fault(path, start, NO_WORDS)
         own.append(line)
-        check_size(path, start, size := size + len(line) + 1)
+        if (size := size + len(line) + 1) > textfile.MAX_DOCUMENT_CHARACTERS:
+            check_size(path, start, size)
     yield start, own
 
 

@@ -64,7 +64,10 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
     names = attribute_names(declared)
     head = names.index("head") if "head" in names else 0
     core = names.index("minspan") if "minspan" in names else head
-    words_before = list(accumulate((row[ID].isdecimal() for row in rows.nodes), initial=0))
+    # With no empty nodes, which is usual, the nodes are the words.
+    words_before: Sequence[int] = range(len(rows.nodes) + 1)
+    if has_empty_nodes := len(rows.nodes) > len(rows.words):
+        words_before = list(accumulate((row[ID].isdecimal() for row in rows.nodes), initial=0))
 
     def words_of(nodes: Sequence[int]) -> Sequence[int]:
         return [words_before[n] for n in nodes if words_before[n] < words_before[n + 1]]
@@ -76,6 +79,8 @@ def read_marks(rows: Rows, declared: str, notes: Notes) -> tuple[list[Mark], dic
         if numbers[0] < 1 or numbers[-1] > len(nodes):
             notes["heads and minimal spans outside their mention, which were ignored"] += 1
             return None
+        if not has_empty_nodes:
+            return nodes[numbers[0] - 1], nodes[numbers[-1] - 1] + 1
         words = words_of([nodes[number - 1] for number in numbers])
         return (words[0], words[-1] + 1) if words else None
 
@@ -160,7 +165,7 @@ def _joined(pairs: list[Pair], rows: Rows) -> list[tuple[str, list[Pair]]]:
     waiting: dict[tuple[str, int, int], list[list[Pair]]] = {}
     for pair in pairs:
         chain, number, total = pair.name, 1, 1
-        if piece := _PIECE.fullmatch(chain):
+        if chain[-1] == "]" and (piece := _PIECE.fullmatch(chain)):
             chain, number, total = piece[1], int(piece[2]), int(piece[3])
         if number == 1:
             joined.append((chain, pieces := [pair]))

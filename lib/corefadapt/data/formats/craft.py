@@ -21,9 +21,9 @@ _SPACE = re.compile(r"\s*")
 
 def read(path: Path, notes: Notes) -> Located:
     """The one article of an annotation file, whose other files lie where CRAFT keeps them."""
-    name, root = stem(path), parse_xml(path)
-    plain = whole_text(_companion(path, TEXTS, f"{name}.txt"))
-    text, offsets = _words(_companion(path, TREES, f"{name}.conllu"), plain)
+    name, root, top = stem(path), parse_xml(path), path.absolute().parent.parent.parent
+    plain = whole_text(companions.required(path, top / TEXTS, f"{name}.txt"))
+    text, offsets = _words(companions.required(path, top / TREES, f"{name}.conllu"), plain)
     notes["articles whose trees are not UD, and were left out so as to be parsed afresh"] += 1
     marks = []
     for chain, member in _members(root, notes):
@@ -36,29 +36,20 @@ def read(path: Path, notes: Notes) -> Located:
         if first > offsets[mention.start][0] or last < offsets[mention.end - 1][1]:
             notes["mentions that start or end inside a word, and were given all of it"] += 1
         marks.append(Mark(mention, chain))
-    yield root.line, assemble(name, "biomedical", text, marks, notes, split=_split(path))
+    yield root.line, assemble(name, "biomedical", text, marks, notes, split=_split(top, name))
 
 
-def _folder(path: Path, part: str) -> Path:
-    return path.absolute().parent.parent.parent / part
-
-
-def _companion(path: Path, part: str, name: str) -> Path:
-    if found := companions.named(_folder(path, part), name):
-        return found
-    raise fault(path, 1, f"{part}/{name} is missing; keep the folders of CRAFT as they are")
-
-
-def _split(path: Path) -> str:
+def _split(top: Path, name: str) -> str:
     for split in ("train", "dev", "test"):
-        ids = companions.named(_folder(path, SPLITS), f"craft-ids-{split}.txt")
-        if ids and stem(path) in whole_text(ids).split():
+        ids = companions.named(top / SPLITS, f"craft-ids-{split}.txt")
+        if ids and name in whole_text(ids).split():
             return split
     return ""
 
 
 def _words(path: Path, plain: str) -> tuple[Text, list[Span]]:
     """The treebank's words and sentences, found in the text one after another."""
+    words: list[str] = []
     offsets: list[Span] = []
     starts, end = [], 0
     for number, line in numbered_lines(path):
@@ -76,10 +67,11 @@ def _words(path: Path, plain: str) -> tuple[Text, list[Span]]:
         if token == "1":
             starts.append(len(offsets))
         end = start + len(word)
+        words.append(word)
         offsets.append((start, end))
     if not offsets:
         raise fault(path, 1, "the document here has no words; copy the file again")
-    return new_text([plain[start:end] for start, end in offsets], starts), offsets
+    return new_text(words, starts), offsets
 
 
 def _members(root: Element, notes: Notes) -> Iterator[tuple[str, Element]]:

@@ -36,7 +36,7 @@ _UNREAD = {
     "not UTF-8 text": ".?\0.\0",
 }
 # Attributes, keys, brackets and tags that mark coreference in one format or another.
-_NOTATION = re.compile(
+NOTATION = re.compile(
     r'(?i)(?<=[\s|"])(?:[a-z_]{0,20}(?:coref|cluster|chain|mention|antecedent)\w{0,20}|entity(?:id)?)'
     r'(?:=|(?=": ?\[[^]]))|(?<=\s)\([0-9]+\)?(?=\t| [ _*-]|\r?\n)'
 )
@@ -104,9 +104,3 @@ def describe(path: Path) -> tuple[str, str]:
             "if it is in the bracket notation, end its name in .coref"
         )
     return "in an unknown format", REMEDY
-
-
-def unread_notation(path: Path) -> str | None:
-    """The first sign of coreference in a file that gave no mentions."""
-    found = _NOTATION.search(opening_text(path))
-    return found[0] if found else None

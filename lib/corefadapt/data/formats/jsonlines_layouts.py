@@ -15,7 +15,6 @@ _PREDICTED = re.compile(r"(pred|sys)[a-z]*_clusters|clusters_(pred|sys)[a-z]*")
 # These describe the chains under `clusters`, and no others.
 OF_CLUSTERS = ("mention_details", "cluster_types", "cluster_names")
 _OTHER_WORDS = {"sentences", "words", "word_offsets"}
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def to_usual(record: dict, notes: Notes, as_key: bool) -> str:
@@ -51,8 +50,10 @@ def strings(value: Any, key: str) -> list[str]:
     """The value of a key that must be a list of strings."""
     if not isinstance(value, list) or set(map(type, value)) - {str}:
         raise CorefAdaptError(f'"{key}" is not a list of strings; correct it')
-    if _SURROGATE.search("".join(value)):
-        raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it")
+    try:
+        "".join(value).encode()
+    except UnicodeEncodeError as error:
+        raise CorefAdaptError("a \\u escape is half of a surrogate pair; correct it") from error
     return value
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from corefadapt.data.document import Corpus, Document
 from corefadapt.data.formats import ace, brat, companions, mmax2
 from corefadapt.data.formats.assemble import Located, Notes
-from corefadapt.data.formats.detection import describe, detect, opening_text, unread_notation
+from corefadapt.data.formats.detection import NOTATION, describe, detect, opening_text
 from corefadapt.data.formats.drafts import as_marked, marks_in
 from corefadapt.data.formats.layout import corpus_files, domain_of, split_of
 from corefadapt.data.formats.textfile import fault, stem, suffix
@@ -120,7 +120,8 @@ def read_files(
     if masked == len(seen):
         raise fault(root, 1, "every word is an underscore; restore the text of this corpus first")
     if not mentions:
-        signs = (f"{sign} in {path.name}" for path, _ in files if (sign := unread_notation(path)))
+        searches = ((NOTATION.search(opening_text(path)), path) for path, _ in files)
+        signs = (f"{sign[0]} in {path.name}" for sign, path in searches if sign)
         kind = "documents, none of which has a mention"
         if sign := next(signs, None):
             notes[f"{kind} unless in a notation that is not read", sign] += len(seen)

@@ -79,7 +79,8 @@ def numbered_lines(
     try:
         with text_stream(path, encoding) as stream:
             for line in iter(partial(stream.readline, MAX_DOCUMENT_CHARACTERS + 1), ""):
-                check_size(path, number, len(line))
+                if len(line) > MAX_DOCUMENT_CHARACTERS:
+                    check_size(path, number, len(line))
                 # CRLF written in text mode on Windows becomes CR CR LF, which is one line end.
                 if exact or line != "\r\n" or not previous.endswith("\r"):
                     # Files joined with `cat` keep their byte-order marks.

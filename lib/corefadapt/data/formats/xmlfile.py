@@ -4,15 +4,17 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from xml.parsers import expat
 
 from corefadapt.data.formats.detection import opening_text
 from corefadapt.data.formats.textfile import fault, whole_text
 from corefadapt.errors import CorefAdaptError
+from corefadapt.runtime.memory import collector_paused
 
 _DECLARED = re.compile(r"""\s*<\?xml[^>]*encoding=["']((?:iso|windows|latin|cp)[-\w]*)""", re.I)
-_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
+_DECLARATION = re.compile(r"\A([ \t\n]+)(<\?xml\s[^>]*\?>)")
 # ACE-02 quotes each span in a comment, dashes and all, which XML does not allow.
 _QUOTING_COMMENT = re.compile(r'(<!-- *string *= *")([^<>]*)(" *-->)')
 
@@ -59,6 +61,7 @@ class Element:
         return int(value)
 
 
+@lru_cache(maxsize=256)
 def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()
 
@@ -72,11 +75,11 @@ def _declared_encoding(path: Path) -> str:
         raise fault(path, 1, "the declared encoding is unknown; save the file as UTF-8") from None
 
 
+@collector_paused()
 def parse_xml(path: Path) -> Element:
     """The root element of a file."""
     text = whole_text(path, _declared_encoding(path))
-    # The declaration has done its work, and expat would refuse it after a blank line.
-    text = _DECLARATION.sub(lambda declaration: "\n" * declaration[0].count("\n"), text)
+    text = _DECLARATION.sub(r"\2\1", text)  # expat would refuse it after a blank line.
     parser = expat.ParserCreate()
     parser.buffer_text = True
     stack = [Element("", path, 0, {})]
