@@ -36,6 +36,8 @@ encoder = {"quick": "none", "full": "FacebookAI/roberta-base"}  # A RoBERTa's na
 # english, a model file, train or none. Empty means english for GUM, and otherwise train.
 network = {"quick": "none", "full": ""}
 train_documents = {"quick": 16, "full": 0}  # How many of the train split are used. 0 means all.
+tested_documents = {"quick": 6, "full": 0}  # How many of the test split are used. 0 means all.
+small_runs = {"quick": False, "full": True}  # Whether to try each resolver on the sample too.
 source_documents = {"quick": 20, "full": 100}  # How many sources the baselines draw. 0: all.
 lesser_targets = {"quick": 1, "full": 0}  # How many targets the baselines and curves get. 0: all.
 curve_sizes = [0, 1, 2, 5, 10]  # The numbers of target documents on the learning curves.
@@ -61,6 +63,7 @@ run.use(target_documents=target_documents, metric=metric, methods=methods)
 run.use(labelled_words=labelled_words, union_sources=union_sources, ensemble_words=ensemble_words)
 given = run.use(targets=targets, target_step=target_step, shared_rankers=shared_rankers)
 given |= run.use(encoder=encoder, network=network, train_documents=train_documents, draws=draws)
+given |= run.use(tested_documents=tested_documents, small_runs=small_runs)
 given |= run.use(source_documents=source_documents, lesser_targets=lesser_targets)
 given |= run.use(
     curve_sizes=curve_sizes, other_corpora=other_corpora, target_corpora=target_corpora
@@ -216,7 +219,7 @@ from functools import partial
 
 from IPython.display import display
 
-from corefadapt.lab import Continued, Task, measure, own_split
+from corefadapt.lab import Continued, Task, measure, own_split, shuffled
 
 
 def chains_found(task, resolver):
@@ -226,6 +229,8 @@ def chains_found(task, resolver):
 
 
 whole_ranker, split = Continued(), own_split(run.corpus, given["train_documents"])
+if 0 < given["tested_documents"] < len(split.test):
+    split = replace(split, test=shuffled(split.test, 0)[: given["tested_documents"]])
 resolvers = {"ranker": whole_ranker}
 if neural := run.network(given["network"], optional=True):
     resolvers["network"] = neural
@@ -236,12 +241,13 @@ if neural := run.network(given["network"], optional=True):
     display(chain_view(key, key.with_mentions(spans).with_labels(found["chain"])))
 
 # %% tags=["hide-input"]
-say("These small runs on the sample are cheap enough for `corefadapt verify` to check often.")
-small = evaluate(resolvers, [example.from_words()])
-if pretrained:
-    small = pd.concat([small, evaluate({"ranker+encoder": Ranker(pretrained)}, [example])])
-scores = results.mean_scores(small, metric, ["mentions", "method"])
-table(scores.rename(f"{label} F1 (%)"), "Adapted on two of the sample's stories", percent=True)
+if given["small_runs"]:
+    say("These small runs on the sample are cheap enough for `corefadapt verify` to check often.")
+    small = evaluate(resolvers, [example.from_words()])
+    if pretrained:
+        small = pd.concat([small, evaluate({"ranker+encoder": Ranker(pretrained)}, [example])])
+    scores = results.mean_scores(small, metric, ["mentions", "method"])
+    table(scores.rename(f"{label} F1 (%)"), "Adapted on two of the sample's stories", percent=True)
 
 # %% [markdown]
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
@@ -291,7 +297,7 @@ table(scores.rename(index={"detect": "found"}), caption, percent=True)
 # above.
 
 # %%
-from corefadapt.lab import LightRanker, shuffled
+from corefadapt.lab import LightRanker
 
 baselines, few_targets = None, slice(given["lesser_targets"] or None)
 ways = "target-only", "union", "weighted-union", "augmented", "importance-weighted", "continued"
