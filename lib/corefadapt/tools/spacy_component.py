@@ -79,13 +79,9 @@ class Component:
             note(f"passed over {doc.text[:40]!r}:{str(error).partition(':')[2]}")
             return []
         types = dict(zip(found.mentions, found.types, strict=False))
-        starts = {token.idx: token.i for token in doc}
 
-        def span(mention: Mention) -> Span:
-            first, last = (
-                starts[found.text.offsets[at][0]] for at in (mention.start, mention.end - 1)
-            )
-            return Span(doc, first, last + 1, types.get(mention, ""))
+        def span(mention: Mention) -> Any:  # Never None, as the words are its own tokens.
+            return doc.char_span(*found.text.characters(mention), types.get(mention, ""))
 
         return [list(map(span, chain)) for chain in found.chains()]
 

@@ -19,13 +19,12 @@ def sample_documents(domain: str | None = None) -> Iterator[Document]:
     """The sample's documents. One whose words have changed since it was parsed has no syntax."""
     stored = FOLDER / "syntax.jsonl"
     lines = stored.read_bytes().splitlines() if stored.is_file() else []
-    records = {record["name"]: record for record in map(json.loads, lines)}
+    records = {(record["name"], *record["words"]): record for record in map(json.loads, lines)}
     notes = Notes()
     files = [(path, "inline") for path in sorted(FOLDER.glob("*/*.coref"))]
     for document in read_files(files, FOLDER, domain, notes):
-        record = records.get(document.name)
-        current = record is not None and tuple(record["words"]) == document.text.words
-        yield _with_syntax(document, records[document.name]) if current else document
+        record = records.get((document.name, *document.text.words))
+        yield _with_syntax(document, record) if record else document
     notes.report("sample")
 
 

@@ -1,6 +1,6 @@
 """The sizes of a corpus and of its domains."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,12 +11,10 @@ _COUNTS = ("documents", "tokens", "mentions", "entities", "singletons")
 
 def statistics(corpus: Iterable[Document]) -> dict[str, Any]:
     """Count documents, tokens, mentions, entities and singletons, in all and under `domains`."""
-    domains: dict[str, dict[str, int]] = {}
+    domains: dict[str, Counter[str]] = defaultdict(Counter)
     for document in corpus:
         sizes = list(Counter(document.labels).values())
         counts = (1, len(document.text.words), len(document.mentions), len(sizes), sizes.count(1))
-        totals = domains.setdefault(document.domain, dict.fromkeys(_COUNTS, 0))
-        for name, count in zip(_COUNTS, counts, strict=True):
-            totals[name] += count
+        domains[document.domain].update(dict(zip(_COUNTS, counts, strict=True)))
     overall = {name: sum(totals[name] for totals in domains.values()) for name in _COUNTS}
-    return {**overall, "domains": dict(sorted(domains.items()))}
+    return {**overall, "domains": {name: dict(domains[name]) for name in sorted(domains)}}

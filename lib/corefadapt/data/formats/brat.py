@@ -265,9 +265,8 @@ def _lines(document: Document, text: Text) -> Iterator[str]:
 def _spelt_out(text: Text) -> Text:
     """A corpus's words with spaces between them, and a blank line after each sentence."""
     ends = {end - 1 for _, end in text.sentences()}
-    parts, offsets, place = [], [], 0
-    for index, word in enumerate(word.strip() or "_" for word in text.words):
-        parts.append(word + ("\n\n" if index in ends else " "))
-        offsets.append((place, place + len(word)))
-        place += len(parts[-1])
+    words = [word.strip() or "_" for word in text.words]
+    parts = [word + ("\n\n" if index in ends else " ") for index, word in enumerate(words)]
+    starts = accumulate(map(len, parts), initial=0)
+    offsets = ((start, start + len(word)) for start, word in zip(starts, words, strict=False))
     return replace(text, original="".join(parts), offsets=tuple(offsets))
