@@ -211,7 +211,7 @@ IN_SET = 'span="w0" coref_set="set_1"'
     ("files", "ending"),
     [
         ({"a.conll": conll("0\tNew York\t(1)", "1\tis\t-", "2\tbig\t-")}, "such as a.conll:2: 1"),
-        ({"a.conll": conll("x (3a)", "y -", "z (3a)")}, "their own, such as 3a: 2"),
+        ({"a.conll": conll("x (3a)", "y -", "z (3a)")}, "one mention, such as 3a: 2"),
         ({"a.conll": conll("d 0 0 Hi UH (TOP*) - - - - * (1)")}, "not used as syntax: 1"),
         ({"a.conll": conll(*["no (1)"] * 301)}, "read as one sentence: 1"),
         ({"a.conll": conll("0\tJo\t(1)\t-", "1\tran\t-\t-")}, "such as (1) in a.conll: 1"),
@@ -314,3 +314,16 @@ def test_a_bar_in_brackets_does_not_make_prose_the_bracket_notation(load, text, 
 def test_a_format_that_is_not_read_is_named(load, name, text, called, root):
     with pytest.raises(CorefAdaptError, match=called):
         load({name: text}, root)
+
+
+def test_lettered_ids_are_the_pieces_of_one_mention_of_their_chain(load):
+    rows = "red (3a)", "and -", "blue (3b", "cells 3b)|(3a)", "hid -", "them (3)", "all (31)"
+    (document,), _ = load({"a.conll": conll(*rows)})
+    assert quoted(document) == [["red cells", "blue cells", "them"], ["all"]]
+
+
+def test_trees_that_are_not_universal_are_no_syntax(load):
+    rows = "1 sat _ _ _ _ 0 ROOT _ _", "2 at _ _ _ _ 1 prep _ _", "3 home _ _ _ _ 2 pobj _ _"
+    (document,), said = load({"a.conllu": "\n".join(rows).replace(" ", "\t")})
+    assert document.text.syntax is None
+    assert "not UD" in said

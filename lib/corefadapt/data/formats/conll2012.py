@@ -1,7 +1,7 @@
 """The CoNLL-2011/2012 columns of OntoNotes, LitBank and the reference scorer, which takes ours."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise
@@ -37,7 +37,8 @@ _TAG = re.compile(r"[A-Z$]{2,5}|[\W\d_]*")
 _DIGIT = re.compile("[0-9]")
 _SPACES = re.compile(" +")
 _TABS = re.compile("[ \t]*\t[ \t]*")
-_LETTERED = "ids with a letter (CRAFT's discontinuous pieces), read as chains of their own"
+# In CRAFT, all that is marked 7a is one discontinuous mention of chain 7.
+_LETTERED = re.compile("([0-9]+)[a-z]+")
 _WIDE_ROWS = "rows with extra columns, in which a word may have been cut at a space"
 _PART = re.compile(r"(.+)_part([1-9][0-9]{0,8})")
 _SPACE = re.compile(r"[ \t\r\n\f\v]+")
@@ -179,8 +180,6 @@ def _marks(path: Path, by_line: dict[int, list[str]], notes: Notes) -> list[Mark
         for opens, chain, closes in brackets or [("", "", "")]:
             if opens:
                 matcher.open(number, word, chain)
-                if chain[-1].islower() and chain[:-1].isdecimal():
-                    notes[_LETTERED, chain] += 1
             if closes:
                 matcher.close(number, word + 1, chain)
             # An id with no bracket only says that the word is inside the mention.
@@ -191,7 +190,13 @@ def _marks(path: Path, by_line: dict[int, list[str]], notes: Notes) -> list[Mark
                     f'the last column is {cell[:40]!r}; it must hold brackets such as "(7" '
                     'and "7)", or "-" (a spreadsheet turns "(7)" into "-7")',
                 )
-    return [Mark(Mention(pair.start, pair.end), pair.name) for pair in matcher.pairs()]
+    pieces = defaultdict(list)
+    for number, pair in enumerate(matcher.pairs()):
+        if lettered := _LETTERED.fullmatch(pair.name):
+            notes["ids with a letter, read as the pieces of one mention", pair.name] += 1
+        key = (lettered[1], pair.name) if lettered else (pair.name, str(number))
+        pieces[key].append((pair.start, pair.end))
+    return [Mark(Mention.covering(spans), chain) for (chain, _), spans in pieces.items()]
 
 
 def render(documents: Iterable[Document], notes: Notes) -> Iterator[str]:

@@ -111,12 +111,10 @@ def _heads(rows: Rows, ids: Sequence[str], parents: Sequence[str], notes: Notes)
 
 
 def _is_tree(heads: tuple[int, ...], relations: set[str], notes: Notes) -> bool:
-    """Files with no syntax fill the column all the same, as UD's tools need a number there."""
+    """Whether it is a UD tree. Files with no syntax fill the column too, as UD's tools need it."""
     if relations & _NOT_UNIVERSAL:
-        notes[
-            "documents whose trees have prep, pobj or dobj and were read as Universal Dependencies "
-            'all the same; put "_" in HEAD to have them parsed afresh'
-        ] += 1
+        notes["documents whose trees have prep, pobj or dobj, and were left out as not UD"] += 1
+        return False
     all_roots = relations == {"_"} and max(heads) < 0
     return not all_roots and f"root{UNPARSED}" not in relations
 
