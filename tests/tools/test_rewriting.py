@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from corefadapt import CorefAdaptWarning, replace_pronouns, write
+from corefadapt import CorefAdaptWarning, entities, replace_pronouns, write
 from corefadapt.data.formats.inline import parse
 from support.marking import marked
 
@@ -83,6 +83,10 @@ def test_a_corpus_without_its_spacing_is_printed_a_sentence_a_line():
         "{MILL OWNER|a} FINED\n\nThe court heard {him|a} out.",
         "Only {Ada|a} thinks {she|a} won.",
         "{Ada|a} left. We thanked {him|a}.",
+        "{The new|a} `Parser` is slow. {It|a} reads lines.",
+        "{A few guests|a} stayed. {They|a} helped.",
+        "{A dog|a} is loyal. {It|a} needs walks.",
+        "{A dog|a} needs walks. {It|a} sleeps late.",
     ],
 )
 def test_a_pronoun_stays_where_a_name_could_garble(given):
@@ -118,3 +122,22 @@ def test_most_of_the_samples_pronouns_are_replaced(sample, tmp_path):
         write(sample, tmp_path / "out.txt")
     left, _, pronouns = str(caught[0].message).split()[-3:]
     assert int(left) < int(pronouns) / 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("We met {Anne-\nMarie Roe|a}", "Anne-Marie Roe"),
+        ("We met [{Ada](ada.md) Roe|a}", "Ada Roe"),
+        ("We met {the [new cook|a}](https://a.org/cook)", "the new cook"),
+        ("We met {the old[^1] <!-- who? --> cook|a}", "the old cook"),
+        ("> We met {the old\n> cook|a}", "the old cook"),
+        ("We met {the `my_func` helper|a}", "the `my_func` helper"),
+        ("We met {the **old** `x*y` helper|a}", "the old `x*y` helper"),
+    ],
+)
+def test_a_name_keeps_its_inline_code_and_no_other_markup(typed, name):
+    """The phrases are model-written."""
+    document = marked(typed + ". We thanked {her|a}.")
+    assert replace_pronouns(document).endswith(f". We thanked {name}.")
+    assert entities(document)[0].name == name

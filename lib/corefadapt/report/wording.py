@@ -17,7 +17,8 @@ _PRONOUNS = {word for word, tag in TAGS.items() if tag.startswith(("PRP", "WP", 
 # A name ends before what only adds to it: `Lisbon, where she lives` is Lisbon.
 _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which", "that", "where"})
 _IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", ".", ","}
-_EMPHASIS = re.compile(r"[_*~]")
+# Of all that stands between two words, only spaces and inline code belong to a phrase.
+_IN_PHRASE = re.compile(r"(?s)\s|(`++).+?(?<!`)\1(?!`)")
 
 
 def printed(text: Text) -> Text:
@@ -46,13 +47,13 @@ def space_before(text: Text, word: int) -> str:
 
 
 def wording(text: Text, mention: Mention) -> str:
-    """A mention of a `printed` text, on one line and without the marks of emphasis."""
+    """A mention of a `printed` text, on one line and without its markup."""
     parts: list[str] = []
     for start, end in mention.pieces():
         for word in range(start, end):
             gap = space_before(text, word) if word > start else " "
             gap = "" if parts and parts[-1].endswith("-") and "\n" in gap else gap
-            parts.append(gap if "`" in gap else _EMPHASIS.sub("", gap))
+            parts.append("".join(kept[0] for kept in _IN_PHRASE.finditer(gap)))
             parts.append(UNSPELT.sub("", text.original[slice(*text.offsets[word])]))
     return " ".join("".join(parts).split()) or text.quote(mention)
 

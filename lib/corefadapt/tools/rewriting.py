@@ -45,7 +45,7 @@ _DESCRIPTION = re.compile(
     r"(the|an?(?!.* of)|my|your|our|his|her|its|their|(x )+'s)( x| -| 's)* x"
     r"(?P<limit> (of|in|on|at|from|over|with|for|near|by|about)( the| an?)?( x)+)?"
 )
-_RELATIVE = frozenset({"former", "latter", "rest", "other", "same", "certain", "one"})
+_RELATIVE = frozenset({"former", "latter", "rest", "other", "same", "certain", "one", "few"})
 _DENIALS = frozenset({"not", "n't", "never", "no", "nobody", "without"})
 # WordNet's animals, artefacts, writings, food, groups, places, people, plants and possessions.
 _CONCRETE = frozenset({5, 6, 10, 13, 14, 15, 18, 20, 21})
@@ -151,7 +151,8 @@ class _Rewriter:
         # The ending of McDonald's is part of the name.
         loses_ending = self.lower[end] == "'s" and end + 1 == self.phrase_ends[start]
         is_part = before in ("the", "a", "an", "only", "or", "nor")  # "Only Ada did her work".
-        if mention.gaps or is_heading or loses_ending or is_part:
+        loses_code = text.original.startswith(" `", text.offsets[end - 1][1])  # "The new `Parser`".
+        if mention.gaps or is_heading or loses_ending or loses_code or is_part:
             return None
         if is_name(text, core):
             if TAGS.get(words[0]) == "JJ" and not lexicons.noun("_".join(words)):
@@ -167,7 +168,9 @@ class _Rewriter:
             return None  # It only describes: "she is the winner".
         if words[0] in ("a", "an"):
             exists = is_first and _DENIALS.isdisjoint(self.lower[max(opening, start - 9) : start])
-            first = "the" if exists and text.words[end - 1].islower() else ""
+            # "A dog needs walks" is about no dog in particular. Its verb may pass for a noun.
+            is_general = tag_words(self.lower[start : end + 1])[0][-1] in ("VBZ", "NNS")
+            first = "the" if exists and not is_general and text.words[end - 1].islower() else ""
         elif words[0] in _PRONOUNS:
             first = self.replaced.get(start, "")
         elif words[0] in TAGS or is_common(text.words[start]):

@@ -66,6 +66,11 @@ def test_a_title_and_a_note_within_a_transcript_are_no_speakers():
         "Monday: I swam.\nFriday: I ran.\nMonday: I slept.\nFriday: I read.",
         "Pros: I like it.\nCons: I paid a lot.\nPros: I kept it.\nCons: I broke it.",
         "Buyer: The buyer pays.\nSeller: The seller ships.\nBuyer: The buyer signs.",
+        "Chair: Ines Roe began at six.\nClerk: We have ten pounds.\nChair: It ended at nine.",
+        "Prep: Mix it.\nCook: Bake it!\nServe: Cut it.\n\n"
+        "Prep: Wash it.\nCook: Fry it until you smell it.\nServe: You can salt it.",
+        "Sender: Ines Roe\nRecipient: Al Hart\nMessage: Can you ring?\n\n"
+        "Sender: Al Hart\nRecipient: Ines Roe\nMessage: I will ring at five.",
         "Patient:\nInes Roe\nDoctor:\nDr. Hart\n\nI saw her today.",
     ],
 )

@@ -107,6 +107,8 @@ def read(tmp_path, name, content):
         "\n> ```\n> it\n> ```\n\n",
         "\n```\nAnna: I won.\nBen: You did.\n```\n",
         " `it` ",
+        " <code>it</code> ",
+        '\n<pre class="sh"><code>\nit\n\nit\n</code></pre>\n',
         " **`close(it)`** ",
         " ``say `it` twice`` ",
         " `` `it` `` ",
@@ -136,7 +138,7 @@ def test_words_stay_in_order_and_hold_no_space(original):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a-\n", "A\n", "_a ", "[a](", "[", "<!--", "`a ", "```a\n", "- ", "# ", " "]
+    "unit", ["a-\n", "A\n", "_a ", "[a](", "[", "<!--", "<pre>", "`a ", "```a\n", "- ", "# ", " "]
 )
 def test_marks_that_never_close_take_no_long_time(unit):
     start = time.process_time()

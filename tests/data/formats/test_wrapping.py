@@ -81,3 +81,8 @@ def test_a_divided_word_is_written_whole_and_its_text_is_kept(name, tmp_path):
         text = load_corpus(tmp_path / name)[0].text
         assert (text.original, text.words) == (document.text.original, document.text.words)
     assert name == "a.jsonl" or "Fitzgerald" in (tmp_path / name).read_text()
+
+
+@pytest.mark.parametrize(("lines", "starts"), [("April\nMaria", (0, 1)), ("Maria\nLopez", (0,))])
+def test_a_first_name_alone_on_a_line_is_a_heading_only_before_another(lines, starts):
+    assert split_text(f"{lines} joined the firm.").sentence_starts == starts

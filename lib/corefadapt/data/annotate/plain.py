@@ -15,6 +15,7 @@ from corefadapt.data.formats.prose import split_text, standard_form, text_of
 from corefadapt.data.formats.textfile import stem, suffix, whole_text
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime.files import expanded
+from corefadapt.runtime.progress import name_some
 
 # The name of a document that came as a string, and the domain of all plain text.
 PLAIN = "text"
@@ -67,15 +68,13 @@ def as_document(given: Any, speakers: bool = True) -> Document:
 def _split(original: str, speakers: bool, name: str, is_markdown: bool = False) -> Text:
     prose = without_code_blocks(original, is_markdown)
     text = as_transcript(prose) if speakers else None
-    if text is None:
-        return replace(split_text(prose), original=original)
-    voices = list(dict.fromkeys(filter(None, text.speakers)))
-    listed = ", ".join(voices[:_SPEAKERS_NAMED]) + " and others" * (len(voices) > _SPEAKERS_NAMED)
-    note(
-        f"{name} was read as a transcript, with the speakers {listed}; --no-speakers (in Python, "
-        "speakers=False) reads it as prose"
-    )
-    return replace(text, original=original)
+    if text:
+        voices = name_some(list(filter(None, text.speakers)), _SPEAKERS_NAMED)
+        note(
+            f"{name} was read as a transcript, with the speakers {voices}; --no-speakers (in "
+            "Python, speakers=False) reads it as prose"
+        )
+    return replace(text or split_text(prose), original=original)
 
 
 def _from_spacy(doc: Any, speakers: bool) -> Text:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from corefadapt.data import lexicons
 from corefadapt.data.annotate.words import NAME_PARTICLES, TAGS, VERB_FORMS
 from corefadapt.data.document import Text
-from corefadapt.data.formats.prose import split_text, standard_form
+from corefadapt.data.formats.prose import BLANK_LINE, split_text, standard_form
 
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\ ?[AaPp][Mm])?[\])]?"
 _IN_NAME = r"[\w\u0300-\u036f.'’-]"
@@ -18,13 +18,12 @@ _LABEL = re.compile(
     (?:\ ?(?:{_TIME}|\([^()\r\n]{{1,30}}\)))? [*_]{{0,2}} \ ?: [*_]{{0,2}} (?=\s) [ \t]*""",
     re.VERBOSE,
 )
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # What people say to one another. A list of people may say "you" or "our" too, but not these.
 _TALK = re.compile(
     r"(?i)\bi(?:['’]| [a-z])|\b(?-i:me|my|^My)\b|\?"
     r"|^\W*(?:you(?=[ '’])|yes|yeah|no|ok|okay|oh|well|hi|hello|hey|thanks?|sorry|please|good)\b"
 )
-_ADDRESS = re.compile(r"(?i)\b(?:you|your|we)\b|!")
+_ADDRESS = re.compile(r"(?i)\b(?:you|your)\b|!")
 _DESCRIPTION = re.compile(r"(?:He|She|His|Her|my|our)\b|(?:My|Our)(?: \w+){1,2}(?:\.|$)")
 _LOWER_CASE = re.compile(r"(?<!\S)(?!(?:and|of|the|van|von|de)\b)[a-z]")
 _LONGEST_VALUE = 5
@@ -82,9 +81,11 @@ def _turns(original: str) -> list[re.Match[str]]:
         )
     else:  # A list of people has each name once too, so it takes more to be sure.
         converses = 2 * sum(bool(_TALK.search(said)) for said in talk) >= len(turns)
-    paragraphs = len(_BLANK_LINE.findall(original)) + 1
-    is_transcript = len(speakers) > 1 and converses and len(turns) >= _LEAST_SHARE * paragraphs
-    return turns if is_transcript else []
+    # Labels that keep coming back and are nobody's are the fields of a form.
+    fields = sum(count for key, count in times.items() if count > 1 and key not in speakers)
+    paragraphs = len(BLANK_LINE.findall(original)) + 1
+    is_enough = len(turns) > 2 * fields and len(turns) >= _LEAST_SHARE * paragraphs
+    return turns if len(speakers) > 1 and converses and is_enough else []
 
 
 def _speech(original: str, labels: list[re.Match[str]]) -> dict[re.Match[str], str]:
@@ -92,7 +93,7 @@ def _speech(original: str, labels: list[re.Match[str]]) -> dict[re.Match[str], s
     spoken, previous = {}, ""
     ends = [*(label.start() for label in labels[1:]), len(original)]
     for label, end in zip(labels, ends, strict=False):
-        said = _BLANK_LINE.split(original[label.end() : end].strip(), 1)[0].strip()
+        said = BLANK_LINE.split(original[label.end() : end].strip(), 1)[0].strip()
         if said and (previous.endswith("?") or not _is_value(said.splitlines()[0].strip())):
             spoken[label] = said
         previous = said
@@ -119,10 +120,8 @@ def _key(label: re.Match[str]) -> str:
 
 def _could_be_name(name: str) -> bool:
     words = name.split()
-    written = (
-        all(not word[0].islower() or word in NAME_PARTICLES for word in words) or not words[1:]
-    )
-    return written and words[0].lower().replace(".", "") not in _HEADINGS
+    has_capitals = all(not word[0].islower() or word in NAME_PARTICLES for word in words)
+    return (has_capitals or not words[1:]) and words[0].lower().replace(".", "") not in _HEADINGS
 
 
 def _is_person(key: str) -> bool:

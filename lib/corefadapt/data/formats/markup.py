@@ -17,6 +17,7 @@ _NOT_PROSE = re.compile(
     r"""
       \A---\ *\n [a-z][\w-]*:.*\n (?:(?:[a-z][\w-]*:|[ \t]|-\ ).*\n)* ---\ *$  # Front matter.
     | <!-- (?:(?!<!--|-->)[\s\S])*+ -->
+    | <(pre|code)\b (?:(?!</?\1\b)[\s\S])*+ </\1>
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -63,7 +63,7 @@ _SAID = re.compile(
 )
 # What one word may hold and does not spell: the mark in `_Mr_.`, and a hyphen at a line's end.
 UNSPELT = re.compile(rf"(?<=[^\W_])[_*~]{{1,3}}(?=\.$)|{WORD_BREAK}")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 def _typed(character: str) -> str:
@@ -146,7 +146,7 @@ def _tokens(plain: str) -> Iterator[Span]:
 
 def _sentence_starts(plain: str, tokens: list[Span]) -> set[int]:
     starts = [start for start, _ in tokens]
-    breaks = [0, *(blank.end() for blank in _BLANK_LINE.finditer(plain))]
+    breaks = [0, *(blank.end() for blank in BLANK_LINE.finditer(plain))]
     for stop in _STOP.finditer(plain):
         word = plain[slice(*tokens[bisect_right(starts, stop.start()) - 1])]
         if _ends_sentence(word, stop):

@@ -53,7 +53,9 @@ def is_heading(line: str, following: str, width: int, is_wrapped: bool) -> bool:
         return False
     is_title = not any(word[0].islower() and word not in _IN_TITLES for word in words)
     begins_afresh = first[2] or first[1] == words[-1] or re.fullmatch(OPENERS, first[1])
-    may_be_one_name = _is_first_name(words[-1]) or not (is_title or _is_first_name(first[1]))
+    may_be_one_name = _is_first_name(words[-1]) or not is_title
+    if _is_first_name(first[1]):  # A name begins there, and "April" alone on a line is no part.
+        may_be_one_name = _is_first_name(words[-1]) and len(words) > 1
     if words[-1].istitle() and may_be_one_name and not begins_afresh:
         return False
     width = min(max(width, _NARROWEST * (is_title and not is_wrapped)), _WIDEST)
