@@ -21,8 +21,7 @@ sphinx:
   config:
     # Jupyter Book's list, without Thebe, whose script fails on every page.
     extensions:
-      - corefadapt.book.build.sources
-      - corefadapt.book.build.terms
+      - corefadapt.book.build.extension
       - corefadapt.tools.editor.practice
       - jupyter_book
       - myst_nb

@@ -37,14 +37,13 @@ _NAMES_BY_HOME = {
     ".resolvers.yang2012.tuned": "TunedMentionPair",
     ".study": "claims links results two_by_two uryupina_claims yang_claims",
     ".study.controls": "ensemble_controls",
-    ".study.entity_types": "only_types",
     ".study.evaluation": "Oracle evaluate measure with_found_mentions",
     ".study.models": "Continued combined with_lower_threshold",
     ".study.results": "contrast",
     ".study.store": "compare_results read_results",
     ".study.tasks": """
         Task count_words cross_validation first_words fixed_split learning_curve
-        leave_one_domain_out transfer
+        leave_one_domain_out only_types transfer
     """,
     ".report": "comparisons headline interactive label_curves papers plots theme",
     ".report.chains": "chain_view",

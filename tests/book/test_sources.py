@@ -42,11 +42,15 @@ def test_a_stage_has_the_shared_parameters_and_describes_each_of_its_own(stage):
     assert [name for name, parameter in parameters.items() if not parameter.meaning] == []
 
 
+def content(notebook):
+    return [(cell.cell_type, cell.source, notebooks.tags(cell)) for cell in notebook.cells]
+
+
 @pytest.mark.parametrize("stage", NAMES)
 def test_a_notebook_is_in_step_with_its_source(stage):
     pair = nbformat.read(ROOT / "notebooks" / f"{stage}.ipynb", 4)
     source = notebooks.read_source(ROOT, stage)
-    assert notebooks.content(pair) == notebooks.content(source), f"run make publish ONLY={stage}"
+    assert content(pair) == content(source), f"run make publish ONLY={stage}"
 
 
 def test_the_manual_names_every_command_and_option():

@@ -206,3 +206,19 @@ def test_clearing_removes_results_and_keeps_downloads():
 def test_a_value_that_cannot_be_stored_is_still_given():
     assert cache.cached("key", lambda: lambda: 1)() == 1
     assert cache.size() == 0
+
+
+class OnlyHere:
+    """A class of a script's, which its workers and the next script lack."""
+
+
+def test_an_entry_of_a_class_that_this_process_lacks_is_computed_again(monkeypatch):
+    cache.cached("key", OnlyHere)
+    monkeypatch.delattr(sys.modules[__name__], "OnlyHere")
+    assert cache.cached("key", lambda: "again") == "again"
+
+
+def test_the_size_of_a_cache_that_cannot_be_made_is_refused_in_words(tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    with pytest.raises(CorefAdaptError, match="set COREFADAPT_CACHE"):
+        cache.size()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from corefadapt.data.document import Corpus
-from corefadapt.errors import CorefAdaptError
+from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
 from corefadapt.lab import AdaptiveEnsemble, HeadMatch, evaluate, leave_one_domain_out
 from corefadapt.runtime import cache, parallel
 from support import tasks
@@ -97,9 +97,17 @@ def test_a_worker_with_other_code_is_refused(client, use, monkeypatch):
     use(client.scheduler.address)
     monkeypatch.setattr(cache, "source_version", lambda: "another")
     monkeypatch.setattr(parallel, "code_version", cache.code_version.__wrapped__)
+    client.wait_for_workers(2)  # One may still be coming back from the dead.
     client.run(cache.code_version)
     with pytest.raises(CorefAdaptError, match="other versions"):
         run_tasks(tasks.refuse, [(1,)])
+
+
+def test_a_cluster_of_one_thread_is_not_passed_over_in_silence(client, use, monkeypatch):
+    use(client.scheduler.address)
+    monkeypatch.setattr(distributed.Client, "nthreads", lambda *_, **__: {"only": 1})
+    with pytest.warns(CorefAdaptWarning, match="add a worker"):
+        assert run_tasks(abs, [(-1,)]) == [1]
 
 
 def test_a_scheduler_that_does_not_answer_is_reported(monkeypatch):

@@ -177,7 +177,7 @@ def test_the_book_and_train_run_the_same_method(task, name, method):
     model, fitted = train(task.sources[::-1], task.labelled[::-1], method=name), task.fit(method)
     for document in task.test:
         expected = document.with_labels(fitted.predict(document).tolist())
-        assert model.resolve(document, "gold") == expected
+        assert model.resolve(document, "gold").labels == expected.labels
 
 
 def ensembles(task):

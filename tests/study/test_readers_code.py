@@ -10,9 +10,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from corefadapt import CorefAdaptError, load_model, train
-from corefadapt.lab import HeadMatch, SourceOnly, Task, evaluate, measure, start
-from corefadapt.runtime.resources import DATA, PACKAGE
+from corefadapt import CorefAdaptError, CorefAdaptWarning, load_model, train
+from corefadapt.lab import (
+    Feature,
+    HeadMatch,
+    Ranker,
+    SourceOnly,
+    TargetOnly,
+    Task,
+    Training,
+    TunedMentionPair,
+    evaluate,
+    measure,
+    start,
+)
+from corefadapt.runtime.keys import digest
+from corefadapt.runtime.resources import DATA, PACKAGE, ROOT
 
 MINE = """
 import importlib
@@ -187,3 +200,38 @@ def test_a_row_is_labelled_by_what_made_it(tasks, tmp_path, capsys):
 def test_a_fit_that_gives_nothing_to_predict_with_is_refused(tasks):
     with pytest.raises(CorefAdaptError, match="cannot predict"):
         evaluate({"mine": Finder()}, [replace(tasks[0], seed=3)])
+
+
+def test_a_readers_feature_in_the_librarys_training_is_seen_as_it_is_edited(
+    sample, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
+    monkeypatch.syspath_prepend(tmp_path)
+    tasks, found = [Task([], sample[:3], sample[3:4], seed) for seed in (0, 1)], []
+    for test in "a.head_lemma == b.head_lemma", "a.index > b.index":
+        (tmp_path / "own_feature.py").write_text(f"def alike(a, b): return {test}")
+        importlib.invalidate_caches()
+        feature = Feature(importlib.reload(importlib.import_module("own_feature")).alike)
+        method = TunedMentionPair(training=Training(features=[feature]).plain())
+        found.append(evaluate({"mine": TargetOnly(method)}, tasks).response_entities.tolist())
+    monkeypatch.setenv("COREFADAPT_JOBS", "1")
+    alone = evaluate({"mine": TargetOnly(method)}, tasks).response_entities.tolist()
+    assert found[0] != found[1] == alone
+
+
+def test_a_method_that_cannot_be_sent_to_a_worker_runs_as_it_does_with_one_job(
+    tasks, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
+    with (tmp_path / "log").open("w") as log, pytest.warns(CorefAdaptWarning, match="one core"):
+        measure(lambda task: [{"written": log.write(str(task.seed))}], tasks)
+    assert (tmp_path / "log").read_text() == "01"
+
+
+def test_an_encoders_folder_counts_by_its_files(tmp_path):
+    pytest.importorskip("ctranslate2")
+    folder = shutil.copytree(ROOT / "tests" / "fixtures" / "encoder", tmp_path / "encoder")
+    before = digest(Ranker(str(folder)))
+    assert digest(Ranker(str(folder))) == before != digest(Ranker(str(folder), trees=False))
+    (folder / "model.safetensors").write_bytes(b"trained again")
+    assert digest(Ranker(str(folder))) != before

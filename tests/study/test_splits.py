@@ -1,12 +1,21 @@
 import pytest
 
-from corefadapt.data.document import Document, Text
+from corefadapt.data.document import Corpus, Document, Text
 from corefadapt.errors import CorefAdaptError
-from corefadapt.study.splits import folds, paper_split, require_sizes
+from corefadapt.study.tasks import cross_validation, fixed_split, require_sizes
 
 
 def domain(size, name="news"):
     return [Document(f"{name}{i}", name, Text(())) for i in range(size)]
+
+
+def folds(documents, seed):
+    return cross_validation(Corpus("own", tuple(documents)), seeds=[seed])
+
+
+def paper_sizes(*domains):
+    task = fixed_split(Corpus("own", tuple(d for own in domains for d in own)))[0]
+    return len(task.sources), len(task.test)
 
 
 def names(documents):
@@ -17,18 +26,18 @@ def test_cross_validation_tests_each_document_once_and_never_trains_on_it():
     documents = domain(13)
     splits = folds(documents, seed=3)
     assert names(d for split in splits for d in split.test) == names(documents)
-    assert all(names(split.train + split.test) == names(documents) for split in splits)
+    assert all(names(split.sources + split.test) == names(documents) for split in splits)
 
 
 @pytest.mark.parametrize(
     ("train", "test"), [(48, 12), (181, 45), (31, 8), (85, 21), (39, 10), (95, 24)]
 )
 def test_the_papers_split_has_the_sizes_of_its_table_1(train, test):
-    assert tuple(map(len, paper_split(domain(train + test), 0))) == (train, test)
+    assert paper_sizes(domain(train + test), domain(3, "other")) == (train, test)
 
 
 def test_muc6_is_halved():
-    assert tuple(map(len, paper_split(domain(60), 0, single_domain=True))) == (30, 30)
+    assert paper_sizes(domain(60)) == (30, 30)
 
 
 def test_a_draw_depends_on_the_seed_and_not_on_file_order():

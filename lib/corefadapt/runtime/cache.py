@@ -37,7 +37,7 @@ _CHECKS = 40
 # The other parts only present results, so editing them need not discard hours of work.
 _COMPUTING = ("runtime", "data", "metrics", "resolvers", "study")
 _SECONDS_BETWEEN_LOOKS = 0.02
-_NUMERIC_LIBRARIES = (
+NUMERIC_LIBRARIES = (
     "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official",
 )  # fmt: skip
 
@@ -79,7 +79,7 @@ def code_version() -> str:
     """`source_version`, with the versions of the numeric libraries."""
     from importlib import metadata
 
-    return digest([source_version(), [metadata.version(name) for name in _NUMERIC_LIBRARIES]])
+    return digest([source_version(), [metadata.version(name) for name in NUMERIC_LIBRARIES]])
 
 
 def results_dir() -> Path:
@@ -101,22 +101,23 @@ def entry_path(key: object, version: str = "") -> tuple[str, str]:
 def _store(folder: Path) -> Any:
     from joblib import Memory
 
-    folder.mkdir(0o700, parents=True, exist_ok=True)  # Entries are pickles, and may hold text.
-    return Memory(folder, verbose=0).store_backend
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)  # Entries are pickles, and may hold text.
+        return Memory(folder, verbose=0).store_backend
+    except OSError as error:
+        raise CorefAdaptError(f"{folder}: {error.strerror}; set COREFADAPT_CACHE") from error
 
 
 def load_sized(path: tuple[str, str]) -> tuple[Any, int]:
     """The entry's value and its bytes, or `MISSING` if it is absent or damaged."""
-    try:
+    # A damaged pickle can raise anything, and so can one of a class that this process lacks.
+    with suppress(Exception), collector_paused():
         checksum, content = _store(results_dir()).load_item(path, verbose=0)
-    except Exception:  # A damaged pickle can raise anything.
-        return MISSING, 0
-    if hashlib.sha256(content).digest() != checksum:
-        return MISSING, 0
-    with suppress(OSError):  # What was used longest ago is dropped first.
-        os.utime(os.path.join(results_dir(), *path, "output.pkl"))  # noqa: PTH118 (a hot path)
-    with collector_paused():
-        return pickle.loads(content), len(content)
+        if hashlib.sha256(content).digest() == checksum:
+            with suppress(OSError):  # What was used longest ago is dropped first.
+                os.utime(os.path.join(results_dir(), *path, "output.pkl"))  # noqa: PTH118 (hot)
+            return pickle.loads(content), len(content)
+    return MISSING, 0
 
 
 def load(path: tuple[str, str]) -> Any:
@@ -135,7 +136,7 @@ def store(path: tuple[str, str], value: object) -> int:
     try:
         with warnings.catch_warnings(action="error"):  # joblib only warns if the disk refuses.
             _store(results_dir()).dump_item(path, (checksum, content), verbose=0)
-    except (OSError, Warning):
+    except (OSError, CorefAdaptError, Warning):
         shutil.rmtree(results_dir().joinpath(*path), ignore_errors=True)
         note(
             f"cannot write to the cache in {cache_dir()}, so work will be repeated; "

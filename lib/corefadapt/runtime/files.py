@@ -17,6 +17,7 @@ from corefadapt.errors import CorefAdaptError
 
 # In a folder that a notebook wrote to by itself, this lists those files with their checksums.
 WRITTEN = ".corefadapt-written"
+_FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r'])")
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -150,3 +151,8 @@ def sha256(path: Path) -> str | None:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
     return None
+
+
+def text_cell(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would take it for a formula."""
+    return _FORMULA.sub("'", text)

@@ -10,6 +10,7 @@ import hashlib
 import inspect
 import sys
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -23,6 +24,7 @@ from corefadapt.runtime.trees import function_digest, is_defined_in
 # The cache's version covers these.
 _KNOWN = {"corefadapt", "numpy", "scipy", "pandas", "sklearn", "lightgbm", *sys.stdlib_module_names}
 _DEFINITIONS = (type, FunctionType, ModuleType)
+_reading = ContextVar["Reader | None"]("reading", default=None)
 
 
 def digest(value: object) -> str:
@@ -70,7 +72,14 @@ class Reader:
         self.hasher, self.readers_code, self.lasting = hashlib.sha256(), False, True
         self._seen: dict[tuple[int, bool], tuple[int, object]] = {}
         self._vouched = False
-        self.feed(value)
+        outer, before = _reading.get(), _reading.set(self)
+        try:
+            self.feed(value)
+        finally:
+            _reading.reset(before)
+        if outer:  # This digest is a part of another, as an object's `fingerprint` is.
+            outer.readers_code |= self.readers_code
+            outer.lasting &= self.lasting
 
     def feed(self, value: Any) -> None:
         if isinstance(value, np.generic):

@@ -5,14 +5,18 @@ Results come back to the calling process, which caches them, so workers need no 
 
 import os
 import pickle
+import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from corefadapt.errors import CorefAdaptError
+import cloudpickle
+import numpy as np
+
+from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime import memory, scope
 from corefadapt.runtime.cache import code_version, library_is_edited
-from corefadapt.runtime.orphans import exit_with
 
 T = TypeVar("T")
 Call = tuple[Callable[..., Any], int, tuple[Any, ...]]
@@ -71,9 +75,12 @@ def as_finished(
     calls = [(function, index, task) for index, task in enumerate(tasks)]
     if calls and scheduler() and not new_workers:
         return _on_cluster(calls)
-    if job_count() == 1 or len(calls) < 2:
-        return (run_one(*call) for call in calls)
-    return _on_cores(calls, new_workers)
+    if job_count() > 1 and len(calls) > 1:
+        try:
+            return _on_cores(cloudpickle.dumps(calls), len(calls), new_workers)
+        except (pickle.PicklingError, TypeError) as error:
+            note(f"a method cannot be sent to other processes ({error}), so it runs on one core")
+    return (run_one(*call) for call in calls)
 
 
 def run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tuple[int, T]:
@@ -86,19 +93,29 @@ def run_one(function: Callable[..., T], index: int, task: tuple[Any, ...]) -> tu
     return index, result
 
 
-def _on_cores(calls: Sequence[Call], new_workers: bool) -> Iterator[tuple[int, Any]]:
-    import cloudpickle
+def exit_with(parent: int, *ignored: object) -> None:
+    """From now on, end this process within a second of its parent, which may be killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_cores(calls: bytes, count: int, new_workers: bool) -> Iterator[tuple[int, Any]]:
     import joblib
-    import numpy as np
 
     name = uuid.uuid4().hex
     # joblib reuses its workers for as long as they would be started in the same way.
     start = {"initializer": exit_with, "initargs": (os.getpid(), name if new_workers else "")}
     # Tasks have most of their documents in common. joblib maps an array into every worker, once.
-    packed = np.frombuffer(cloudpickle.dumps(calls), np.uint8)
+    packed = np.frombuffer(calls, np.uint8)
     with joblib.parallel_config("loky", inner_max_num_threads=1, **start):
         pool = joblib.Parallel(job_count(), return_as="generator_unordered", batch_size=1)
-    return pool(joblib.delayed(_run_packed)(name, packed, n) for n in range(len(calls)))
+    return pool(joblib.delayed(_run_packed)(name, packed, n) for n in range(count))
 
 
 def _run_packed(name: str, packed: Any, position: int) -> tuple[int, Any]:
@@ -113,7 +130,6 @@ def _run_packed(name: str, packed: Any, position: int) -> tuple[int, Any]:
 
 def _on_cluster(calls: Sequence[Call]) -> Iterator[tuple[int, Any]]:
     """Each task carries its own inputs, so a lost worker loses only time."""
-    import cloudpickle
     import joblib
 
     waiting = {"wait_for_workers_timeout": _SECONDS_FOR_A_WORKER}
@@ -121,6 +137,8 @@ def _on_cluster(calls: Sequence[Call]) -> Iterator[tuple[int, Any]]:
         connect(scheduler()) as client,
         joblib.parallel_config("dask", client=client, **waiting),
     ):
+        if sum(client.nthreads().values()) == 1:
+            note("the cluster has one thread, so joblib runs the tasks here; add a worker")
         pool = joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)
         run = joblib.delayed(_run_remote)
         yield from pool(run(code_version(), cloudpickle.dumps(call)) for call in calls)

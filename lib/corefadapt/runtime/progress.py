@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from corefadapt.runtime.terminal import in_notebook, tell, terminal
@@ -17,15 +18,31 @@ _SECONDS_BETWEEN_LINES = 10
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield the items, and report how many have arrived."""
     stage = os.environ.get(STAGE_VARIABLE)
-    if stage:
-        return _in_lines(items, f"    {stage}: {description}", total)
-    if in_notebook():
-        return _in_lines(_in_cell(items, description, total), description, total)
-    if terminal().isatty():
+    if not (stage or in_notebook()) and terminal().isatty():
         from tqdm import tqdm
 
-        return iter(tqdm(items, description, total, leave=False, delay=1))
-    return _in_lines(items, description, total)
+        yield from tqdm(items, description, total, leave=False, delay=1)
+        return
+    started = reported = time.monotonic()
+    show = live_line(description, wanted=not stage)
+    try:
+        for done, item in enumerate(items, 1):
+            show({"text/plain": (status := _status(description, done, total, started))})
+            if time.monotonic() - reported >= _SECONDS_BETWEEN_LINES:
+                tell(f"    {stage}: {status}" if stage else status)
+                reported = time.monotonic()
+            yield item
+    finally:
+        show({"text/plain": ""})
+
+
+def live_line(text: str = "", wanted: bool = True) -> Callable[[dict[str, str]], None]:
+    """Show a line in the running cell, if there is one. The function replaces what it shows."""
+    if not (wanted and in_notebook()):
+        return lambda formats: None
+    from IPython.display import display
+
+    return partial(display({"text/plain": text}, raw=True, display_id=True).update, raw=True)
 
 
 def name_some(labels: Sequence[str], most: int = 4) -> str:
@@ -46,25 +63,3 @@ def _status(description: str, done: int, total: int | None, started: float) -> s
         return f"{description}, {done} done"
     left = (time.monotonic() - started) * (total - done) / max(done, 1)
     return f"{description}, {done} of {total}" + f", about {duration(left)} left" * (left > 10)
-
-
-def _in_lines(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    started = reported = time.monotonic()
-    for done, item in enumerate(items, 1):
-        if time.monotonic() - reported >= _SECONDS_BETWEEN_LINES:
-            tell(_status(description, done, total, started))
-            reported = time.monotonic()
-        yield item
-
-
-def _in_cell(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    from IPython.display import display
-
-    started = time.monotonic()
-    line = display({"text/plain": description}, raw=True, display_id=True)
-    try:
-        for done, item in enumerate(items, 1):
-            line.update({"text/plain": _status(description, done, total, started)}, raw=True)
-            yield item
-    finally:
-        line.update({"text/plain": ""}, raw=True)

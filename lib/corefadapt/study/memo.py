@@ -1,14 +1,14 @@
 """One memo for every method on every task: the published store, the local cache, and then work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from corefadapt.errors import note
 from corefadapt.runtime import cache, parallel, scope
 from corefadapt.runtime.keys import Reader
 from corefadapt.runtime.progress import name_some, track
-from corefadapt.study import keys, published, verifying
+from corefadapt.study import keys, published
 from corefadapt.study.published import Entry, Job
 from corefadapt.study.tasks import Task
 
@@ -17,13 +17,13 @@ Work = Callable[[Mapping[str, Any], Task], list[Entry]]
 Place = tuple[str, str]
 
 
-def outcomes(work: Work, methods: Mapping[str, Any], tasks: Sequence[Task]) -> list[Entry]:
+def outcomes(work: Work, methods: Mapping[str, Any], tasks: list[Task]) -> list[Entry]:
     """Each method's outcome on each task, method by method. Only what is missing is computed."""
     store = published.current
     with scope.opened({}):
-        jobs = _jobs(work, methods, tasks, keyed=store is not None)
-        if store and store.to_verify:
-            verifying.check(store, jobs)
+        jobs = list(_jobs(work, methods, tasks, keyed=store is not None))
+        if store:
+            store.verify(jobs)
         found = {n: entry for n, job in enumerate(jobs) if store and (entry := store.find(job))}
         missing = {n: job for n, job in enumerate(jobs) if n not in found}
         for number, outcome in _local(missing, store) if missing else ():
@@ -37,29 +37,26 @@ def outcomes(work: Work, methods: Mapping[str, Any], tasks: Sequence[Task]) -> l
     return [found[number] for number in range(len(jobs))]
 
 
-def _jobs(work: Work, methods: Mapping[str, Any], tasks: Sequence[Task], keyed: bool) -> list[Job]:
-    if not keyed:
-        return [Job(work, label, own, task) for label, own in methods.items() for task in tasks]
-    jobs, described = [], [keys.describe(task) for task in tasks]
+def _jobs(work: Work, methods: Mapping[str, Any], tasks: list[Task], keyed: bool) -> Iterator[Job]:
+    """Only a store needs keys, which take time."""
+    describe = keys.describe if keyed else lambda _: ("", set())
+    described = list(map(describe, tasks))
     for label, method in methods.items():
-        own, families = keys.describe((work.__name__, method))
+        own, families = describe((work.__name__, method))
         for task, (where, more) in zip(tasks, described, strict=True):
-            jobs.append(
-                Job(work, label, method, task, f"{own}-{where}", frozenset(families | more))
-            )
-    return jobs
+            yield Job(work, label, method, task, f"{own}-{where}", frozenset(families | more))
 
 
 def _local(jobs: dict[int, Job], store: published.Store | None) -> Iterator[tuple[int, Entry]]:
     """Yield the jobs' outcomes from the cache, and then as they are computed and cached."""
     if is_edited := cache.library_is_edited(look_now=True):
         note("the library was edited after it was imported, so nothing is cached; restart Python")
-    parts = {id(part): part for job in jobs.values() for part in _parts(job)}
+    parts = {id(part): part for job in jobs.values() for part in (job.method, job.task)}
     read = {place: Reader(part) for place, part in parts.items()}
     # Two tasks may differ only in their conditions, and then their jobs are one.
     alike: dict[Place, list[int]] = defaultdict(list)
     for number, job in jobs.items():
-        digests = [read[id(part)].hasher.hexdigest() for part in _parts(job)]
+        digests = [read[id(part)].hasher.hexdigest() for part in (job.method, job.task)]
         alike[cache.entry_path((job.work, digests))].append(number)
     due: dict[Place, Job] = {}
     for place, numbers in alike.items():
@@ -71,14 +68,9 @@ def _local(jobs: dict[int, Job], store: published.Store | None) -> Iterator[tupl
         store.watch(list(due.values()))
     new_workers = is_edited or any(own.readers_code for own in read.values())
     for place, outcome in _computed(due, new_workers) if due else ():
-        if all(read[id(part)].lasting for part in _parts(due[place])):
+        if read[id(due[place].method)].lasting and read[id(due[place].task)].lasting:
             cache.store(place, outcome)
         yield from ((number, outcome) for number in alike[place])
-
-
-def _parts(job: Job) -> tuple[object, ...]:
-    """A task's own digest does not tell whether its detector is a reader's."""
-    return job.method, job.task, job.task.detector
 
 
 def _computed(due: dict[Place, Job], new_workers: bool) -> Iterator[tuple[Place, Entry]]:

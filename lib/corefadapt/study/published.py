@@ -9,9 +9,10 @@ import hashlib
 import io
 import json
 import lzma
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -64,8 +65,8 @@ class Store:
     """What `folder` holds for a stage, and what this run has asked of it.
 
     With `publishing`, what is computed is added. With `refresh`, a stale result is a miss.
-    `watch` is told of each batch of jobs that is missing, and again once they are done. The keys
-    `to_verify` are computed again, each within so many seconds.
+    `watch` is told of each batch of jobs that is missing, and again once they are done.
+    `verify` is given every batch, before it is looked up.
     """
 
     folder: Path
@@ -73,8 +74,7 @@ class Store:
     publishing: bool = False
     refresh: bool = False
     watch: Callable[[Sequence[Job]], None] = lambda missing: None
-    to_verify: dict[str, float] = field(default_factory=dict)
-    on_verified: Callable[[Job, float | str], None] = lambda job, gap_or_hindrance: None
+    verify: Callable[[Sequence[Job]], None] = lambda asked: None
     reused: dict[str, Job] = field(default_factory=dict)
     computed: dict[str, Job] = field(default_factory=dict)
 
@@ -156,15 +156,13 @@ class Store:
         index = {"checksum": _checksum(table), "entries": entries}
         files = {_COUNTS: table, _KEYS: _json(index) if entries or table else None}
         for name, content in files.items():
+            path = self._path(name)
             if content is None:
-                self._path(name).unlink(missing_ok=True)
-            elif not _holds(self._path(name), content):
-                with replacing(self._path(name)) as scratch:
+                path.unlink(missing_ok=True)
+            elif not path.is_file() or lzma.decompress(path.read_bytes()) != content:
+                with replacing(path) as scratch:
                     scratch.write_bytes(lzma.compress(content))
-        for path in self._path("pending").glob("*.json"):
-            path.unlink()
-        with suppress(OSError):
-            self._path("pending").rmdir()
+        shutil.rmtree(self._path("pending"), ignore_errors=True)
 
     def _path(self, ending: str) -> Path:
         return self.folder / f"{self.stage}_{ending}"
@@ -204,10 +202,6 @@ def _counts_in(table: bytes | None) -> FloatArray:
 
 def _checksum(table: bytes | None) -> str:
     return hashlib.sha256(table).hexdigest() if table else ""
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and lzma.decompress(path.read_bytes()) == content
 
 
 def _json(value: object) -> bytes:

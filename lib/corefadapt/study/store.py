@@ -18,8 +18,7 @@ import numpy as np
 import pandas as pd
 
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import expanded, write_recorded
-from corefadapt.runtime.spreadsheet import text_cell
+from corefadapt.runtime.files import expanded, text_cell, write_recorded
 from corefadapt.study import results
 
 About = dict[str, Any]
@@ -94,9 +93,9 @@ def save_runs(folder: Path, name: str, runs: pd.DataFrame, about: About) -> None
     write_about(folder / f"{name}.json", about | {"types": types, "levels": levels})
 
 
-def load_runs(folder: Place, name: str, stamp: About | None) -> pd.DataFrame | None:
-    """The per-document counts of a stage, if it was run with this stamp."""
-    about, plain = read_about(folder / f"{name}.json", stamp), f"{name}_documents.csv"
+def load_runs(folder: Place, name: str) -> pd.DataFrame | None:
+    """The per-document counts of a stage, if the folder has them."""
+    about, plain = read_about(folder / f"{name}.json"), f"{name}_documents.csv"
     path = next((folder / n for n in (plain, f"{plain}.xz") if (folder / n).is_file()), None)
     if about is None or "levels" not in about or path is None:
         return None
@@ -128,7 +127,7 @@ def read_results(folder: str | os.PathLike[str], stage: str = "") -> pd.DataFram
         names = [own.name for own in places[0].iterdir()] if path.suffix == ".zip" else [path.name]
         stage = stage or "".join(re.findall(r"(\w+)_documents\.csv", " ".join(names))[:1])
     for place in places:
-        if (runs := load_runs(place, stage, None)) is not None:
+        if (runs := load_runs(place, stage)) is not None:
             return runs
     name = stage or "STAGE"
     remedy = f"that stage is now {RENAMED[stage]}" if stage in RENAMED else "run the stage"

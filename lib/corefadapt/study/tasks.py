@@ -1,6 +1,6 @@
-"""A task, and the usual ways to cut a corpus into tasks."""
+"""A task, and the usual ways to cut a corpus into tasks. File order plays no part in a cut."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
@@ -12,7 +12,11 @@ from corefadapt.resolvers.fitting import fit_copy, fit_shared, seeded, shuffled
 from corefadapt.resolvers.mentions.finder import PooledDetector
 from corefadapt.runtime.keys import digest
 from corefadapt.runtime.sharing import shared
-from corefadapt.study import splits
+
+# The training and test sizes of Yang et al. (2012), Table 1, are this share of each ACE domain,
+# rounded, and half of MUC-6.
+_PAPER_TEST_SHARE = 0.2
+_MUC6_DOCUMENTS = 60
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,6 +97,22 @@ def _detect(
     return list(map(fit_shared(detector, sources, labelled).detect, texts))
 
 
+def require_sizes(domains: dict[str, list[Document]], needed: int, protocol: str) -> None:
+    """Refuse at once if any domain is too small, and list those that are large enough."""
+    small = [f"{name} ({len(docs)})" for name, docs in domains.items() if len(docs) < needed]
+    if small:
+        valid = [name for name, documents in domains.items() if len(documents) >= needed]
+        remedy = (
+            f"set `domains` to some of: {', '.join(valid)}"
+            if valid
+            else "no domain has that many, so add documents or ask for fewer"
+        )
+        raise CorefAdaptError(
+            f"{protocol} needs {needed} documents a domain, and these have fewer: "
+            f"{', '.join(small)}; {remedy}"
+        )
+
+
 def cross_validation(
     corpus: Corpus,
     folds: int = 5,
@@ -107,25 +127,36 @@ def cross_validation(
     """
     check_count("the number of folds", folds, 2)
     domains, about = corpus.by_domain(), {"corpus": corpus.name}
-    splits.require_sizes(domains, folds, f"{folds}-fold cross-validation")
+    require_sizes(domains, folds, f"{folds}-fold cross-validation")
     tasks = []
     for group in [list(domains.values())] if pooled else [[own] for own in domains.values()]:
         for seed in seeds:
-            by_domain = [splits.folds(own, seed, folds)[: tested or None] for own in group]
-            for fold in zip(*by_domain, strict=True):
-                train = [document for split in fold for document in split.train]
-                test = [document for split in fold for document in split.test]
+            orders = [shuffled(own, seed) for own in group]
+            for fold in range(folds)[: tested or None]:
+                train = [d for own in orders for n, d in enumerate(own) if n % folds != fold]
+                test = [d for own in orders for d in own[fold::folds]]
                 tasks.append(Task(train, (), test, seed, about))
     return tasks
 
 
 def fixed_split(corpus: Corpus, seeds: Sequence[int] = (0,), split_seed: int = 0) -> list[Task]:
-    """Within each domain, the one split of Yang et al.'s Table 1, which every seed repeats."""
-    domains = corpus.by_domain()
-    splits.require_sizes(domains, 3, "the paper's split")
-    fixed = [splits.paper_split(own, split_seed, len(domains) == 1) for own in domains.values()]
-    about = {"corpus": corpus.name}
-    return [Task(train, (), test, seed, about) for train, test in fixed for seed in seeds]
+    """Within each domain, the one split of Yang et al.'s Table 1, which every seed repeats.
+
+    A fifth of a domain is tested, or half of a corpus with MUC-6's shape. The paper lists no
+    documents, so `split_seed` draws them.
+    """
+    domains, about, tasks = corpus.by_domain(), {"corpus": corpus.name}, []
+    require_sizes(domains, 3, "the paper's split")
+    for documents in domains.values():
+        is_like_muc6 = len(domains) == 1 and len(documents) == _MUC6_DOCUMENTS
+        tested = len(documents) // 2 if is_like_muc6 else _paper_test_size(len(documents))
+        order = shuffled(documents, split_seed)
+        tasks += [Task(order[:-tested], (), order[-tested:], seed, about) for seed in seeds]
+    return tasks
+
+
+def _paper_test_size(documents: int) -> int:
+    return max(1, round(documents * _PAPER_TEST_SHARE))
 
 
 def leave_one_domain_out(
@@ -146,24 +177,26 @@ def leave_one_domain_out(
     check_count("the number of labelled documents", labelled, 0)
     if source_groups == 1:
         raise CorefAdaptError("one group of domains leaves no source; give 0, or 2 or more")
-    domains, fixed, needed = corpus.by_domain(), {}, labelled + 1
+    domains, needed = corpus.by_domain(), labelled + 1
+    given, held_out = dict(domains), {}
     for target in targets:
         check_choice("target", target, domains)
     if protocol == "paper":
-        splits.require_sizes(domains, 3, "the paper's split")
-        fixed = {name: splits.paper_split(own, 0) for name, own in domains.items()}
-        while needed - splits.paper_test_size(needed) < labelled:
+        require_sizes(domains, 3, "the paper's split")
+        for name, own in domains.items():
+            order, tested = shuffled(own, 0), _paper_test_size(len(own))
+            given[name], held_out[name] = order[:-tested], order[-tested:]
+        while needed - _paper_test_size(needed) < labelled:
             needed += 1
     chosen = {name: domains[name] for name in sorted(set(targets) or domains)}
-    splits.require_sizes(chosen, needed, f"labelling {labelled} and testing")
-    given = {name: fixed[name].train if fixed else own for name, own in domains.items()}
+    require_sizes(chosen, needed, f"labelling {labelled} and testing")
     group = {name: place % (source_groups or len(domains)) for place, name in enumerate(domains)}
     about, tasks = {"corpus": corpus.name, "target_documents": labelled}, []
     for seed in seeds:
         for target in chosen:
             sources = [d for name in domains if group[name] != group[target] for d in given[name]]
             order = shuffled(given[target], seed)
-            test = fixed[target].test if fixed else order[labelled:]
+            test = held_out.get(target, order[labelled:])
             tasks.append(Task(sources, order[:labelled], test, seed, about))
     return tasks
 
@@ -237,10 +270,17 @@ def transfer(
     seen = {document.name for document in source}
     unseen = [d for d in target if d.name not in seen and d.mentions]
     check_count("the number of labelled documents", labelled, 0)
-    splits.require_sizes({target.name: unseen}, labelled + 1, f"labelling {labelled} and testing")
+    require_sizes({target.name: unseen}, labelled + 1, f"labelling {labelled} and testing")
     about, tasks = {"corpus": source.name, "target_documents": labelled}, []
     for seed in seeds:
         order = shuffled(unseen, seed)
         test = [replace(d, domain=target.name) for d in about_so_many(order[labelled:], test_words)]
         tasks.append(Task(source, order[:labelled], test, seed, about))
     return tasks
+
+
+def only_types(document: Document, types: Collection[str]) -> Document:
+    """The document with the entities of these types alone. One that gives no types has none."""
+    marks = zip(document.mentions, document.labels, document.types, strict=False)
+    kept = {mention: label for mention, label, kind in marks if kind in types}
+    return replace(document.with_mentions(kept).with_labels(kept.values()), source="")

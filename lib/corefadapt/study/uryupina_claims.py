@@ -12,18 +12,25 @@ PAPER = "Uryupina and Poesio (2012)"
 # The number of claims in this file, for which every interval is corrected.
 FAMILY = 5
 _CONCLUSIONS = {
-    "soon": ("With knowledge-poor features, domain and union models score the same", "none"),
-    "all": ("With all features, domain models overfit and lose to the union", "loss"),
-    "selected": ("With selected features, domain models beat the union", "gain"),
+    "With knowledge-poor features, domain and union models score the same": ("soon", "none"),
+    "With all features, domain models overfit and lose to the union": ("all", "loss"),
+    "With selected features, domain models beat the union": ("selected", "gain"),
 }
+_ON_FEATURES = {
+    "All the rich features do worse than Soon's twelve": ("all", "soon", "loss"),
+    "A selected half does better than all the features": ("selected", "all", "gain"),
+}
+
+
+def _side(method: str, features: str) -> Where:
+    return {"method": method, "features": features}
 
 
 def method_contrast(
     runs: pd.DataFrame, first: str, second: str, features: str, metric: str
 ) -> Contrast:
     """`first` less `second`, with one feature set."""
-    sides = [{"method": method, "features": features} for method in (first, second)]
-    return results.contrast(runs, sides[0], sides[1], metric)
+    return results.contrast(runs, _side(first, features), _side(second, features), metric)
 
 
 def small_domains(corpus: Corpus) -> list[str]:
@@ -34,44 +41,31 @@ def small_domains(corpus: Corpus) -> list[str]:
 
 def conclusions(runs: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> list[Claim]:
     """The paper's three conclusions, tested on one corpus. `theirs` is the paper's Table 4."""
-    whole = theirs[theirs.domain == "whole"].set_index(["features", "method", "corpus"]).f1
-    whole = whole.sort_index()
-    claims = []
-    for features, (statement, expects) in _CONCLUSIONS.items():
-        gaps = whole[features, "domain"] - whole[features, "union"]
-        own, union = ({"method": method, "features": features} for method in ("domain", "union"))
-        claims.append(_claim(runs, {metric: (own, union)}, statement, gaps, expects))
-    return claims
+    return [
+        _claim(runs, theirs, metric, statement, expects, _side("domain", own), _side("union", own))
+        for statement, (own, expects) in _CONCLUSIONS.items()
+    ]
 
 
 def feature_claims(runs: pd.DataFrame, theirs: pd.DataFrame, metric: str) -> list[Claim]:
     """The paper's claims about feature sets, tested on one corpus's domain models."""
-    whole = results.select(theirs, {"domain": "whole", "method": "domain"})
-    scores = whole.pivot_table("f1", "corpus", "features")
-    claims = []
-    for statement, first, second, expects in (
-        ("All the rich features do worse than Soon's twelve", "all", "soon", "loss"),
-        ("A selected half does better than all the features", "selected", "all", "gain"),
-    ):
-        one, other = ({"method": "domain", "features": features} for features in (first, second))
-        gaps = scores[first] - scores[second]
-        claims.append(_claim(runs, {metric: (one, other)}, statement, gaps, expects))
-    return claims
+    return [
+        _claim(runs, theirs, metric, statement, expects, _side("domain", a), _side("domain", b))
+        for statement, (a, b, expects) in _ON_FEATURES.items()
+    ]
 
 
 def _claim(
-    runs: pd.DataFrame,
-    sides: dict[str, tuple[Where, Where]],
-    statement: str,
-    gaps: pd.Series,
-    expects: str,
+    runs: pd.DataFrame, theirs: pd.DataFrame, metric: str, text: str, expects: str, *sides: Where
 ) -> Claim:
-    """The paper's effect is the mean of its three corpora's `gaps`."""
+    """The paper's effect is the mean of the gaps between the two `sides` on its three corpora."""
+    whole = results.select(theirs, {"domain": "whole"}).set_index("corpus").sort_index()
+    gaps = results.select(whole, sides[0]).f1 - results.select(whole, sides[1]).f1
     each = ", ".join(f"{100 * gap:+.2f} on {corpus}" for corpus, gap in gaps.items())
     figure, effect = f"MUC: {each}".replace(" -", " −"), float(gaps.mean())
-    ours, wide = results.joint_contrasts(runs, sides, FAMILY)
-    central = (statement, expects) in _CONCLUSIONS.values()
+    ours, wide = results.joint_contrasts(runs, {metric: (sides[0], sides[1])}, FAMILY)
+    central = text in _CONCLUSIONS
     section = "domain-against-union" if central else "the-feature-sets"
     return Claim(
-        PAPER, statement, figure, ours, expects, wide, effect, "domain_vs_union", central, section
+        PAPER, text, figure, ours, expects, wide, effect, "domain_vs_union", central, section
     )

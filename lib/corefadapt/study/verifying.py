@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,27 +29,25 @@ class Lacking(BaseException):
     """There is no time for a check, or no means. No method's `except` may catch this."""
 
 
-def check(store: Store, jobs: Sequence[Job]) -> None:
-    """Check those of the jobs that were drawn. After the stage's last one, end its notebook."""
+def check(store: Store, drawn: dict[str, float], log: Path, jobs: Sequence[Job]) -> None:
+    """Check those of the jobs that were `drawn`, each within its seconds.
+
+    The `log` gets each one's gap, or what hindered it. After the last, the notebook is ended.
+    """
     if missing := [job.label for job in jobs if job.key not in store.entries]:
         raise CorefAdaptError(f"it asks for results that are not stored: {name_some(missing)}")
-    for job in (job for job in jobs if job.key in store.to_verify):
-        stored, seconds = store.entries[job.key], store.to_verify.pop(job.key)
+    for job in (job for job in jobs if job.key in drawn):
         try:
-            gap = gap_between(stored, _recomputed(job, seconds))
+            outcome: float | str = _gap(job, store.entries[job.key], drawn.pop(job.key))
         except (Lacking, EncoderUnavailable) as error:
-            store.on_verified(job, str(error).partition(";")[0])
-            continue
-        if gap > max(FAMILIES[name].tolerance for name in stored["versions"]):
-            raise CorefAdaptError(
-                f"{job.label} on {job.task!r} is {100 * gap:.2f} points from what is stored"
-            )
-        store.on_verified(job, gap)
-    if not store.to_verify:
+            outcome = str(error).partition(";")[0]
+        with log.open("a") as file:
+            print(json.dumps([job.key, outcome]), file=file)
+    if not drawn:
         sys.exit(0)  # papermill takes this for a good end.
 
 
-def _recomputed(job: Job, cpu_seconds: float) -> Entry:
+def _gap(job: Job, stored: Entry, cpu_seconds: float) -> float:
     """The limit is on the processor's time, so that a busy machine still gets a check done."""
     documents = (*job.task.sources, *job.task.labelled, *job.task.test)
     if any(isinstance(d.text, Unparsed) for d in documents) and installed_model() != PARSER:
@@ -60,9 +59,15 @@ def _recomputed(job: Job, cpu_seconds: float) -> Entry:
     signal.signal(signal.SIGPROF, give_up)
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds, 1)
     try:
-        return parallel.run_one(job.work, 0, ({job.label: job.method}, job.task))[1][0]
+        _, (found,) = parallel.run_one(job.work, 0, ({job.label: job.method}, job.task))
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+    gap = gap_between(stored, found)
+    if gap > max(FAMILIES[name].tolerance for name in stored["versions"]):
+        raise CorefAdaptError(
+            f"{job.label} on {job.task!r} is {100 * gap:.2f} points from what is stored"
+        )
+    return gap
 
 
 def gap_between(stored: Entry, found: Entry) -> float:

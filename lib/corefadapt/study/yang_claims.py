@@ -17,19 +17,13 @@ PAPER = "Yang et al. (2012)"
 PAPER_METRICS = ("b3", "ceafm")
 # The number of claims in this file, for which every interval is corrected, whichever are run.
 FAMILY = 10
-# Where a claim's table or figure stands, by some words of the claim.
-_SECTIONS = {
-    "tuned model": "against-the-tuned-model",
-    "one member for all": "against-the-tuned-model",
-    "beats Rand": "tables-2-and-3",
-    "beats five": "tables-2-and-3",
-    "documents alone": "against-the-target-alone",
-    "Learning μ": "where-a-gain-would-come-from",
-}
+# Where a claim's evidence stands, by the method that should lose, unless that is a baseline.
+_SECTIONS = {"adaptive": "tables-2-and-3", "grand-ensemble": "where-a-gain-would-come-from"}
 _CENTRAL = ("Within a domain, the adaptive", "Adaptation beats", "Learning μ")
 
 Column = dict[str, Any]
 Comparisons = dict[str, tuple[Column, Column]]
+Compare = Callable[[str], Comparisons]
 
 
 def column(method: str, objective: Objective = "", k: int | str = 0) -> Column:
@@ -68,7 +62,7 @@ def within_domain_claims(runs: pd.DataFrame, theirs: pd.DataFrame) -> list[Claim
             "Choosing by document beats one member for all": (adaptive, steady),
         }
 
-    return _claims(runs, theirs, comparisons, "within_domain")
+    return _claims(runs, theirs, comparisons, "within_domain", "against-the-tuned-model")
 
 
 def adaptation_claims(runs: pd.DataFrame, theirs: pd.DataFrame) -> list[Claim]:
@@ -83,11 +77,11 @@ def adaptation_claims(runs: pd.DataFrame, theirs: pd.DataFrame) -> list[Claim]:
             "Learning μ beats the grand ensemble with μ = 1": (adaptive, grand),
         }
 
-    return _claims(runs, theirs, comparisons, "adaptation")
+    return _claims(runs, theirs, comparisons, "adaptation", "against-the-target-alone")
 
 
 def _claims(
-    runs: pd.DataFrame, theirs: pd.DataFrame, compare: Callable[[str], Comparisons], chapter: str
+    runs: pd.DataFrame, theirs: pd.DataFrame, compare: Compare, chapter: str, usual_section: str
 ) -> list[Claim]:
     """One claim a statement, on the mean of those of the paper's two metrics that were run."""
     tested: dict[str, Comparisons] = {}
@@ -104,7 +98,8 @@ def _claims(
         figure = "argued, not measured" if effect is None else ", ".join(each)
         ours, wide = joint_contrasts(runs, sides, FAMILY)
         central = statement.startswith(_CENTRAL)
-        section = next(own for words, own in _SECTIONS.items() if words in statement)
+        _, loser = next(iter(sides.values()))
+        section = _SECTIONS.get(loser["method"], usual_section)
         claims.append(
             Claim(PAPER, statement, figure, ours, "gain", wide, effect, chapter, central, section)
         )

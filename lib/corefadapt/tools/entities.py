@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from corefadapt.data.document import Document, Mention
 from corefadapt.report.wording import naming_mention, printed, wording
-from corefadapt.runtime.spreadsheet import text_cell
+from corefadapt.runtime.files import text_cell
 
 _SELF = frozenset({"i", "me", "my", "mine", "myself"})
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from corefadapt.book.build import pages
+from corefadapt.book.build import notebooks, pages
 from corefadapt.book.build.book import build_book, read_book
 from corefadapt.book.build.checks import Request
 from corefadapt.errors import CorefAdaptError
@@ -202,3 +202,14 @@ def test_kernels_and_workers_find_the_users_modules_which_shadow_no_package(root
     )
     with pytest.raises(CorefAdaptError, match=r"ValueError: \[2, 4\]"):
         build(root, only=["first"], jobs=2)
+
+
+def test_a_page_of_another_release_is_not_used(root):
+    path = root / "out" / "executed" / "index.ipynb"
+    earlier = notebooks.read_executed(path)
+    earlier.metadata[notebooks.RECORD] = {"parameters": {}, "seconds": 1}
+    earlier.cells[0].source += "\n\nSee [a chapter that is gone](beyond.ipynb)."
+    notebooks.write(earlier, path)
+    build(root, only=["first"])
+    assert pages.NOT_RUN in page(root, "notebooks/index").text
+    assert pages.KEPT in page(root, "notebooks/second").text

@@ -25,4 +25,5 @@ def test_a_stages_defaults_may_be_typed(stage):
     del defaults["results_dir"]
     defaults["corpus"] = "sample"
     typed = {name: str(value) for name, value in defaults.items()}
-    assert check_request(Request(typed), ROOT, [stage]) == ({stage: defaults}, "")
+    checked = check_request(Request(typed), ROOT, [stage])
+    assert (checked.values, checked.fallback) == ({stage: defaults}, "")

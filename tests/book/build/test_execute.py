@@ -1,7 +1,10 @@
 import json
 
+import pytest
+
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.execute import Execution
+from corefadapt.errors import CorefAdaptError
 
 
 def execution(folder, code):
@@ -54,3 +57,8 @@ get_ipython().kernel.post_handler_hook = held_up
 def test_a_readers_own_pyplot_figure_is_on_the_page(tmp_path):
     page = execution(tmp_path, "import matplotlib.pyplot as plt; plt.plot([1, 2]);").run()
     assert ["image/png" in output.data for output in notebooks.outputs(page)] == [True]
+
+
+def test_code_that_exits_does_not_pass_for_a_finished_chapter(tmp_path):
+    with pytest.raises(CorefAdaptError, match=r"cell 1 .* called sys\.exit"):
+        execution(tmp_path, "import sys; sys.exit(0)\n# %%\nprint(1)").run()

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from corefadapt.book.build import schedule
-from corefadapt.book.build.checks import Checked, Request, can_run
+from corefadapt.book.build.checks import Request, can_run
 from corefadapt.book.build.notebooks import RECORD
 from corefadapt.book.build.stages import STAGES, select
 from corefadapt.errors import CorefAdaptError
@@ -19,9 +19,8 @@ def finished(tmp_path, monkeypatch):
         return SimpleNamespace(metadata={RECORD: {"seconds": 0}}, jobs=jobs)
 
     def finished(stages, jobs, **parameters):
-        checked = Checked({stage.name: {} for stage in stages}, "")
-        request = Request(parameters, jobs=jobs)
-        pages = schedule.run_stages(stages, request, checked, ROOT, tmp_path, tmp_path)
+        request = Request(parameters, jobs=jobs, values={stage.name: {} for stage in stages})
+        pages = schedule.run_stages(stages, request, ROOT, tmp_path, tmp_path)
         return {name: page.jobs for name, page in pages}
 
     monkeypatch.setattr(schedule.Execution, "run", run)

@@ -42,6 +42,7 @@ def test_a_resolver_is_named_after_its_class_and_never_after_another_row():
         ("features", "math:pi", "is no feature"),
         ("thresholds", "0.5,2", "between 0 and 1"),
         ("costs", [], "is empty"),
+        ("further_experiments", "size,neighbors", "choose from: learner, size"),
     ],
 )
 def test_a_bad_value_is_refused_with_the_remedy(name, value, message):

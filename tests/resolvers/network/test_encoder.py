@@ -15,10 +15,10 @@ from scipy.special import erf, softmax
 from corefadapt import CorefAdaptError, load_model, metrics, train
 from corefadapt.data.document import Corpus
 from corefadapt.lab import Ranker, evaluate, leave_one_domain_out, start
+from corefadapt.resolvers.fitting import shuffled
 from corefadapt.resolvers.network.encoder import source, vectors
 from corefadapt.resolvers.network.encoder.convert import convert
 from corefadapt.resolvers.network.encoder.network import Network, as_written, windows
-from corefadapt.study.splits import adaptation_split
 from support.command import corefadapt
 
 TINY = Path(__file__).parents[2] / "fixtures" / "encoder"
@@ -176,7 +176,7 @@ def test_the_study_scores_the_model_that_train_builds(sample, monkeypatch):
         {"recommended+encoder": Ranker(vectors.open_encoder(TINY))},
         leave_one_domain_out(small, 1),
     )
-    labelled, (tested,) = adaptation_split(domains["news"][:2], 0, 1)
+    *labelled, tested = shuffled(domains["news"][:2], 0)
     predicted = train(domains["fiction"][:2], labelled, encoder=TINY).resolve(tested, "gold")
     row = runs[(runs.method == "recommended+encoder") & (runs.document == tested.name)]
     np.testing.assert_allclose(

@@ -1,18 +1,17 @@
 """Refusing a bad request before any notebook is executed."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from corefadapt.book.build.stages import Stage
-from corefadapt.book.chapter.parameters import declared, distribute
-from corefadapt.book.chapter.rules import apply_rule, as_domains, as_list
-from corefadapt.book.chapter.settings import FALLBACK_NOTICE, check_settings, require_network
+from corefadapt.book.chapter.parameters import declared, read_value
+from corefadapt.book.chapter.rules import apply_rule
+from corefadapt.book.chapter.settings import check_settings, require_network
 from corefadapt.data.annotate import ensure_syntax
-from corefadapt.data.datasets import NAMED_CORPORA
 from corefadapt.data.document import Corpus
+from corefadapt.errors import check_choice
 from corefadapt.resolvers.network.encoder.source import EncoderUnavailable
 from corefadapt.runtime import parallel
 from corefadapt.runtime.terminal import tell
@@ -20,7 +19,6 @@ from corefadapt.study.published import Store
 from corefadapt.study.tasks import cross_validation, fixed_split, leave_one_domain_out
 
 Values = dict[str, Any]
-_PATHS = ("corpus", "encoder", "network")
 
 
 @dataclass(frozen=True)
@@ -33,19 +31,9 @@ class Request:
     scheduler: str = ""
     # What is wanted besides the pages: see `account.mode`.
     mode: dict[str, Any] = field(default_factory=dict)
-
-
-class Checked(NamedTuple):
-    """Each stage's values, and why sample stands in for GUM if it does."""
-
-    values: dict[str, Values]
-    fallback: str
-
-
-def _absolute(given: str) -> str:
-    path = os.path.expanduser(given)  # noqa: PTH111 (pathlib can raise)
-    is_name = given in (*NAMED_CORPORA, "", "none", "train")
-    return given if is_name or not Path(path).exists() else str(Path(path).absolute())
+    # `check_request` adds each stage's values, and why sample stands in for GUM if it does.
+    values: dict[str, Values] = field(default_factory=dict)
+    fallback: str = ""
 
 
 def _check_sizes(values: Values, corpus: Corpus) -> None:
@@ -60,35 +48,31 @@ def _check_sizes(values: Values, corpus: Corpus) -> None:
         leave_one_domain_out(corpus, values["target_documents"], (), targets, protocol)
 
 
-def check_request(request: Request, root: Path, stages: Sequence[str]) -> Checked:
+def check_request(request: Request, root: Path, stages: Sequence[str]) -> Request:
     """Read the typed parameters for these stages, and refuse any that one of them would."""
-    typed, corpus = request.parameters, request.parameters.get("corpus", "")
-    # The notebooks run in another folder.
-    typed = typed | {name: _absolute(typed[name]) for name in _PATHS if name in typed}
+    typed = request.parameters
     known = {stage: declared(root, stage) for stage in stages}
-    values = distribute(typed, known)
-    for own in (own for own in values.values() if "target_corpora" in own):
-        own["target_corpora"] = [_absolute(str(each)) for each in as_list(own["target_corpora"])]
+    for name in typed:
+        check_choice("parameter", name, sorted(set().union(*known.values()) - {"results_dir"}))
+    values = {
+        stage: {name: read_value(own[name], text) for name, text in typed.items() if name in own}
+        for stage, own in known.items()
+    }
     profile = typed.get("profile", "quick")
-    settings = check_settings(corpus, profile, typed.get("domains"), typed.get("seeds"))
-    if settings.fallback:
-        tell(f"{FALLBACK_NOTICE}\n  {settings.fallback}")
+    corpus, _, fallback = check_settings(
+        typed.get("corpus"), profile, typed.get("domains"), typed.get("seeds")
+    )
     # Checked now, because a stage may not start for many minutes.
     for stage in stages:
-        for name, what in (("domains", "domain"), ("targets", "target")):
-            if name in values[stage]:
-                values[stage][name] = as_domains(typed[name], settings.corpus.domains, what)
-        for name, value in values[stage].items():
-            apply_rule(name, value, stage, settings.corpus)
-        defaults = {name: parameter.default for name, parameter in known[stage].items()}
-        _check_sizes(defaults | values[stage], settings.corpus)
+        ready = {name: apply_rule(name, own, stage, corpus) for name, own in values[stage].items()}
+        _check_sizes({name: own.default for name, own in known[stage].items()} | ready, corpus)
         if profile == "published":
             Store(root / "data" / "results", stage).check()
     if request.scheduler:
         parallel.connect(request.scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.
-    ensure_syntax(settings.corpus)
-    return Checked(values, settings.fallback)
+    ensure_syntax(corpus)
+    return replace(request, values=values, fallback=fallback)
 
 
 def can_run(stage: Stage, request: Request) -> bool:

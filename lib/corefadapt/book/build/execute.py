@@ -22,7 +22,7 @@ from nbformat import NotebookNode
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.folder import keep_failure
 from corefadapt.errors import CorefAdaptError
-from corefadapt.runtime.files import scratch_folder
+from corefadapt.runtime.files import expanded, scratch_folder
 from corefadapt.runtime.resources import ROOT, cache_dir
 
 # Failures are reported with their stage and cell, so papermill and the kernel need not log them.
@@ -31,7 +31,7 @@ logging.getLogger("papermill").addHandler(logging.NullHandler())
 _KERNEL_OPTIONS = (
     "--IPKernelApp.log_level=CRITICAL",
     "--IPKernelApp.ignore_cwd=True",
-    "--IPKernelApp.extra_extensions=corefadapt.book.build.extension",
+    "--IPKernelApp.extra_extensions=corefadapt.book.chapter.kernel",
     "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--HistoryManager.enabled=False",
 )
@@ -52,6 +52,7 @@ class Execution:
     environment: dict[str, str]
     folder: Path
     out: Path
+    may_exit: bool = False
     _kernels: list[AsyncKernelManager] = field(default_factory=list)
     _begun: list[NotebookNode] = field(default_factory=list)
     _stopped: bool = False
@@ -80,6 +81,9 @@ class Execution:
         except DeadKernelError as error:
             cause = "its kernel died; if memory ran out, lower --jobs or use fewer domains"
             raise self._failure(path, cause) from error
+        # papermill takes `sys.exit()` for a good end, which only `verify` and `tasks` intend.
+        if not self.may_exit and any("ename" in own for own in notebooks.outputs(executed)):
+            raise self._failure(path, "its code called sys.exit")
         return self._tidy(executed, time.monotonic() - started)
 
     def stop(self) -> None:
@@ -135,7 +139,7 @@ class Execution:
         shown = {name: value for name, value in self.parameters.items() if name != "results_dir"}
         for name in ("corpus", "encoder", "network"):
             if shown.get(name):
-                shown[name] = Path(str(shown[name])).name
+                shown[name] = Path(str(shown[name])).absolute().name
         notebook.metadata.language_info = executed.metadata.language_info
         notebook.metadata[notebooks.RECORD] = {"parameters": shown, "seconds": round(seconds, 1)}
         return notebook
@@ -143,7 +147,7 @@ class Execution:
     def _portable(self, output: NotebookNode) -> NotebookNode:
         """Cut this machine's folders from the paths in an output."""
         text = json.dumps(output)
-        corpus = Path(str(self.parameters.get("corpus", "")))
+        corpus = expanded(str(self.parameters.get("corpus", "")))
         folders = [self.folder.parent, cache_dir(), Path(sys.prefix), ROOT, corpus.parent]
         for folder in folders:
             if folder.is_absolute() and len(folder.parts) > 2:

@@ -1,5 +1,10 @@
-"""The output folder: `html/`, `results/` and `executed/`, changed only when a build succeeds."""
+"""The output folder: `html/`, `results/` and `executed/`, changed only when a build succeeds.
 
+A build lists its files with their checksums, and so does a notebook that runs by itself. Any other
+file is the user's, as is one that has been edited, and is left alone.
+"""
+
+import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -9,7 +14,6 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from corefadapt.book.build import notebooks
-from corefadapt.book.build.ledger import Ledger
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.files import (
     WRITTEN,
@@ -21,9 +25,34 @@ from corefadapt.runtime.files import (
 )
 from corefadapt.runtime.terminal import tell
 
+_LIST = ".corefadapt-files"
 _PARTS = ("html", "results", "executed")
 _RESULTS = ("{}.csv", "{}_documents.csv", "{}.json", "{}_claims.json")
 _EXPORTS = ("tables/{}/*.tex", "figures/{}/*.pdf")
+
+
+class Ledger:
+    """The program's files in the folder `out`, by their paths within it."""
+
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self.sums: dict[str, list[str]] = {}
+        self._from_notebooks: set[str] = set()
+        with suppress(OSError, ValueError):
+            self.sums = json.loads((out / _LIST).read_bytes())
+        with suppress(OSError, ValueError):
+            self._from_notebooks = {*(out / "results" / WRITTEN).read_text("utf-8").splitlines()}
+
+    def owns(self, name: str) -> bool:
+        """Whether there is a file of this name that the program wrote."""
+        checksum = sha256(self.out / name)
+        by_notebook = f"{checksum}  {name.removeprefix('results/')}" in self._from_notebooks
+        return checksum in self.sums.get(name, ()) or by_notebook
+
+    def save(self) -> None:
+        """Write the list."""
+        with replacing(self.out / _LIST) as scratch:
+            scratch.write_text(json.dumps(self.sums, indent=0, sort_keys=True))
 
 
 def result_files(results: Path, stages: Iterable[str]) -> list[str]:
@@ -34,12 +63,6 @@ def result_files(results: Path, stages: Iterable[str]) -> list[str]:
 
 def _files(folder: Path, pattern: str) -> list[str]:
     return [path.relative_to(folder).as_posix() for path in folder.glob(pattern) if path.is_file()]
-
-
-def own_results(out: Path, stages: Iterable[str]) -> list[str]:
-    """Those of `result_files` in `out` that the program wrote."""
-    ledger = Ledger(out)
-    return [n for n in result_files(out / "results", stages) if ledger.owns(f"results/{n}")]
 
 
 def _refuse_users_files(ledger: Ledger, names: Iterable[str]) -> None:

@@ -31,11 +31,6 @@ def outputs(notebook: NotebookNode) -> Iterator[NotebookNode]:
         yield from cell.outputs
 
 
-def content(notebook: NotebookNode) -> list[tuple[str, str, list[str]]]:
-    """What the two files of a pair must agree on: all but the outputs."""
-    return [(cell.cell_type, cell.source, tags(cell)) for cell in notebook.cells]
-
-
 def read_source(root: Path, stage: str) -> NotebookNode:
     """A stage's notebook, without output, from its percent-format source."""
     notebook = jupytext.reads(source_of(root, stage), fmt="py:percent")
@@ -59,11 +54,3 @@ def write(notebook: NotebookNode, path: Path) -> None:
     """Write a notebook as .ipynb."""
     with replacing(path) as scratch:
         nbformat.write(notebook, scratch)
-
-
-def without_solutions(notebook: NotebookNode) -> NotebookNode:
-    """Replace each solution with an empty cell for the student's answer."""
-    for cell in code_cells(notebook):
-        if "solution" in tags(cell):
-            cell.update(source="# Your answer\n", outputs=[], execution_count=None, metadata={})
-    return notebook

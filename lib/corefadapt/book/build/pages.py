@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from corefadapt.book.build import notebooks
-from corefadapt.book.chapter.parameters import Parameter, assignment
+from corefadapt.book.chapter.parameters import Parameter, changed
 
 KEPT = "This page was not run in this build. It is kept from an earlier build in this folder."
 PUBLISHED = "This page was not run in this build. It shows the published run."
@@ -17,17 +17,6 @@ NOT_RUN = "This page has not been run, so it shows no results."
 
 _FOLDED = ("solution", "parameters")
 _AIMS = "You will learn"
-
-
-def _changed_parameters(notebook: NotebookNode, known: dict[str, Parameter]) -> str:
-    """The parameters cell shows the defaults, so say which of them the run replaced."""
-    defaults = {name: parameter.default for name, parameter in known.items()}
-    used = notebook.metadata.get(notebooks.RECORD, {}).get("parameters", {})
-    changed = [
-        assignment(name, value) for name, value in used.items() if value != defaults.get(name)
-    ]
-    listed = ", ".join(f"`{setting.replace('`', '')}`" for setting in changed)
-    return f"The parameters cell has the defaults. This run set {listed}. " if changed else ""
 
 
 def _describe_figure(output: NotebookNode, folder: Path) -> None:
@@ -66,6 +55,8 @@ def write_page(
 ) -> None:
     """Write the notebook as the book shows it: `mark` in a box under its title, `ending` last."""
     page, cells = copy.deepcopy(notebook), []
+    used = page.metadata.pop(notebooks.RECORD, {}).get("parameters", {})
+    settings = changed(used, {name: parameter.default for name, parameter in known.items()})
     path.parent.mkdir(parents=True, exist_ok=True)
     for cell in _answer_first(page.cells):
         cells.append(cell)
@@ -79,7 +70,8 @@ def write_page(
             cell.metadata.update(tags=[kind, "hide-cell"], mystnb=prompts)
         if "parameters" in tags:
             link = f"{{ref}}`Download and run this chapter <run-{path.stem}>`."
-            cells.append(v4.new_markdown_cell(_changed_parameters(notebook, known) + link))
+            said = f"The parameters cell has the defaults. This run set {settings}. "
+            cells.append(v4.new_markdown_cell(said + link if settings else link))
     page.cells = [*cells, v4.new_markdown_cell(ending)]
     for output in notebooks.outputs(page):
         _describe_figure(output, path.parent)
@@ -89,6 +81,5 @@ def write_page(
     # nbformat draws new cells' ids at random, and a page that has not changed must be the same.
     for number, cell in enumerate(page.cells):
         cell.id = f"cell-{number}"
-    page.metadata.pop(notebooks.RECORD, None)
     page.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     notebooks.write(page, path)

@@ -42,10 +42,10 @@ def publish(
     names = [stage.name for stage in chosen]
     workers = parallel.job_count(), parallel.scheduler()
     request = Request({"profile": "published"}, only, *workers, {"publish": mode})
-    checked = check_request(request, root, names)
+    request = check_request(request, root, names)
     with (
         scratch_folder() as staging,
-        closing(run_stages(chosen, request, checked, root, staging, root / "_build")) as finished,
+        closing(run_stages(chosen, request, root, staging, root / "_build")) as finished,
     ):
         for stage, page in finished:
             _store(stage, page, staging / "results", root)

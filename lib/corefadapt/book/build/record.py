@@ -17,13 +17,11 @@ from corefadapt.book.chapter.parameters import assignment
 from corefadapt.data.annotate.model import installed_model
 from corefadapt.data.datasets.registry import SOURCES
 from corefadapt.report.display import escape
-from corefadapt.runtime.cache import code_version
+from corefadapt.runtime.cache import NUMERIC_LIBRARIES, code_version
 
+RELEASE = f"corefadapt {__version__}"
 MARKER = "<!-- record of each stage -->"
-_PACKAGES = (
-    "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "liblinear-official", "spacy",
-    "ctranslate2", "torch", "joblib", "matplotlib", "papermill", "jupytext", "jupyter-book",
-)  # fmt: skip
+_PACKAGES = ("spacy", "ctranslate2", "torch", "joblib", "matplotlib", "papermill", "jupytext")
 
 
 def made_with(root: Path) -> dict[str, str]:
@@ -36,8 +34,8 @@ def made_with(root: Path) -> dict[str, str]:
     with suppress(OSError):
         if named := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
             processor = named[1]
-    versions = [f"Python {platform.python_version()}", f"corefadapt {__version__}"]
-    for name in _PACKAGES:
+    versions = [f"Python {platform.python_version()}", RELEASE]
+    for name in (*NUMERIC_LIBRARIES, *_PACKAGES, "jupyter-book"):
         with suppress(metadata.PackageNotFoundError):
             versions.append(f"{name} {metadata.version(name)}")
     return {

@@ -13,19 +13,20 @@ from nbformat import NotebookNode
 
 from corefadapt.book.build import pages, record
 from corefadapt.book.build.downloads import write_downloads
-from corefadapt.book.build.reference import PARAMETERS_MARKER, parameter_lists
 from corefadapt.book.build.slides import write_slides
-from corefadapt.book.chapter.parameters import declared
+from corefadapt.book.chapter.parameters import Parameter, assignment, declared
 from corefadapt.errors import CorefAdaptError
 
 # Nearly all that Sphinx makes lives to its end, so looking for garbage wastes a fifth of the time.
 _JUPYTER_BOOK = (
-    "from corefadapt.runtime.orphans import exit_with; exit_with({parent});"
+    "from corefadapt.runtime.parallel import exit_with; exit_with({parent});"
     "import gc; gc.disable(); from jupyter_book.cli.main import main; main()"
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # MathJax ships every renderer and a speech engine. Pages load the combined file and its fonts.
 _UNUSED_MATHJAX = ("*-full.js", "*svg*.js", "mml-*.js", "tex-mml-*.js", "output/svg/**/*.js")
+_PARAMETERS_MARKER = "<!-- lists of parameters -->"
+_SHARED = ("corpus", "profile", "domains", "seeds", "results_dir")
 
 Pages = dict[str, tuple[NotebookNode, str]]
 
@@ -66,9 +67,9 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
     shutil.copytree(root / "book", source / "book", copy_function=shutil.copyfile)
     for folder in (source / "book").glob("**/"):
         folder.chmod(0o700)  # Those of a read-only install could not be removed.
-    parameters, versions = parameter_lists(known), record.record_page(shown)
+    parameters, versions = _parameter_lists(known), record.record_page(shown)
     for page in (source / "book").rglob("*.md"):
-        text = page.read_text(encoding="utf-8").replace(PARAMETERS_MARKER, parameters)
+        text = page.read_text(encoding="utf-8").replace(_PARAMETERS_MARKER, parameters)
         page.write_text(text.replace(record.MARKER, versions), encoding="utf-8")
     shutil.copyfile(root / "_toc.yml", source / "_toc.yml")
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
@@ -81,3 +82,23 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
         ending = write_downloads(root, stage, elsewhere.get(mark, results), source)
         path = source / "notebooks" / f"{stage}.ipynb"
         pages.write_page(shown[stage], known[stage], mark, ending, path)
+
+
+def _entries(parameters: list[Parameter]) -> str:
+    return "\n\n".join(
+        f"`{assignment(parameter.name, parameter.default)}`\n: "
+        + re.sub(r"[*<`$]", r"\\\g<0>", parameter.meaning)
+        for parameter in parameters
+    )
+
+
+def _parameter_lists(by_stage: dict[str, dict[str, Parameter]]) -> str:
+    """Markdown: one list of the parameters that all stages share, and one for each stage."""
+    versions = ([own[name] for own in by_stage.values() if name in own] for name in _SHARED)
+    shared = [max(each, key=each.count) for each in versions if each]  # The commonest wording.
+    sections = [f"## Shared by the stages\n\n{_entries(shared)}"]
+    for stage, own in by_stage.items():
+        if extra := [parameter for name, parameter in own.items() if name not in _SHARED]:
+            link = f"The chapter is {{doc}}`/notebooks/{stage}`."
+            sections.append(f"## {stage}\n\n{link}\n\n{_entries(extra)}")
+    return "\n\n".join(sections)

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from corefadapt.book.build import notebooks
-from corefadapt.book.build.checks import Checked, Request
+from corefadapt.book.build.checks import Request
 from corefadapt.book.build.execute import Execution
 from corefadapt.book.build.record import made_with
 from corefadapt.book.build.stages import Stage
@@ -24,22 +24,17 @@ _MOST_AT_ONCE = 4
 
 
 def run_stages(
-    stages: Sequence[Stage],
-    request: Request,
-    checked: Checked,
-    root: Path,
-    staging: Path,
-    out: Path,
+    stages: Sequence[Stage], request: Request, root: Path, staging: Path, out: Path
 ) -> Generator[tuple[str, NotebookNode], None, None]:
-    """Yield each stage and its page as it finishes. A failure stops the rest.
+    """Yield each stage and its page as it finishes, for a checked request.
 
-    The results go to `staging`/results, and a notebook that fails to `out`.
+    A failure stops the rest. The results go to `staging`/results, and its notebook to `out`.
     """
     # The full profile keeps every core busy with one stage's tasks.
     is_full = request.parameters.get("profile") == "full"
     at_once = 1 if is_full else max(1, min(request.jobs, len(stages), _MOST_AT_ONCE))
     environment = {
-        FALLBACK_VARIABLE: checked.fallback,
+        FALLBACK_VARIABLE: request.fallback,
         BOOK_VARIABLE: str(root),
         MODE_VARIABLE: json.dumps(request.mode),
         "COREFADAPT_JOBS": str(request.jobs // at_once),
@@ -48,12 +43,12 @@ def run_stages(
     if "verify" in request.mode:
         environment[RESULTS_VARIABLE] = str(staging / "cache")
     (staging / "results").mkdir(exist_ok=True)
-    record = made_with(root)
+    record, may_exit = made_with(root), "verify" in request.mode or "tasks" in request.mode
 
     def prepared(stage: str) -> Execution:
-        parameters = checked.values[stage] | {"results_dir": str(staging / "results")}
-        source, own = notebooks.read_source(root, stage), {STAGE_VARIABLE: stage}
-        return Execution(stage, source, parameters, environment | own, staging / "work", out)
+        parameters = request.values[stage] | {"results_dir": str(staging / "results")}
+        source, own = notebooks.read_source(root, stage), environment | {STAGE_VARIABLE: stage}
+        return Execution(stage, source, parameters, own, staging / "work", out, may_exit)
 
     waiting, unfinished = list(stages), {stage.name for stage in stages}
     running: dict[Future[NotebookNode], Execution] = {}

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from corefadapt.book.build import notebooks
 from corefadapt.book.build.plain import plain_markdown
 from corefadapt.book.build.stages import STAGES
+from corefadapt.data.datasets import NAMED_CORPORA
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.runtime.resources import ROOT
 
@@ -53,8 +54,6 @@ def for_jupyter(root: Path, stage: str, beside: Collection[str] = ()) -> Noteboo
 
 def write_notebooks(folder: Path, corpus: str, solutions: bool) -> list[Path]:
     """Write each chapter without output, set to use `corpus`. No file is overwritten."""
-    from corefadapt.data.datasets import NAMED_CORPORA
-
     if corpus in NAMED_CORPORA or not Path(corpus).exists():
         check_choice("corpus", corpus, NAMED_CORPORA)
     else:
@@ -70,5 +69,7 @@ def write_notebooks(folder: Path, corpus: str, solutions: bool) -> list[Path]:
             if "parameters" in notebooks.tags(cell):
                 setting = f"corpus = {json.dumps(corpus, ensure_ascii=False)}"
                 cell.source = setting.join(_DEFAULT_CORPUS.split(cell.source))
-        notebooks.write(notebook if solutions else notebooks.without_solutions(notebook), path)
+            elif "solution" in notebooks.tags(cell) and not solutions:
+                cell.update(source="# Your answer\n", metadata={})
+        notebooks.write(notebook, path)
     return paths

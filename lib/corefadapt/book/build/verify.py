@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from corefadapt.book.build.checks import Checked, Request, check_request
+from corefadapt.book.build.checks import Request, check_request
 from corefadapt.book.build.schedule import run_stages
 from corefadapt.book.build.stages import STAGES, Stage, select
 from corefadapt.errors import CorefAdaptError
@@ -54,24 +54,23 @@ def verify(
     groups, stale = _groups(root / "data" / "results", select(stages, only))
     plan = _draw(groups, 60 * minutes, job_count())
     request = Request({"profile": "published"}, jobs=job_count(), mode={"verify": plan})
-    checked = check_request(request, root, list(plan)) if plan else Checked({}, "")
+    request = check_request(request, root, list(plan)) if plan else request
     with scratch_folder() as staging:
-        running = run_stages(list(map(Stage, plan)), request, checked, root, staging, staging)
+        running = run_stages(list(map(Stage, plan)), request, root, staging, staging)
         try:
             with closing(running):
                 for _ in running:
                     if time.monotonic() > deadline:
                         break
-        except (
-            CorefAdaptError
-        ) as error:  # Whatever stops the code, it does not give what is stored.
+        except CorefAdaptError as error:  # Whatever stops the code, it gives no stored result.
             failure = (
                 f"DIFFERENT: {str(error).splitlines()[0]}. If that is meant, raise the family's "
                 "version in study/versions.py, or publish the stage again."
             )
         logs = [path.read_text().splitlines() for path in staging.glob("results/*.verified")]
     found = dict(json.loads(line) for log in logs for line in log)
-    count = _report(groups, found, "stopped" if failure else "out of time", say)
+    count = sum(not isinstance(outcome, str) for outcome in found.values())
+    _report(groups, found, "stopped" if failure else "out of time", say)
     if stale:
         say("Stale, and so not checked:")
     for (stage, family), number in stale.items():
@@ -130,9 +129,9 @@ def _draw(groups: list[Group], seconds: float, jobs: int) -> dict[str, dict[str,
 
 def _report(
     groups: list[Group], found: dict[str, float | str], otherwise: str, say: Callable[[str], None]
-) -> int:
-    """`found` has each key's gap, or what hindered its check. Return the number checked."""
-    count, families, missed = 0, set(), defaultdict(list)
+) -> None:
+    """`found` has each key's gap, or what hindered its check."""
+    families, missed = set(), defaultdict(list)
     say("Checked:")
     for group in groups:
         outcomes = [found[key] for key in group.drawn if key in found]
@@ -141,7 +140,6 @@ def _report(
                 f"  {group.stage}, {group.label} ({group.family}): {len(gaps)} of "
                 f"{len(group.keys)}, within {100 * max(gaps):.2f} points"
             )
-            count += len(gaps)
             families.add(group.family)
         else:
             missed[group.stage, outcomes[0] if outcomes else otherwise].append(group.label)
@@ -150,4 +148,3 @@ def _report(
         say(f"  {stage} ({reason}): {name_some(sorted(labels), len(labels))}")
     if unchecked := sorted({group.family for group in groups} - families):
         say(f"  No result of these families was checked: {', '.join(unchecked)}")
-    return count

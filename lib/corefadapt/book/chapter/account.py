@@ -4,15 +4,17 @@ import json
 import os
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from corefadapt.report.display import escape
 from corefadapt.runtime.cache import source_version
 from corefadapt.runtime.parallel import job_count
-from corefadapt.runtime.progress import duration, name_some
+from corefadapt.runtime.progress import duration, live_line, name_some
 from corefadapt.runtime.resources import book_root
-from corefadapt.runtime.terminal import in_notebook, tell
+from corefadapt.runtime.terminal import tell
+from corefadapt.study import verifying
 from corefadapt.study.published import Job, Store, raised
 from corefadapt.study.store import read_about
 
@@ -32,12 +34,11 @@ class Account:
     """Opens a stage's store, and keeps the line up to date as the notebook runs."""
 
     def __init__(self, stage: str, results_dir: Path) -> None:
-        from IPython.display import display
-
         folder, publish = book_root() / "data" / "results", mode().get("publish")
         self.store = Store(folder, stage, bool(publish), publish == "refresh", self._watch)
-        self.store.to_verify = mode().get("verify", {}).get(stage, {})
-        self.store.on_verified = self._log
+        if drawn := mode().get("verify", {}).get(stage):
+            log = results_dir / f"{stage}.verified"
+            self.store.verify = partial(verifying.check, self.store, drawn, log)
         _ = self.store.entries  # A damaged store is refused before any work.
         self._results_dir = results_dir
         # The stages whose tables the page reads, each with the families that are stale in it.
@@ -48,9 +49,7 @@ class Account:
                 f"{stage}: the library differs from the one that published it, and stored results "
                 "do not show that; `corefadapt verify` checks them, and the full profile computes"
             )
-        self._line = (
-            display({"text/plain": ""}, raw=True, display_id=True) if in_notebook() else None
-        )
+        self._show = live_line()
         self.update()
 
     @property
@@ -85,9 +84,8 @@ class Account:
         return " ".join(sentences)
 
     def update(self, news: str = "") -> None:
-        if self._line:
-            text = f"{self.text} {escape(news)}".strip()
-            self._line.update({"text/markdown": text, "text/plain": text}, raw=True)
+        text = f"{self.text} {escape(news)}".strip()
+        self._show({"text/markdown": text, "text/plain": text})
 
     def _watch(self, missing: Sequence[Job]) -> None:
         if missing:
@@ -96,10 +94,6 @@ class Account:
         if self.store.publishing:
             asked = "\n".join({*self.store.reused, *self.store.computed})
             (self._results_dir / f"{self.store.stage}.keys").write_text(asked)
-
-    def _log(self, job: Job, gap_or_hindrance: float | str) -> None:
-        with (self._results_dir / f"{self.store.stage}.verified").open("a") as log:
-            print(json.dumps([job.key, gap_or_hindrance]), file=log)
 
     def _forecast(self, missing: Sequence[Job]) -> str:
         tasks = Counter(job.label for job in missing)

@@ -1,14 +1,17 @@
 """What a stage asks of the Jupyter kernel that runs it."""
 
 import ast
+import atexit
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from corefadapt.errors import CorefAdaptWarning, check_choice
 from corefadapt.runtime.terminal import in_notebook, tell, without_folders
 
 _INJECTED = "# Parameters\n"
+_SECONDS_TO_ANSWER = 5
 
 
 def _assigned(source: str) -> list[str]:
@@ -27,12 +30,20 @@ def refuse_unknown_parameters(cells: Sequence[str]) -> None:
                 check_choice("parameter", name, declared)
 
 
-def _route_warnings() -> None:
-    """Put our warnings on the page as notes, once each, and all others on the terminal."""
+def prepare_kernel() -> None:
+    """Check the injected parameters and tidy warnings. Outside a kernel, do nothing.
+
+    Our warnings go on the page as notes, once each, and all others to the terminal.
+    """
+    if not in_notebook():
+        return
+    from IPython import get_ipython
     from IPython.display import display
 
     from corefadapt.report.display import escape
 
+    shell = get_ipython()
+    refuse_unknown_parameters(shell.user_ns["In"] if shell else [])
     seen: set[str] = set()
 
     def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
@@ -55,11 +66,8 @@ def _route_warnings() -> None:
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
 
 
-def prepare_kernel() -> None:
-    """Check the injected parameters and tidy warnings. Outside a kernel, do nothing."""
-    if in_notebook():
-        from IPython import get_ipython
-
-        shell = get_ipython()
-        refuse_unknown_parameters(shell.user_ns["In"] if shell else [])
-        _route_warnings()
+def load_ipython_extension(shell: Any) -> None:
+    """A build loads this module into each of its kernels, as an extension of IPython."""
+    # ipykernel closes its streams while this thread may still flush them for the request to shut
+    # down. The kernel then hangs until it is killed, and open files lose what was written to them.
+    atexit.register(shell.kernel.control_thread.join, _SECONDS_TO_ANSWER)

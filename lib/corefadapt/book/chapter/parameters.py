@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,13 +77,7 @@ def read_value(parameter: Parameter, text: str) -> object:
     return _read_one(parameter.name, text, default)
 
 
-def distribute(
-    given: dict[str, str], known: dict[str, dict[str, Parameter]]
-) -> dict[str, dict[str, object]]:
-    """Pass each value to the stages that declare it, and refuse one that none declares."""
-    for name in given:
-        check_choice("parameter", name, sorted(set().union(*known.values()) - {"results_dir"}))
-    return {
-        stage: {name: read_value(own[name], text) for name, text in given.items() if name in own}
-        for stage, own in known.items()
-    }
+def changed(used: Mapping[str, object], usual: Mapping[str, object]) -> str:
+    """Markdown on those settings that are not the usual ones."""
+    settings = (assignment(name, own) for name, own in used.items() if own != usual.get(name))
+    return ", ".join(f"`{setting.replace('`', '')}`" for setting in settings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corefadapt.book.chapter.parameters import assignment, declared
+from corefadapt.book.chapter.parameters import changed, declared
 from corefadapt.book.chapter.rules import for_profile, tidy
 from corefadapt.book.chapter.run import Run
 from corefadapt.runtime.resources import ROOT
@@ -19,20 +19,14 @@ def provenance(run: Run, stages: Sequence[str]) -> str:
             seeds.append(f"`{stage}` {max(counts.values())}")
         elif counts:
             seeds.append(f"`{stage}` " + ", ".join(f"{n} for `{p}`" for p, n in counts.items()))
-        if changed := _changed(stage, found[1]["settings"], run.profile):
-            changes.append(f"- `{stage}` ran with {', '.join(changed)}.")
+        known = declared(ROOT, stage).values()
+        usual = {own.name: tidy(own.name, for_profile(own.default, run.profile)) for own in known}
+        # An added method changes no verdict.
+        if settings := changed(found[1]["settings"] | {"methods": usual.get("methods")}, usual):
+            changes.append(f"- `{stage}` ran with {settings}.")
     counted = f"The number of seeds behind each stage's results: {'; '.join(seeds)}."
     warning = (
         "\n\n**Not all of this rests on the paper's settings,** which are the defaults, "
         "so a verdict here may not be one on the paper's method.\n\n" + "\n".join(changes)
     )
     return counted * bool(seeds) + warning * bool(changes)
-
-
-def _changed(stage: str, settings: dict[str, object], profile: str) -> list[str]:
-    usual = {n: tidy(n, for_profile(p.default, profile)) for n, p in declared(ROOT, stage).items()}
-    return [
-        f"`{assignment(name, value).replace('`', '')}`"
-        for name, value in settings.items()
-        if value != usual.get(name) and name != "methods"  # An added method changes no verdict.
-    ]

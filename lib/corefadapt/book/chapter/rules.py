@@ -12,6 +12,7 @@ from typing import Any
 from corefadapt.data.datasets import NAMED_CORPORA, load_corpus
 from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
+from corefadapt.metrics import MATCHES, METRICS
 from corefadapt.resolvers.methods import new_resolver
 from corefadapt.resolvers.model import load_model, model_path
 from corefadapt.runtime.files import expanded
@@ -25,9 +26,15 @@ _AT_LEAST_ONE = """
 # The least value of each count. Any other parameter that is a whole number may be 0.
 _LEAST = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | {"fold_count": 2, "large_folds": 2}
 _LEAST |= {"labelled_words": 100, "curve_words": 100, "curve_sizes": 0}
-_CHOICES = {
-    "metric": "metrics:METRICS",
-    "match": "metrics:MATCHES",
+# The choices, or where the library lists them.
+_CHOICES: dict[str, Any] = {
+    "metric": METRICS,
+    "match": MATCHES,
+    "mentions": ("gold", "detect"),
+    "other_corpora": NAMED_CORPORA,
+    "further_experiments": ("learner", "size", "selection", "merge", "neighbours", "curve"),
+    "classifier": "resolvers.yang2012.classifiers:CLASSIFIERS",
+    "classifiers": "resolvers.yang2012.classifiers:CLASSIFIERS",
     "distance": "resolvers.uryupina2012.indicators:DISTANCES",
     "learner": "resolvers.uryupina2012.domain_models:LEARNERS",
 }
@@ -108,49 +115,46 @@ def tidy(name: str, value: Any) -> Any:
 def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     """The value ready for use, with a user's code imported. A bad one is refused."""
     value = tidy(name, value)
-    if name == "target_documents" and value is None and stage == "what_adapts":
-        return None
-    if name in _LEAST:
-        for each in value if name in _LISTS else [value]:
-            check_count(name, each, _LEAST[name])
-        if name == "budgets":
-            _check_budgets(value)
-    elif name in _CHOICES:
-        check_choice(name, value, _library(_CHOICES[name]))
-    elif name == "mentions":
-        check_choice(name, value, ("gold", "detect"))
-    elif name == "protocol":
-        usual = "cross-validation" if stage == "within_domain" else "rest"
-        check_choice(f"{stage} protocol", value, (usual, "paper"))
-    elif name == "targets":
+    if name == "targets":
         return as_domains(value, corpus.domains, "target")
-    elif name == "objectives":
+    if name == "objectives":
         return list(map(_library("resolvers.yang2012.pool:find_objective"), value))
-    elif name in _RESOLVERS:
+    if name == "features":
+        return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
+    if name in _RESOLVERS:
         if "english" in value and corpus.name in ("gum", "ontogum") and stage not in _HELD_OUT:
             raise CorefAdaptError(
                 f"english learnt from documents that {stage} tests on; give it to "
                 f"{' or '.join(_HELD_OUT)}, or use another corpus"
             )
         return _resolvers(value, whole=name == "methods")
-    elif name == "features":
-        return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
+    if (name, value, stage) != ("target_documents", None, "what_adapts"):
+        for each in value if name in (*_LISTS, *_OPEN_LISTS) else [value]:
+            _check(name, each, stage)
+    return value
+
+
+def _check(name: str, value: Any, stage: str) -> None:
+    """Refuse a parameter's bad value, or a bad one of its values."""
+    if name in _LEAST:
+        check_count(name, value, _LEAST[name])
+        if name == "budgets":
+            most = min(map(len, load_corpus("sample").by_domain().values())) - 1
+            if value > most:
+                raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
+    elif choices := _CHOICES.get(name):
+        check_choice(name, value, _library(choices) if isinstance(choices, str) else choices)
+    elif name == "protocol":
+        usual = "cross-validation" if stage == "within_domain" else "rest"
+        check_choice(f"{stage} protocol", value, (usual, "paper"))
     elif name in ("k", "vector", "aggregate", "budget"):
-        for each in value if name in _LISTS else [value]:
-            _library("resolvers.yang2012.selection:Strategy")(**{name: each})
-    elif name in ("classifier", "centroid_counts", "costs", "thresholds"):
-        _library("resolvers.yang2012.classifiers:Training")(**{name: value})
-    elif name == "classifiers":
-        for each in value:
-            apply_rule("classifier", each, stage, corpus)
-    elif name == "other_corpora":
-        for each in value:
-            check_choice("corpus", each, NAMED_CORPORA)
+        _library("resolvers.yang2012.selection:Strategy")(**{name: value})
+    elif name in ("centroid_counts", "costs", "thresholds"):
+        _library("resolvers.yang2012.classifiers:Training")(**{name: [value]})
     elif name == "target_corpora":
-        for each in value:
-            load_corpus(str(each))
-    elif name in _OPEN_LISTS and (odd := [t for t in value if not isinstance(t, str)]):
-        raise CorefAdaptError(f"{name} has {odd[0]!r}; give names")
+        load_corpus(str(value))
+    elif name in _OPEN_LISTS and not isinstance(value, str):
+        raise CorefAdaptError(f"{name} has {value!r}; give names")
     elif name == "network" and value not in ("", "none", "train", "english"):
         if load_model(value).method != "neural":
             raise CorefAdaptError(f"{value}: not a neural model; train one with --method neural")
@@ -165,17 +169,10 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
         from corefadapt.resolvers.network.encoder.source import locate, read_config
 
         read_config(locate(value)[0])
-    return value
 
 
 def _library(name: str) -> Any:
     return pkgutil.resolve_name(f"corefadapt.{name}")
-
-
-def _check_budgets(budgets: list[int]) -> None:
-    most = min(map(len, load_corpus("sample").by_domain().values())) - 1
-    if max(budgets) > most:
-        raise CorefAdaptError(f"the sweep runs on sample, so give budgets from 1 to {most}")
 
 
 def _resolvers(given: Any, whole: bool) -> dict[str, Any]:

@@ -254,13 +254,16 @@ class Run:
         """
         for folder in self.results_dir, *([self.account.store.folder] if self.account else ()):
             if about := store.read_about(folder / f"{name}.json", self.stamp):
+                if self.account:
+                    self.account.read[name] = about.get("stale", [])
+                    self.account.update()
                 return folder, about
         return None
 
     def load(self, name: str) -> pd.DataFrame | None:
         """What a stage saved, or None unless it ran on this corpus with these seeds."""
-        folder = self._read_from(name)
-        return store.load_runs(folder, name, self.stamp) if folder else None
+        found = self.about(name)
+        return store.load_runs(found[0], name) if found else None
 
     def load_or_borrow(self, name: str) -> pd.DataFrame:
         """What a stage saved in this run, or else its published results, as `notice` then says."""
@@ -276,16 +279,9 @@ class Run:
 
     def load_claims(self, stages: Sequence[str] = _CLAIMING) -> list[Claim]:
         """The claims of those of these stages that ran on this corpus with these seeds."""
-        folders = {name: folder for name in stages if (folder := self._read_from(name))}
+        folders = {name: found[0] for name in stages if (found := self.about(name))}
         saved = (store.read_about(f / f"{n}_claims.json", self.stamp) for n, f in folders.items())
         return [Claim.from_state(state) for own in saved if own for state in own["claims"]]
-
-    def _read_from(self, name: str) -> Path | None:
-        found = self.about(name)
-        if found and self.account:
-            self.account.read[name] = found[1].get("stale", [])
-            self.account.update()
-        return found[0] if found else None
 
 
 def start(
@@ -305,18 +301,16 @@ def start(
     prepare_kernel()
     with warnings.catch_warnings(record=True) as notes, redirect_stderr(terminal()):
         warnings.simplefilter("always", CorefAdaptWarning)
-        settings = shared.check_settings(corpus, profile, domains, seeds)
-        prepared = Corpus(settings.corpus.name, tuple(ensure_syntax(settings.corpus)))
+        loaded, chosen_seeds, fallback = shared.check_settings(corpus, profile, domains, seeds)
+        prepared = Corpus(loaded.name, tuple(ensure_syntax(loaded)))
     # A build has said all this once, before its first stage.
     if shared.FALLBACK_VARIABLE not in os.environ:
         for message in dict.fromkeys(str(each.message) for each in notes):
             tell(f"Note: {message}")
-        if settings.fallback:
-            tell(f"{shared.FALLBACK_NOTICE}\n  {settings.fallback}")
     folder = expanded(str(results_dir))  # papermill reads 2027 as a number.
     if stage:
         export_to(folder, stage)
     account = Account(stage, folder) if profile == "published" else None
     published.current = account.store if account else None
-    chosen = bool(corpus), bool(settings.fallback), bool(as_list(seeds))
-    return Run(prepared, profile, settings.seeds, folder, *chosen, stage, account)
+    chosen = bool(corpus), bool(fallback), bool(as_list(seeds))
+    return Run(prepared, profile, chosen_seeds, folder, *chosen, stage, account)

@@ -3,8 +3,6 @@
 import os
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 from corefadapt.book.chapter.rules import as_domains, as_list
 from corefadapt.data.datasets import CorpusUnavailable, load_corpus
@@ -14,8 +12,10 @@ from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.resolvers.network.encoder.source import SUGGESTED, EncoderUnavailable, locate
 from corefadapt.resolvers.network.resolver import Neural
+from corefadapt.runtime.files import expanded
 from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.sharing import shared
+from corefadapt.runtime.terminal import tell
 from corefadapt.study.keys import describe
 
 # "published" has the settings of "full", and reuses the stored results.
@@ -28,14 +28,6 @@ FALLBACK_NOTICE = (
     "GUM could not be had, so this run used the small bundled corpus, sample. "
     "Its scores illustrate the methods and are not findings."
 )
-
-
-class Settings(NamedTuple):
-    """Checked parameters. `fallback` says why GUM was not used, if it was wanted."""
-
-    corpus: Corpus
-    seeds: tuple[int, ...]
-    fallback: str
 
 
 def choose_seeds(profile: str, seeds: object) -> tuple[int, ...]:
@@ -73,19 +65,16 @@ def corpus_for_stages(name: str) -> Corpus:
 @cache
 def _pinned(name: str) -> Corpus:
     """A download's content is pinned, so it is read once for all stages."""
-    return shared(_read_with_keys, name, checksums(name))
+    return shared(_read, name, checksums(name))
 
 
-def _read_with_keys(name: str, sums: object) -> Corpus:
-    corpus = _read(name)
-    describe(corpus.documents), corpus.fingerprint
-    return corpus
-
-
-def _read(name: str) -> Corpus:
+def _read(name: str, pinned_by: object = None) -> Corpus:
     with collector_paused():
-        corpus = load_corpus(name)
-    return Corpus(corpus.name, tuple(replace(document, source="") for document in corpus))
+        loaded = load_corpus(name)
+    corpus = Corpus(loaded.name, tuple(replace(document, source="") for document in loaded))
+    if pinned_by:  # Its keys are then cached with it.
+        describe(corpus.documents), corpus.fingerprint
+    return corpus
 
 
 def require_network(name: str) -> None:
@@ -93,12 +82,14 @@ def require_network(name: str) -> None:
     if name == "none":
         raise EncoderUnavailable("network is none; leave that out, or use the published profile")
     Neural()
-    if not Path(name).is_file():
+    if not expanded(name).is_file():
         locate(SUGGESTED)
 
 
-def check_settings(corpus: object, profile: str, domains: object, seeds: object) -> Settings:
-    """Load the corpus and refuse any bad value. Only an empty `corpus` may fall back."""
+def check_settings(
+    corpus: object, profile: str, domains: object, seeds: object
+) -> tuple[Corpus, tuple[int, ...], str]:
+    """The corpus, the seeds, and why sample stands in for GUM. Only an empty `corpus` lets it."""
     chosen_seeds, fallback = choose_seeds(profile, seeds), ""
     may_fall_back = not corpus and profile != "published"
     try:
@@ -109,4 +100,6 @@ def check_settings(corpus: object, profile: str, domains: object, seeds: object)
         if not may_fall_back:
             raise
         loaded, fallback = corpus_for_stages("sample"), str(error)
-    return Settings(choose_domains(loaded, profile, domains), chosen_seeds, fallback)
+        if FALLBACK_VARIABLE not in os.environ:  # A build says this once, before its first stage.
+            tell(f"{FALLBACK_NOTICE}\n  {fallback}")
+    return choose_domains(loaded, profile, domains), chosen_seeds, fallback

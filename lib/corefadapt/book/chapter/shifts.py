@@ -10,8 +10,8 @@ import pandas as pd
 
 from corefadapt.book.chapter.run import Run
 from corefadapt.data.document import Corpus, Document
+from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.fitting import shuffled
-from corefadapt.study.splits import require_sizes
 from corefadapt.study.tasks import Task, about_so_many, count_words, first_words, learning_curve
 
 # LitBank has no splits. The network's way of adapting was chosen or checked on these of its books.
@@ -111,7 +111,8 @@ def shifts_of(
 
 def _test_set(name: str, documents: list[Document], share: float) -> list[Document]:
     """The corpus's test split, or else a share of the documents that shaped no design."""
-    require_sizes({name: documents}, 2, "labelling and testing")
+    if len(documents) < 2:
+        raise CorefAdaptError(f"{name} needs 2 new documents, to label and to test; add some")
     own = [document for document in documents if document.split == "test"]
     if 0 < len(own) < len(documents):
         return own

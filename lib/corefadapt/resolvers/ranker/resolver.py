@@ -8,6 +8,7 @@ from typing import Any, Self
 from corefadapt.data.document import Document
 from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.fitting import by_domain_and_name, spans_key
+from corefadapt.resolvers.network.encoder.source import checksum, locate
 from corefadapt.resolvers.network.encoder.vectors import Encoder, open_encoder, unload
 from corefadapt.resolvers.ranker.continued import continue_model
 from corefadapt.resolvers.ranker.decode import NO_LINKS, Links
@@ -16,6 +17,8 @@ from corefadapt.resolvers.ranker.model import RankingModel, train_model
 from corefadapt.resolvers.ranker.screen import Example
 from corefadapt.runtime import scope
 from corefadapt.runtime.arrays import IntArray
+from corefadapt.runtime.files import expanded
+from corefadapt.runtime.keys import digest
 from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.progress import track
 from corefadapt.runtime.sharing import shared, shared_all
@@ -53,6 +56,13 @@ class Ranker:
     @property
     def versioned_as(self) -> tuple[str, ...]:
         return ("encoder",) if self.encoder else ()
+
+    @property
+    def fingerprint(self) -> str:
+        """A folder's name does not show that the encoder in it has been replaced."""
+        if isinstance(self.encoder, str) and expanded(self.encoder).is_dir():
+            return digest((vars(self), checksum(locate(self.encoder)[0])))
+        return ""
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
         if isinstance(self.encoder, str):

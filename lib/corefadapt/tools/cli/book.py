@@ -5,9 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from corefadapt.book.build import verify as checking
-from corefadapt.book.build.book import build_book, read_book
+from corefadapt.book.build.book import build_book, export_tasks, read_book
 from corefadapt.book.build.checks import Request
-from corefadapt.book.build.export import export_tasks
 from corefadapt.book.build.students import write_notebooks
 from corefadapt.errors import CorefAdaptError
 from corefadapt.runtime.parallel import job_count, scheduler
