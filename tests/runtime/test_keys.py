@@ -1,5 +1,6 @@
 """The book's functions count by their trees. A reader's code has a lasting key only if it asks."""
 
+import functools
 import runpy
 import threading
 from dataclasses import dataclass, field
@@ -82,3 +83,4 @@ def test_a_version_vouches_for_an_object_and_for_all_that_it_holds():
 def test_a_readers_function_in_an_installed_package_is_not_taken_for_the_librarys():
     assert not Reader(pytest.approx).lasting
     assert Reader(runpy.run_path).lasting
+    assert not Reader(functools.wraps(runpy.run_path)(lambda: 1)).lasting

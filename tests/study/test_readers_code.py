@@ -81,6 +81,13 @@ def test_an_edited_file_or_module_is_read_again(tasks, edit, jobs, monkeypatch):
         assert set(runs.response_entities) == {chains}
 
 
+def test_workers_see_a_value_that_was_assigned_after_the_import(tasks, edit, monkeypatch):
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
+    mine = edit(2)
+    mine.ReadsFile.chains = lambda self: 3
+    assert set(evaluate({"mine": mine.ReadsFile()}, tasks).response_entities) == {3}
+
+
 def test_a_version_asks_for_the_cache_until_it_is_raised(tasks, edit):
     def found(mine):
         return set(evaluate({"mine": mine.Vouched()}, tasks).response_entities)

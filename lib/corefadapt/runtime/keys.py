@@ -38,8 +38,11 @@ def _module_of(value: Any) -> str:
     return (value if isinstance(value, _DEFINITIONS) else type(value)).__module__ or ""
 
 
-def _is_known(value: object) -> bool:
-    return _module_of(value).partition(".")[0] in _KNOWN
+def is_known(value: object) -> bool:
+    """Whether a module, a definition or an object's class is Python's or the libraries'."""
+    # `functools.wraps` lends a function another's module, but not its globals.
+    home = value.__globals__.get("__name__") if isinstance(value, FunctionType) else None
+    return all(name.partition(".")[0] in _KNOWN for name in (_module_of(value), home or "builtins"))
 
 
 def closed_over(function: FunctionType) -> dict[str, object]:
@@ -112,7 +115,7 @@ class Reader:
 
     def _feed_parts(self, value: Any) -> None:
         before = self._vouched
-        if not (before or _is_known(value) or getattr(value, "version", None) is None):
+        if not (before or is_known(value) or getattr(value, "version", None) is None):
             self._vouched = True  # For the object, and for all that it holds.
             self.feed(value.version)
         self.feed(self.parts(value))
@@ -150,7 +153,7 @@ class Reader:
     def _definition(self, value: Any) -> object:
         module = _module_of(value)
         name = getattr(value, "__qualname__", module)
-        if _is_known(value):
+        if is_known(value):
             return self.known(value, module, name)
         if module == "__main__" and isinstance(value, FunctionType):
             tree = function_digest(value.__code__)

@@ -5,10 +5,12 @@ Results come back to the calling process, which caches them, so workers need no 
 
 import os
 import pickle
+import sys
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -17,6 +19,7 @@ import numpy as np
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.runtime import memory, scope
 from corefadapt.runtime.cache import code_version, library_is_edited
+from corefadapt.runtime.keys import is_known
 
 T = TypeVar("T")
 Call = tuple[Callable[..., Any], int, tuple[Any, ...]]
@@ -77,7 +80,7 @@ def as_finished(
         return _on_cluster(calls)
     if job_count() > 1 and len(calls) > 1:
         try:
-            return _on_cores(cloudpickle.dumps(calls), len(calls), new_workers)
+            return _on_cores(_as_they_stand(calls), len(calls), new_workers)
         except (pickle.PicklingError, TypeError) as error:
             note(f"a method cannot be sent to other processes ({error}), so it runs on one core")
     return (run_one(*call) for call in calls)
@@ -103,6 +106,18 @@ def exit_with(parent: int, *ignored: object) -> None:
 
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
+
+
+def _as_they_stand(calls: Sequence[Call]) -> bytes:
+    """Pickle the reader's modules with their values, since their files may say otherwise."""
+    with ExitStack() as stack:
+        for name, module in list(sys.modules.items()):
+            file = str(getattr(module, "__dict__", {}).get("__file__"))
+            is_own = file.endswith(".py") and "-packages" not in file and not is_known(module)
+            if is_own and module.__name__ == name:
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        return cloudpickle.dumps(calls)
 
 
 def _on_cores(calls: bytes, count: int, new_workers: bool) -> Iterator[tuple[int, Any]]:
