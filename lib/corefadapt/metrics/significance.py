@@ -69,8 +69,10 @@ def paired_bootstrap(
         sizes += [len(counts), counts.shape[2]] if over_seeds else [len(counts)]
     draws, scores = iter(_times_drawn(tuple(sizes), resamples, seed)), []
     for counts in domains:
-        totals = np.tensordot(next(draws).astype(float), counts, 1)
-        weights = totals.any(axis=-1) * 1.0
+        times = next(draws).astype(float)
+        # With the resamples last in memory, each kind of count is one stretch of it.
+        totals = np.tensordot(counts, times, (0, 1)).transpose(3, 0, 1, 2)
+        weights = (np.tensordot(times, counts.any(axis=-1), 1) > 0) * 1.0
         if over_seeds:
             drawn = weights * next(draws)[:, None]
             weights = np.where(drawn.any(axis=-1, keepdims=True), drawn, weights)
@@ -78,7 +80,7 @@ def paired_bootstrap(
     return np.mean(scores, axis=0)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _times_drawn(sizes: tuple[int, ...], resamples: int, seed: int) -> list[IntArray]:
     """How often each resample takes each item of each set. Most comparisons have the same sets."""
     random = np.random.default_rng(seed)

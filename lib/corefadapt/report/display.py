@@ -49,13 +49,20 @@ def say(markdown: str) -> None:
         display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
 
 
-def _as_png(figure: "Figure") -> tuple[str, int]:
+def _laid_out(figure: "Figure") -> Any:
+    """Fix a figure's layout, and give the box to crop it to. Each save would redo both."""
+    figure.set_dpi(_DOTS_PER_INCH)
+    figure.draw_without_rendering()
+    figure.set_layout_engine(None)
+    return figure.get_tightbbox().padded(0.04)
+
+
+def _as_png(figure: "Figure", box: Any) -> tuple[str, int]:
     """The figure in base 64, and its width on a page."""
     from PIL import Image
 
     drawn, packed = io.BytesIO(), io.BytesIO()
-    cropped: dict[str, Any] = {"bbox_inches": "tight", "pad_inches": 0.04}
-    figure.savefig(drawn, format="tiff", dpi=_DOTS_PER_INCH, facecolor="white", **cropped)
+    figure.savefig(drawn, format="tiff", dpi=_DOTS_PER_INCH, facecolor="white", bbox_inches=box)
     # A palette takes a third of the space, and published notebooks store their figures.
     image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     image.save(packed, format="png")
@@ -68,14 +75,14 @@ def show(figure: "Figure", alt: str, phone: "Figure | None" = None) -> None:
 
     A figure that is too wide for a `phone` comes with another, which the book shows there.
     """
-    image, width = _as_png(figure)
-    about = {"alt": alt, "width": width} | ({"phone": _as_png(phone)[0]} if phone else {})
+    image, width = _as_png(figure, box := _laid_out(figure))
+    about: dict[str, Any] = {"alt": alt, "width": width}
+    if phone:
+        about["phone"] = _as_png(phone, _laid_out(phone))[0]
     display({"image/png": image, "text/plain": alt}, metadata={"image/png": about}, raw=True)
     if _destination:
-        # The layout has been worked out once already.
-        figure.set_layout_engine("none")
         pdf, about = io.BytesIO(), {"Subject": alt, "CreationDate": None}
-        figure.savefig(pdf, format="pdf", bbox_inches="tight", metadata=about)
+        figure.savefig(pdf, format="pdf", bbox_inches=box.padded(0.06), metadata=about)
         _export("figure", "pdf", pdf.getvalue())
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)

@@ -10,8 +10,6 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
 from corefadapt.errors import CorefAdaptError
 from corefadapt.report import theme
@@ -85,6 +83,9 @@ def score_surface(settings: Sequence[tuple], scores: FloatArray, label: str) -> 
 
 def dendrogram_map(between: pd.DataFrame) -> Figure:
     """A heat map of the distances between domains, beside their average-linkage dendrogram."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
     height = 2.4 + 0.17 * len(between)
     figure, (heat, tree) = theme.subplots(1, 2, height=height, width_ratios=(3, 1))
     links = hierarchy.linkage(squareform(between.to_numpy(), checks=False), "average")

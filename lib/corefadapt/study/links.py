@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from corefadapt.data.document import Document
-from corefadapt.resolvers.mentions.attributes import describe
+from corefadapt.resolvers.mentions.attributes import Outlines
 from corefadapt.resolvers.mentions.categories import Kind
 
 MENTION_TYPES = tuple(kind.name.lower() for kind in Kind)
@@ -57,7 +57,7 @@ def link_tables(tested: Iterable[tuple[Document, int]], predicted: Iterable[int]
     forms: dict[int, tuple[list[int], list[int]]] = {}
     for document, seed in list(tested):
         if id(document) not in forms:
-            about = describe(document.text, document.mentions)
+            about = Outlines(document.text, document.mentions)
             forms[id(document)] = about.kind.tolist(), about.sentence.tolist()
         (kind, sentence), own = forms[id(document)], list(islice(labels, len(document.labels)))
         where = document.domain, document.name, seed

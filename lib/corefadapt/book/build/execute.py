@@ -34,6 +34,7 @@ _KERNEL_OPTIONS = (
     "--IPKernelApp.extra_extensions=corefadapt.book.chapter.kernel",
     "--IPKernelApp.reraise_ipython_extension_failures=True",
     "--HistoryManager.enabled=False",
+    "--InteractiveShell.cache_size=0",
 )
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # A kernel is terminated after half of this. On a busy machine it needs more than Jupyter allows.

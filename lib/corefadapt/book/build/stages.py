@@ -32,10 +32,10 @@ STAGES = (
     Stage("primer"),
     Stage("recipes"),
     Stage("error_analysis", ("adaptation",)),
+    Stage("lecture", (*_CLAIMS, "better_ensemble", "what_shifts", "what_adapts")),
     Stage("corpus_stats"),
     Stage("network"),
     Stage("findings", _CLAIMS),
-    Stage("lecture", (*_CLAIMS, "better_ensemble", "what_shifts", "what_adapts")),
     Stage("index", ("what_shifts", "what_adapts")),
 )
 

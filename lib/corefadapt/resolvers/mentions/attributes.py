@@ -23,12 +23,8 @@ _ARTICLES = {
 _TRAILING = {"'s", "’s", "'", "’", ",", "."}
 
 
-class Attributes:
-    """One entry per mention. Nominal values are those of `mentions.categories`.
-
-    Strings are held as ids, which index `vocabulary`. That is lower-case and belongs to this text
-    alone. Ids can be compared with one another, and -1 means none.
-    """
+class Outlines:
+    """Each mention's place and its nominal values, which are those of `mentions.categories`."""
 
     kind: IntArray
     pronoun_type: IntArray
@@ -46,7 +42,6 @@ class Attributes:
         self.text = text
         self.syntax = syntax = structure.syntax_of(text)
         self.children = children = structure.dependants(syntax)
-        self.forms = forms = [word.lower() for word in text.words]
         spans = [mention.words() for mention in mentions]
         heads = [structure.head_word(mention, syntax) for mention in mentions]
         self.headed = headed = list(zip(spans, heads, strict=True))
@@ -60,6 +55,20 @@ class Attributes:
         self.end = np.array([mention.end for mention in mentions], np.int64)
         self.head = np.array(heads, np.int64)  # The head word's index in the text.
         self.sentence = np.searchsorted(text.sentence_starts, self.head, side="right") - 1
+
+
+class Attributes(Outlines):
+    """All that is known of each mention, with one entry for each.
+
+    Strings are held as ids, which index `vocabulary`. That is lower-case and belongs to this text
+    alone. Ids can be compared with one another, and -1 means none.
+    """
+
+    def __init__(self, text: Text, mentions: Sequence[Mention]) -> None:
+        super().__init__(text, mentions)
+        syntax, children, headed = self.syntax, self.children, self.headed
+        spans, heads = [span for span, _ in headed], self.head.tolist()
+        self.forms = forms = [word.lower() for word in text.words]
         self.parent, self.maximal = structure.enclosing(mentions)
         self.nested = self.parent >= 0
         self.apposition, self.copula = structure.partners(heads, syntax, children)
@@ -70,8 +79,8 @@ class Attributes:
             for form, lemma in zip(forms, syntax.lemmas, strict=True)
         ]
         names = [
-            categories.name_words(text, syntax, span, head) if about.kind == Kind.NAME else []
-            for (span, head), about in zip(headed, profiles, strict=True)
+            categories.name_words(text, syntax, span, head) if kind == Kind.NAME else []
+            for (span, head), kind in zip(headed, self.kind.tolist(), strict=True)
         ]
         vocabulary: dict[str, int] = defaultdict(count().__next__)
 

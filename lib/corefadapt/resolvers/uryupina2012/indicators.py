@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from corefadapt.data.document import Document, Mention, Text
 from corefadapt.errors import check_choice
-from corefadapt.resolvers.mentions.attributes import Attributes, describe
+from corefadapt.resolvers.mentions.attributes import Attributes, Outlines
 from corefadapt.resolvers.mentions.categories import Kind, SemanticClass
 from corefadapt.runtime.arrays import FloatArray
 
@@ -42,7 +42,7 @@ def observable_indicators(
     """
     if not mentions:
         return np.zeros(OBSERVABLE)
-    about = attributes or describe(text, mentions)
+    about = attributes or Outlines(text, mentions)
     forms = [np.mean(about.kind == kind) for kind in _KINDS]
     classes = [np.mean(about.semantic_class == name) for name in _CLASSES]
     return np.array([len(mentions) / len(text.words), *forms, *classes])
