@@ -200,6 +200,7 @@ import papermill
 from corefadapt.lab import read_results
 
 fixed = {"domains": ["fiction", "news"], "targets": "news", "objectives": "b3", "k": 1}
+fixed["centroid_counts"] = 10  # With one value there is nothing to validate, which saves time.
 quietly = {"progress_bar": False, "extra_arguments": ["--IPKernelApp.log_level=CRITICAL"]}
 
 

@@ -69,6 +69,7 @@ def source_version() -> str:
     return digest([trees_version([path.read_bytes() for path in _modules()]), lexicons])
 
 
+@collector_paused()
 def trees_version(sources: list[bytes]) -> str:
     """A digest of some modules' trees. That takes a second, so it is kept for these very bytes."""
     return cached(sources, lambda: digest([tree_digest(ast.parse(s)) for s in sources]), "trees")

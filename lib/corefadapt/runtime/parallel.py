@@ -11,6 +11,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from types import ModuleType
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -27,14 +28,6 @@ Call = tuple[Callable[..., Any], int, tuple[Any, ...]]
 _SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 120
 # In a worker: the calls that it is working through, and their scope.
 _batch: dict[str, tuple[Sequence[Call], scope.Tokens]] = {}
-
-
-def configure(jobs: int | None = None, scheduler: str | None = None) -> None:
-    """Choose the number of local workers, or a Dask scheduler, for this process and its own."""
-    if jobs is not None:
-        os.environ["COREFADAPT_JOBS"] = str(jobs)
-    if scheduler is not None:
-        os.environ["COREFADAPT_SCHEDULER"] = scheduler
 
 
 def scheduler() -> str:
@@ -108,15 +101,21 @@ def exit_with(parent: int, *ignored: object) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
+def readers_modules() -> Iterator[ModuleType]:
+    """Those that have been imported from no installed package."""
+    for name, module in list(sys.modules.items()):
+        file = str(getattr(module, "__dict__", {}).get("__file__"))
+        is_own = file.endswith(".py") and "-packages" not in file and not is_known(module)
+        if is_own and module.__name__ == name and not name.startswith("_sysconfigdata"):
+            yield module
+
+
 def _as_they_stand(calls: Sequence[Call]) -> bytes:
     """Pickle the reader's modules with their values, since their files may say otherwise."""
     with ExitStack() as stack:
-        for name, module in list(sys.modules.items()):
-            file = str(getattr(module, "__dict__", {}).get("__file__"))
-            is_own = file.endswith(".py") and "-packages" not in file and not is_known(module)
-            if is_own and module.__name__ == name:
-                cloudpickle.register_pickle_by_value(module)
-                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        for module in readers_modules():
+            cloudpickle.register_pickle_by_value(module)
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
         return cloudpickle.dumps(calls)
 
 

@@ -4,7 +4,6 @@ STAGE.csv is the summary and STAGE_documents.csv has the counts behind it. STAGE
 run made them, and with which settings, so that one run never reports another's results as its own.
 """
 
-import csv
 import io
 import json
 import lzma
@@ -67,12 +66,15 @@ def _as_csv(frame: pd.DataFrame) -> bytes:
     columns = []
     for name, values in frame.items():
         codes, distinct = pd.factorize(values)
-        spell = "{:.15g}".format if values.dtype.kind == "f" else _cell
+        spell = "{:.15g}".format if values.dtype.kind == "f" else _quoted
         cells = [*map(spell, distinct.tolist()), ""]  # A missing value has the code -1.
-        columns.append([name, *np.array(cells, object)[codes]])
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
-    return text.getvalue().encode()
+        columns.append([_quoted(name), *np.array(cells, object)[codes].tolist()])
+    return "".join(f"{','.join(row)}\n" for row in zip(*columns, strict=True)).encode()
+
+
+def _quoted(value: object) -> str:
+    cell = _cell(value)
+    return '"' + cell.replace('"', '""') + '"' if re.search('[,"\r\n]', cell) else cell
 
 
 def scores_as_csv(runs: pd.DataFrame) -> bytes:

@@ -2,12 +2,14 @@
 
 import ast
 import atexit
+import gc
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from corefadapt.errors import CorefAdaptWarning, check_choice
+from corefadapt.runtime.parallel import readers_modules
 from corefadapt.runtime.terminal import in_notebook, tell, without_folders
 
 _INJECTED = "# Parameters\n"
@@ -68,6 +70,8 @@ def prepare_kernel() -> None:
 
 def load_ipython_extension(shell: Any) -> None:
     """A build loads this module into each of its kernels, as an extension of IPython."""
+    # A last search for garbage takes a second, and is of use only to close a reader's files.
+    atexit.register(lambda: None if any(readers_modules()) else gc.freeze())
     # ipykernel closes its streams while this thread may still flush them for the request to shut
     # down. The kernel then hangs until it is killed, and open files lose what was written to them.
     atexit.register(shell.kernel.control_thread.join, _SECONDS_TO_ANSWER)

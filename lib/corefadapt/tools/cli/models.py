@@ -1,5 +1,6 @@
 """`corefadapt train` and `adapt`."""
 
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -17,7 +18,6 @@ from corefadapt.data.guidelines import count_singletons
 from corefadapt.data.labels import has_chain, learnable, names_of
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers import model as models
-from corefadapt.runtime.parallel import configure
 from corefadapt.runtime.terminal import tell
 from corefadapt.tools.output import check_output
 
@@ -77,7 +77,8 @@ def train(options: Namespace) -> None:
     """Train a model and write it."""
     targets = [options.target] if options.target is not None else []
     check_output(options.output, kinds.MODEL, *options.source, *targets)
-    configure(options.jobs, options.scheduler)
+    workers = {"COREFADAPT_JOBS": options.jobs, "COREFADAPT_SCHEDULER": options.scheduler}
+    os.environ.update({name: str(value) for name, value in workers.items() if value is not None})
     sources = [d for name in dict.fromkeys(options.source) for d in _of_split(name, options.split)]
     target = [document for name in targets for document in load_corpus(name)]
     sources, target = learnable(sources, "source"), learnable(target, "target")
