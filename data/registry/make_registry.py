@@ -2,9 +2,9 @@
 
     python data/registry/make_registry.py MIRROR
 
-MIRROR holds `gum`, `litbank`, `mudoco` and `craft`, each a checkout of the commit that
-`corefadapt.data.datasets.registry` pins. Leave in `craft` only the articles whose `.copyright` file
-gives a Creative Commons licence. The output is in the format of `sha256sum`.
+MIRROR holds a folder for each, a checkout of the commit that `corefadapt.data.datasets.registry`
+pins. Leave in `craft` only the articles whose `.copyright` file gives a Creative Commons licence,
+and in `tne` only its dev, test and ood files. The output is in the format of `sha256sum`.
 """
 
 import argparse

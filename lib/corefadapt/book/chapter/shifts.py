@@ -14,13 +14,6 @@ from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.fitting import shuffled
 from corefadapt.study.tasks import Task, about_so_many, count_words, first_words, learning_curve
 
-# LitBank has no splits. The network's way of adapting was chosen or checked on these of its books.
-_DESIGNED_ON = tuple(f"{number}_" for number in (
-    11, 24, 45, 62, 74, 77, 84, 105, 120, 145, 158, 160, 171, 174, 208, 238, 271, 345, 367, 434,
-    472, 502, 711, 932, 1064, 1155, 1206, 1245, 1260, 1327, 1661, 1695, 2095, 2166, 2489, 2852,
-    2891, 3268, 4217, 11231,
-))  # fmt: skip
-
 
 def own_split(corpus: Corpus, train_documents: int = 0) -> Task:
     """The corpus's train and test splits, or else a draw of a quarter to test on.
@@ -110,12 +103,11 @@ def shifts_of(
 
 
 def _test_set(name: str, documents: list[Document], share: float) -> list[Document]:
-    """The corpus's test split, or else a share of the documents that shaped no design."""
+    """The corpus's test split, or else a share of the documents."""
     if len(documents) < 2:
         raise CorefAdaptError(f"{name} needs 2 new documents, to label and to test; add some")
     own = [document for document in documents if document.split == "test"]
     if 0 < len(own) < len(documents):
         return own
-    seen = _DESIGNED_ON if name == "litbank" else ()
     size = min(round(share * len(documents)), len(documents) - 1)
-    return [d for d in documents if not d.name.startswith(seen)][: max(1, size)]
+    return documents[: max(1, size)]

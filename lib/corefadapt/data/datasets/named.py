@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corefadapt.data import formats
 from corefadapt.data.datasets.download import fetch
-from corefadapt.data.datasets.registry import GUM_SPLITS, SOURCES, checksums
+from corefadapt.data.datasets.registry import GUM_SPLITS, SOURCES, checksums, chosen_splits
 from corefadapt.data.datasets.sample import sample_documents
 from corefadapt.data.document import Corpus, Document
 from corefadapt.data.formats.assemble import Notes
@@ -61,14 +61,14 @@ def _existing(path: str | os.PathLike[str]) -> str:
 def _published_documents(name: str, domain: str | None) -> Iterator[Document]:
     source, sums = SOURCES[name], checksums(name)
     folder = fetch(name, source, sums)
-    splits = _gum_splits(folder / GUM_SPLITS) if GUM_SPLITS in sums else {}
+    splits = _gum_splits(folder / GUM_SPLITS) if GUM_SPLITS in sums else chosen_splits(name)
     files = [
         (folder / path, source.file_format) for path in sums if Path(path).match(source.patterns[0])
     ]
     notes = Notes()
     forget_listings()
     for document in read_files(files, folder, domain or source.domain, notes):
-        yield replace(document, split=splits[document.name]) if splits else document
+        yield replace(document, split=splits.get(document.name, "train")) if splits else document
     notes.report(name)
 
 

@@ -1,7 +1,7 @@
 """brat standoff: X.ann marks the characters of X.txt. brat opens a folder of ours as it is."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -81,12 +81,12 @@ def annotation_of(path: Path) -> Path | None:
     return companions.named(path.parent, f"{stem(path)}.ann") if suffix(path) == ".txt" else None
 
 
-def read(path: Path, notes: Notes, root: Path) -> Located:
+def read(path: Path, notes: Notes, root: Path, split: Callable = split_marked) -> Located:
     """One document, which is named by its place under `root` as plain texts are."""
     marked, links = _annotations(path, notes)
     original, marked = _fitted(path, marked, notes)
     edges = (edge for own in marked.values() for piece in own.pieces for edge in piece)
-    text = split_marked(original, edges)
+    text = split(original, edges)
     if not text.words:
         raise fault(path, 1, f"{stem(path)}.txt is empty; fill it, or remove both files")
     mentions = {n: mention_at(text.offsets, m.pieces, path, m.line) for n, m in marked.items()}
