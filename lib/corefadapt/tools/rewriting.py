@@ -12,11 +12,12 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from corefadapt.data import lexicons
+from corefadapt.data.annotate.language import other_language
 from corefadapt.data.annotate.tagging import singular, tag_words
 from corefadapt.data.annotate.words import TAGS, VERB_FORMS
 from corefadapt.data.document import Document, Mention
 from corefadapt.data.formats.prose import standard_form
-from corefadapt.errors import note
+from corefadapt.errors import CorefAdaptError, note
 from corefadapt.report.wording import is_common, is_name, printed, trimmed, wording
 
 # Not the reflexives: "Ada did it Ada" would say something else.
@@ -67,6 +68,11 @@ def rewritten_texts(documents: Iterable[Document]) -> Iterator[str]:
     first = list(islice(rest, 2))
     pronouns = replaced = 0
     for number, document in enumerate(chain(first, rest)):
+        if language := other_language(document.text.words):
+            raise CorefAdaptError(
+                f"{document.name}: this looks like {language}, and pronouns are replaced only in "
+                "English; write .html, .csv or .jsonl"
+            )
         if first[1:]:
             yield "\n\n" * bool(number) + f"==> {document.name} <==\n"
         rewriter = _Rewriter(document)

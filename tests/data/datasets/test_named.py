@@ -19,6 +19,10 @@ MASKED = "all underscores, which were skipped: 18"
         ("litbank", (1, 100, 210_532, 29_103), []),
         ("mudoco", (6, 7_341, 301_902, 67_008), ["first mark was kept: 5"]),
         ("craft", (1, 63, 553_285, 79_084), ["parsed afresh: 63", "first mark was kept: 3"]),
+        ("tne", (4, 1_509, 238_897, 53_699), []),
+        ("narc", (1, 357, 257_658, 77_570), []),
+        ("democrat", (1, 93, 58_794, 15_348), []),
+        ("openboek", (1, 9, 103_522, 23_633), []),
     ],
 )
 def test_the_named_corpora_have_their_known_sizes(name, expected, said, mirror):
@@ -29,7 +33,9 @@ def test_the_named_corpora_have_their_known_sizes(name, expected, said, mirror):
     sizes = (len(counts["domains"]), counts["documents"], counts["tokens"], counts["mentions"])
     assert sizes == expected
     assert all(any(part in str(warning.message) for warning in warned) for part in said)
-    assert {d.split for d in corpus} == ({""} if name == "litbank" else {"train", "dev", "test"})
+    assert {d.split for d in corpus} == {"train", "dev", "test"}
+    if name == "tne":
+        assert {d.domain for d in corpus if d.split == "test"} == {"books", "forum", "reviews"}
     if name == "gum":
         assert (counts["entities"], counts["singletons"]) == (34_017, 24_813)
     if name == "craft":

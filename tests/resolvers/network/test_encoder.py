@@ -18,7 +18,8 @@ from corefadapt.lab import Ranker, evaluate, leave_one_domain_out, start
 from corefadapt.resolvers.fitting import shuffled
 from corefadapt.resolvers.network.encoder import source, vectors
 from corefadapt.resolvers.network.encoder.convert import convert
-from corefadapt.resolvers.network.encoder.network import Network, as_written, windows
+from corefadapt.resolvers.network.encoder.network import Network, windows
+from corefadapt.resolvers.network.encoder.spacing import as_written
 from support.command import corefadapt
 
 TINY = Path(__file__).parents[2] / "fixtures" / "encoder"
@@ -66,7 +67,7 @@ def test_the_converted_network_computes_what_roberta_does(network):
     vocabulary = json.loads((TINY / source.TOKENIZER).read_text())["model"]["vocab"]
     states = plain_roberta([0, *(vocabulary[piece] for piece in "ĠAdaĠran."), 2], layers=2)
     expected = [states[1:5].mean(axis=0), states[5:9].mean(axis=0), states[9]]
-    np.testing.assert_allclose(network.word_vectors(["Ada", "ran", "."]), expected, atol=0.1)
+    np.testing.assert_allclose(network.word_vectors([" Ada", " ran", "."]), expected, atol=0.1)
 
 
 def test_no_weight_can_overflow_a_processor_that_adds_products_in_sixteen_bits(
@@ -86,7 +87,7 @@ def test_no_weight_can_overflow_a_processor_that_adds_products_in_sixteen_bits(
 def test_each_word_lies_whole_in_the_one_window_that_it_is_taken_from(sizes):
     ends = np.cumsum(sizes * 3)
     starts, taken = ends - sizes * 3, []
-    for first, own in windows(starts, ends):
+    for first, own in windows(starts, ends, 318, 56):
         assert first <= starts[own][0] < ends[own][-1] <= first + 318
         taken += range(own.start, own.stop)
     assert taken == list(range(len(ends)))

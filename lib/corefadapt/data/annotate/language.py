@@ -1,4 +1,4 @@
-"""Refusing text that is not English, on which every model would answer with confident nonsense."""
+"""Refusing text in a language that a model cannot read, where it would give confident nonsense."""
 
 import re
 from functools import cache
@@ -21,22 +21,36 @@ _ENGLISH_SHARE = 0.5
 _LEAST_ODDS = 10_000
 # It is named if it is likelier than all its relatives together.
 _LIKELY = 0.5
+# Longer than words are in Chinese and Japanese, and in Thai, Lao, Burmese and Khmer.
+_UNSPACED = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]{8,}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{24,}"
+)
+_UNSPACED_SHARE = 0.3
 
 
-class NotEnglish(CorefAdaptError):
+class OtherLanguage(CorefAdaptError):
     """Among many texts, this one need not stop the others."""
 
 
-def check_english(document: Document) -> None:
-    """Refuse a document that is plainly in another language."""
-    if language := _other_language(document.text.words):
-        raise NotEnglish(
-            f"{document.name}: this looks like {language}, and the models are for English; to "
-            "resolve it anyway, give --any-language (in Python, any_language=True)"
+def check_language(document: Document, is_multilingual: bool) -> None:
+    """Refuse a document that is plainly not English, or for a multilingual model has no spaces."""
+    anyway = "--any-language (in Python, any_language=True) takes it anyway"
+    if is_multilingual:
+        text = " ".join(document.text.words[:_WORDS_READ])
+        if sum(map(len, _UNSPACED.findall(text))) > _UNSPACED_SHARE * len(text):
+            raise OtherLanguage(
+                f"{document.name}: this has no spaces between its words; split it into words "
+                f"first, or {anyway}"
+            )
+    elif language := other_language(document.text.words):
+        raise OtherLanguage(
+            f"{document.name}: this looks like {language}, and the model is for English; use the "
+            f"model multilingual, or {anyway}"
         )
 
 
-def _other_language(words: tuple[str, ...]) -> str:
+def other_language(words: tuple[str, ...]) -> str:
+    """The name of the language that these words are plainly in, or "" if it may be English."""
     step = max(_WORDS_READ, len(words) // _STRETCHES)
     read = (word for at in range(0, len(words), step) for word in words[at : at + _WORDS_READ])
     text = " ".join(map(standard_form, read))

@@ -15,7 +15,7 @@ from corefadapt.data.formats.tokens import cut
 def read(path: Path, notes: Notes) -> Located:
     """One document. Its one type of span, `Markable`, says nothing of an entity."""
     for line, document in brat.read(path, notes, path.parent, _as_spaced):
-        yield line, replace(document, types=())
+        yield line, replace(document, types=(), done=True)
 
 
 def _as_spaced(original: str, cuts: Iterable[int]) -> Text:

@@ -1,4 +1,4 @@
-"""The words and sentences of raw English text, split as GUM splits them.
+"""The words and sentences of raw text, split as GUM splits English.
 
 The marked formats keep the older rules of `tokens`, on which their stored results depend.
 """
@@ -21,6 +21,8 @@ _TYPED = {
     **dict.fromkeys("\u2010\u2011\u2012–−", "-"),
     **dict.fromkeys("\n\r\v\x85\u2028", "\n"),
     **dict.fromkeys("\f\u2029", "\n\n"),
+    **dict.fromkeys("।۔։።", "."),
+    **{"؟": "?", "،": ","},
     **{"―": "—", "…": "...", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"},
 }
 # No sentence ends with one of these...
@@ -50,6 +52,9 @@ _CLITIC = re.compile(
     r"(?i)(?<=\w)(?:n't|'(?:s|re|ve|ll|d|m))(?=(?:'ve)?$)"
     r"|(?<=^can)not$|(?<=^gon|^wan)na$|(?<=^got|^out)ta$"
 )
+# French and Italian, as in "l'homme". English has such words too, but fewer than of its commonest.
+_ELISION = re.compile(r"(?i)(?:[cdjlmnst]|un|\w*qu|(?:a|da|de|ne|su|que)ll|quest)'(?=[aeiouhyœ])")
+_COMMONEST = frozenset(["the", "of", "and", "to", "is", "was", "he", "she", "it", "you", "with"])
 # A stop takes with it the marks that close there, and footnotes such as "[3]".
 _STOP = re.compile(
     r"""[.!?](?:["')\]*_]|[^\S\n]?\[\d[\d, -]{0,20}\])*\s+"""
@@ -95,6 +100,8 @@ def split_prose(text: str, *, has_markup: bool = True) -> tuple[list[Span], list
         for c in set(text)
     }
     pieces = [simple[character] for character in re.sub(r"\r(?=\r?\n)", " ", text)]
+    for space in re.finditer(r"[^\S\n]»(?!\w)", text):  # French puts one inside its quotations.
+        pieces[space.start()] = ""
     if has_markup:
         _apply(find_markup(text), pieces)
     plain = "".join(pieces)
@@ -139,9 +146,15 @@ def split_marked(original: str, cuts: Iterable[int]) -> Text:
 
 
 def _tokens(plain: str) -> Iterator[Span]:
-    for match in _TOKEN.finditer(plain):
-        cuts = [match.start() + clitic.start() for clitic in _CLITIC.finditer(match[0])]
-        yield from pairwise([match.start(), *cuts, match.end()])
+    matches = list(_TOKEN.finditer(plain))
+    words = [match[0] for match in matches]
+    elided = sum("'" in w and bool(_ELISION.match(w)) and not w.istitle() for w in words)
+    elides = elided > sum(word.lower() in _COMMONEST for word in words)
+    for match in matches:
+        cuts = [clitic.start() for clitic in _CLITIC.finditer(match[0])]
+        if elides and (elision := _ELISION.match(match[0])):
+            cuts = [elision.end()]
+        yield from pairwise([match.start(), *(match.start() + cut for cut in cuts), match.end()])
 
 
 def _sentence_starts(plain: str, tokens: list[Span]) -> set[int]:

@@ -30,4 +30,4 @@ def read(path: Path, notes: Notes) -> Located:
         source = record["metadata"]["source"]
         domain = next((name for sign, name in _DOMAINS.items() if sign in source), "books")
         bare = replace(text, original="", offsets=())
-        yield number, assemble(record["id"], domain, bare, marks, notes)
+        yield number, assemble(record["id"], domain, bare, marks, notes, done=True)

@@ -1,5 +1,6 @@
-"""Running a frozen RoBERTa over a text of any length, to give each word a vector."""
+"""Running a frozen RoBERTa or XLM-R over a text of any length, to give each word a vector."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -7,6 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -15,7 +17,12 @@ from tokenizers import Tokenizer
 
 from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.network.encoder.convert import convert
-from corefadapt.resolvers.network.encoder.source import TOKENIZER, WEIGHTS, read_config
+from corefadapt.resolvers.network.encoder.source import (
+    MULTILINGUAL_KIND,
+    TOKENIZER,
+    WEIGHTS,
+    read_config,
+)
 from corefadapt.runtime import memory
 from corefadapt.runtime.arrays import FloatArray, IntArray
 from corefadapt.runtime.files import new_folder
@@ -25,11 +32,10 @@ from corefadapt.runtime.resources import cache_dir
 _SHARE_OF_LAYERS = 2 / 3
 # Raise the number when `convert` changes.
 _CONVERSION = f"1-{ctranslate2.__version__}"
-# A window repeats some of the last one, and leaves its own final pieces to the next.
-_WINDOW, _BEFORE, _AFTER = 318, 56, 8
+# By edition: a window's pieces, and how many it repeats of the last. Its final few go to the next.
+_WINDOWS, _AFTER = {1: (318, 56), 2: (510, 32)}, 8
+_LEAST_ROOM = 318
 _MOST_PIECES_A_WORD = 8
-_CLITICS = {"n't", "'s", "'re", "'m", "'ve", "'ll", "'d", "'", "%", "-", "/", *".,;:?!)]”"}
-_OPENERS = {"-", "/", *"([“$"}
 
 
 class Network:
@@ -39,7 +45,8 @@ class Network:
         config = read_config(folder)
         try:
             layers = max(1, round(_SHARE_OF_LAYERS * config["num_hidden_layers"]))
-            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+            self.is_multilingual = config["model_type"] == MULTILINGUAL_KIND
+            tokenizer = _tokenizer(folder / TOKENIZER, self.is_multilingual)
             self._edges = config["bos_token_id"], config["eos_token_id"]
             self._width = config["hidden_size"]
             room = config["max_position_embeddings"] - config["pad_token_id"] - 3
@@ -52,11 +59,11 @@ class Network:
             raise CorefAdaptError(
                 f"{folder}: the encoder is damaged or incomplete ({error}); copy it again"
             ) from error
-        if room < _WINDOW:
+        if room < _LEAST_ROOM:
             raise CorefAdaptError(
-                f"{folder}: the encoder reads {room} pieces at once; use one that reads {_WINDOW}"
+                f"{folder}: the encoder reads {room} pieces at once; it must read {_LEAST_ROOM}"
             )
-        self._threads = threads
+        self._threads, self._room = threads, room
         memory.release()
 
         @lru_cache(maxsize=50_000)
@@ -67,23 +74,33 @@ class Network:
 
         self._pieces = pieces
 
-    def word_vectors(self, words: Sequence[str]) -> FloatArray:
-        """Words × width, in half precision. A word's vector is the mean of its pieces'."""
-        split = [self._pieces(word) for word in as_written(words)]
+    def word_vectors(self, words: Sequence[str], edition: int = 1) -> FloatArray:
+        """Words × width, in half precision: the mean of each one's pieces. They have spaces."""
+        split = [self._pieces(word) for word in words]
+        size, repeated = min(self._room, _WINDOWS[edition][0]), _WINDOWS[edition][1]
         ids = [piece for word in split for piece in word]
         ends = np.cumsum([len(word) for word in split])
         starts = np.append(0, ends[:-1])
         vectors = np.empty((len(words), self._width), np.float16)
 
         def fill(first: int, own: slice) -> None:
-            window = [self._edges[0], *ids[first : first + _WINDOW], self._edges[1]]
+            window = [self._edges[0], *ids[first : first + size], self._edges[1]]
             states = np.array(self._model.forward_batch([window]).last_hidden_state)[0, 1:]
             sums = np.add.reduceat(states[: ends[own][-1] - first], starts[own] - first)
             vectors[own] = sums / (ends[own] - starts[own])[:, None]
 
         with ThreadPoolExecutor(self._threads) as pool:
-            list(pool.map(lambda window: fill(*window), windows(starts, ends)))
+            list(pool.map(lambda window: fill(*window), windows(starts, ends, size, repeated)))
         return vectors
+
+
+def _tokenizer(path: Path, is_multilingual: bool) -> Any:
+    if not is_multilingual:
+        return Tokenizer.from_file(str(path)).compile()
+    # As it comes, it would put a space before every word, even a comma.
+    spaces = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "never"}
+    settings = json.loads(path.read_bytes()) | {"pre_tokenizer": spaces}
+    return Tokenizer.from_str(json.dumps(settings)).compile()
 
 
 @contextmanager
@@ -108,20 +125,14 @@ def _load(folder: Path, threads: int) -> ctranslate2.Encoder:
         ) from error
 
 
-def windows(starts: IntArray, ends: IntArray) -> Iterator[tuple[int, slice]]:
+def windows(
+    starts: IntArray, ends: IntArray, size: int, repeated: int
+) -> Iterator[tuple[int, slice]]:
     """Each window's first piece, and the words that take their vectors from it."""
     done = 0
     while done < len(starts):
-        first = max(0, int(starts[done]) - _BEFORE)
-        last = first + _WINDOW
+        first = max(0, int(starts[done]) - repeated)
+        last = first + size
         upto = int(np.searchsorted(ends, last - _AFTER * (last < ends[-1]), side="right"))
         yield first, slice(done, upto)
         done = upto
-
-
-def as_written(words: Sequence[str]) -> list[str]:
-    """Each word with the space that would stand before it in print, as the encoder learnt them."""
-    return [
-        word if word.lower().replace("’", "'") in _CLITICS or before in _OPENERS else f" {word}"
-        for before, word in zip(("", *words), words, strict=False)
-    ]

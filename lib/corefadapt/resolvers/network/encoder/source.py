@@ -13,8 +13,12 @@ from corefadapt.runtime.cache import cached
 from corefadapt.runtime.files import expanded
 
 SUGGESTED = "FacebookAI/roberta-base"
-# The one that `english` reads with, so that one download serves every model.
-SUGGESTED_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+MULTILINGUAL, MULTILINGUAL_KIND = "FacebookAI/xlm-roberta-base", "xlm-roberta"
+# Those that the bundled models read with, so that one download serves every model.
+REVISIONS = {
+    SUGGESTED: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    MULTILINGUAL: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+}
 CONFIG, TOKENIZER, WEIGHTS = FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PACKAGES = ("ctranslate2", "huggingface_hub", "safetensors", "tokenizers")
 _HUB_NAME = re.compile(r"\w+([.-]\w+)*/\w+([.-]\w+)*", re.ASCII)
@@ -43,7 +47,7 @@ def locate(name: str, revision: str = "") -> tuple[Path, str]:
     if name and folder.is_dir():
         revision = ""
     elif _HUB_NAME.fullmatch(name):
-        folder = _download(name, revision or SUGGESTED_REVISION * (name == SUGGESTED))
+        folder = _download(name, revision or REVISIONS.get(name, ""))
         revision = folder.name
     else:
         raise CorefAdaptError(
@@ -110,7 +114,7 @@ def _checksum(folder: Path) -> str:
 
 
 def read_config(folder: Path) -> dict[str, Any]:
-    """The settings of a RoBERTa model. Any other kind is refused."""
+    """The settings of a RoBERTa or XLM-R model. Any other kind is refused."""
     try:
         config = json.loads((folder / CONFIG).read_bytes())
         kind = config["model_type"]
@@ -118,9 +122,10 @@ def read_config(folder: Path) -> dict[str, Any]:
         raise CorefAdaptError(
             f"{folder / CONFIG}: not a model's configuration; copy the encoder again"
         ) from error
-    if kind != "roberta":
+    if kind not in ("roberta", MULTILINGUAL_KIND):
         raise CorefAdaptError(
-            f"{folder / CONFIG}: the model is a {kind}; use a RoBERTa, such as {SUGGESTED}"
+            f"{folder / CONFIG}: the model is a {kind}; use a RoBERTa, such as {SUGGESTED}, or an "
+            f"XLM-R, such as {MULTILINGUAL}"
         )
     unusable = [name for name in _NUMBERS if not isinstance(config.get(name), int)]
     unusable += ["hidden_act"] * (config.get("hidden_act", "gelu") != "gelu")

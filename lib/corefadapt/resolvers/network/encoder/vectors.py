@@ -15,6 +15,7 @@ from corefadapt.data.document import Mention, Text
 from corefadapt.errors import CorefAdaptError
 from corefadapt.resolvers.mentions.structure import head_word, syntax_of
 from corefadapt.resolvers.network.encoder import source
+from corefadapt.resolvers.network.encoder.spacing import as_written
 from corefadapt.runtime import cache
 from corefadapt.runtime.arrays import FloatArray
 
@@ -36,11 +37,15 @@ class MentionVectors(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """What a model stores in order to find its encoder again, and to refuse any other."""
+    """What a model stores in order to find its encoder again, and to refuse any other.
+
+    `edition` says how a text is given to it. The first spaces straight quotation marks wrongly.
+    """
 
     name: str
     revision: str
     checksum: str
+    edition: int = 1
 
     @classmethod
     def find(cls, name: str | os.PathLike[str]) -> "Checkpoint":
@@ -88,7 +93,7 @@ def open_encoder(name: str | os.PathLike[str]) -> Encoder:
     Its axes are the principal components of the bundled sample's mentions. They owe nothing to
     the corpus in use, so no test document shapes them and all folds share their features.
     """
-    name, revision, checksum = Checkpoint.find(name)
+    name, revision, checksum, _ = Checkpoint.find(name)
     sample = load_corpus("sample")
 
     def fit_axes() -> tuple[FloatArray, FloatArray, FloatArray]:
@@ -151,7 +156,7 @@ def _pooled(
     network: "Network", text: Text, mentions: Sequence[Mention]
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """Each mention's head word and the mean of its words, and the mean of all the words."""
-    words, syntax = network.word_vectors(text.words), syntax_of(text)
+    words, syntax = network.word_vectors(as_written(text.words)), syntax_of(text)
     heads = words[[head_word(mention, syntax) for mention in mentions]].astype(np.float32)
     spans = np.empty_like(heads)
     for row, mention in zip(spans, mentions, strict=True):
