@@ -16,10 +16,11 @@ _FEW_ENTITIES = 6
 
 
 class Guidelines(NamedTuple):
-    """What a user has stated. With no `types` all count; `singletons` is "keep", "drop" or None."""
+    """With no `types` all count. `singletons` is "keep", "drop" or None. `like` names a corpus."""
 
     types: tuple[str, ...] = ()
     singletons: str | None = None
+    like: str | None = None
 
     @property
     def keeps_singletons(self) -> bool | None:

@@ -1,23 +1,27 @@
 """A trained model: what finds mentions, what links them, and the guidelines that it was told."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+import numpy as np
 
 from corefadapt.data.annotate import ensure_syntax
-from corefadapt.data.annotate.language import check_english
+from corefadapt.data.annotate.language import check_language
 from corefadapt.data.annotate.plain import as_document, standardised
 from corefadapt.data.checking import check_document
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import Guidelines, marks_singletons, with_types
 from corefadapt.data.labels import has_chain, learnable
-from corefadapt.errors import CorefAdaptError, check_choice, note
+from corefadapt.errors import CorefAdaptError, check_choice, check_count, note
 from corefadapt.resolvers import model_file
 from corefadapt.resolvers.fitting import as_labels, by_domain_and_name, fit_copy
 from corefadapt.resolvers.methods import METHODS, method_of, new_resolver, resolver_class
 from corefadapt.resolvers.protocol import FindsMentions, Resolver
+from corefadapt.runtime.arrays import FloatArray
 from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import DATA
 
@@ -26,13 +30,16 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
     from corefadapt.resolvers.mentions.detect import MentionDetector
+    from corefadapt.resolvers.network.resolver import Neural
     from corefadapt.resolvers.ranker.resolver import Ranker
 
 Readable: TypeAlias = "Document | str | Sequence[str] | Doc | Span"
+Corpora: TypeAlias = Iterable[Document] | Mapping[str, Iterable[Document]]
 
-_BUNDLED = ("english",)
+BUNDLED = ("english", "english-gum", "multilingual")
 _RANKING = "recommended, ranker or neural"
 _LEAST_PROBABILITY = 0.01
+_LARGEST, _FASTEST = np.finfo(np.float16).max, 0.1
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,9 +55,41 @@ class Model:
     guidelines: Guidelines = field(default_factory=Guidelines)
 
     def __repr__(self) -> str:
-        types = f"{', '.join(self.guidelines.types)}; " if self.guidelines.types else ""
-        verb = "keeps" if self.keeps_singletons else "drops"
-        return f"<Model {self.method}: {types}{verb} singletons>"
+        types, singletons, like = self.follows
+        parts = like and f"like {like}", ", ".join(types), f"{singletons}s singletons"
+        return f"<Model {self.method}: {'; '.join(filter(None, parts))}>"
+
+    @property
+    def follows(self) -> Guidelines:
+        """The `types`, `singletons` and `like` that it goes by: as stated, or else as learnt."""
+        types = self.guidelines.types or getattr(self._resolver, "counted_types", ())
+        like = self._resolver.like if self.corpora else None
+        return Guidelines(types, "keep" if self.keeps_singletons else "drop", like)
+
+    @property
+    def corpora(self) -> tuple[str, ...]:
+        """The corpora that it can mark `like`. Only a network that learnt from several has any."""
+        return tuple(filter(None, self._resolver.corpora)) if self.method == "neural" else ()
+
+    @property
+    def is_multilingual(self) -> bool:
+        """Whether it reads other languages than English."""
+        return getattr(self._resolver, "is_multilingual", False)
+
+    @property
+    def weights(self) -> dict[str, FloatArray]:
+        """A copy of a network's weights, by name."""
+        self._require("with_weights", "has no weights to read", "neural")
+        return {name: w.astype(np.float32) for name, w in self._resolver._weights.items()}
+
+    def with_weights(self, weights: Mapping[str, FloatArray]) -> "Model":
+        """A network with these of its `weights` replaced. They are kept in half precision."""
+        own = self.weights
+        for name, values in weights.items():
+            check_choice("weight", name, own)
+            if np.shape(values) != own[name].shape or not (np.abs(values) < _LARGEST).all():
+                raise CorefAdaptError(f"{name} takes {own[name].shape} finite numbers; give those")
+        return replace(self, _resolver=self._resolver.with_weights(weights))
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -64,19 +103,34 @@ class Model:
         return self._finder().keeps_singletons if stated is None else stated
 
     def with_guidelines(
-        self, types: Iterable[str] | str | None = None, singletons: str | None = None
+        self,
+        types: Iterable[str] | str | None = None,
+        singletons: str | None = None,
+        like: str | None = None,
     ) -> "Model":
         """A model that reports only these `types`, and will "keep" or "drop" `singletons`.
 
-        What is left out stays as it was, and `types=()` allows them all again.
+        `like` has it mark as one of its `corpora` does. What is left out stays as it was, and
+        `types=()` allows them all again.
         """
-        stated = self.guidelines
+        stated, resolver = self.guidelines, self._resolver
+        if like is not None:
+            if not self.corpora:
+                raise CorefAdaptError(
+                    f"this model cannot mark like {like}; use `english`, or a network that has "
+                    "learnt from several corpora"
+                )
+            check_choice("corpus to mark like", like, self.corpora)
+            stated, resolver = stated._replace(like=like), resolver.marking_like(like)
         if singletons is not None:
             check_choice("convention on singletons", singletons, ("keep", "drop"))
             stated = stated._replace(singletons=singletons)
         if types is not None:
             stated = stated._replace(types=self._known(types))
-        return replace(self, guidelines=stated)
+            if self.method == "neural" and not stated.types:
+                resolver = copy(resolver)
+                resolver.counted_types = ()
+        return replace(self, guidelines=stated, _resolver=resolver)
 
     def resolve(
         self,
@@ -90,16 +144,16 @@ class Model:
 
         With `mentions="gold"` its marked spans are linked, and with "detect" the model finds them.
         By default it finds them, unless the document has spans and no chain. `speakers=False`
-        reads a transcript as prose. Text that is not English is refused, unless `any_language`.
+        reads a transcript as prose. A model for English refuses other text, unless `any_language`.
         The result is a draft, which training passes over until it is marked as `done`.
         """
-        document, detects = _request(document, mentions, speakers, any_language)
+        document, detects = self._request(document, mentions, speakers, any_language)
         resolver, bare = self._prepare(document, detects)
         predicted = resolver.predict(bare) if bare.mentions else []
         found = bare.with_labels(as_labels(predicted, bare, self.method).tolist())
         if self.types and bare.mentions:
             chances = resolver.type_chances(bare)
-            found = with_types(found, chances, self.types, self.guidelines.types)
+            found = with_types(found, chances, self.types, self.follows.types)
         if not self.keeps_singletons and (detects or self.guidelines.singletons):
             found = found.without_singletons()
         return replace(found, text=document.text, done=False, drafted=True)
@@ -109,7 +163,7 @@ class Model:
     ) -> dict[str, Any]:
         """The neighbours that the adaptive or grand ensemble consults, and the member it picks."""
         self._require("explain", "has no neighbours", "adaptive or grand-ensemble")
-        resolver, bare = self._prepare(*_request(document, mentions, **reading))
+        resolver, bare = self._prepare(*self._request(document, mentions, **reading))
         return resolver.explain(bare)
 
     def links(
@@ -117,7 +171,7 @@ class Model:
     ) -> list[dict[str, Any]]:
         """The links of probability 0.01 or more, between [start, end) spans of words."""
         self._require("link_scores", "has no link probabilities", _RANKING)
-        resolver, bare = self._prepare(*_request(document, mentions, **reading))
+        resolver, bare = self._prepare(*self._request(document, mentions, **reading))
         links, spans = resolver.link_scores(bare), [[m.start, m.end] for m in bare.mentions]
         return [
             {"anaphor": spans[j], "antecedent": spans[i], "probability": round(float(chance), 4)}
@@ -125,20 +179,44 @@ class Model:
             if chance >= _LEAST_PROBABILITY
         ]
 
-    def adapt(self, labelled: Iterable[Document], *, mentions_only: bool = False) -> "Model":
+    def adapt(
+        self,
+        labelled: Corpora,
+        *,
+        mentions_only: bool = False,
+        any_language: bool = False,
+        rate: float | None = None,
+        passes: int | None = None,
+        seed: int | None = None,
+    ) -> "Model":
         """A new model, trained further on documents of the kind that you want to resolve.
 
         With `mentions_only` it learns which spans to find, and does not read the chains. Stated
-        guidelines go on applying.
+        guidelines go on applying, and a network reads the others from the labels: see `follows`.
+        It chooses its `rate` and `passes` too, unless they are given; `passes=0` trains nothing.
+        Given several corpora by name, it learns to mark `like` each.
         """
         self._require("adapt", "cannot be adapted without its sources", _RANKING)
-        documents = _annotated(labelled, "labelled", mentions_only)
+        corpora = _by_corpus(labelled, "labelled", mentions_only)
+        documents = [document for own in corpora.values() for document in own]
         if not any(document.mentions for document in documents):
             raise CorefAdaptError("no labelled document marks a mention; give annotated documents")
+        for document in () if any_language else documents:
+            check_language(document, self.is_multilingual)
+        told = _pace(rate, passes, seed)
+        if told or "" not in corpora:
+            self._require("adapt_to_corpora", "takes one corpus, at its own pace", "neural")
         resolver, stated = self._resolver, self.guidelines.keeps_singletons
+        if "" not in corpora:
+            if mentions_only:
+                raise CorefAdaptError("`mentions_only` takes one corpus; give its documents")
+            adapted = resolver.adapt_to_corpora(corpora, **told)
+            return replace(self, _resolver=adapted, guidelines=self.guidelines._replace(like=None))
         if self._detector is None:
             documents = ensure_syntax(documents) if _needs_syntax(resolver) else documents
-            told = {} if stated is None else {"keeps_singletons": stated}
+            told |= {} if stated is None else {"keeps_singletons": stated}
+            if self.method == "neural":
+                told |= {"like": self.guidelines.like, "types": self.guidelines.types}
             adapted = resolver.adapt(documents, mentions_only=mentions_only, **told)
             return replace(self, _resolver=adapted)
         documents = ensure_syntax(by_domain_and_name(documents))
@@ -180,6 +258,29 @@ class Model:
             check_choice("entity type", name, self.types)
         return tuple(dict.fromkeys(known))
 
+    def _request(
+        self,
+        given: Readable,
+        mentions: str | None,
+        speakers: bool = True,
+        any_language: bool = False,
+    ) -> tuple[Document, bool]:
+        """The document to resolve, and whether to find its mentions."""
+        document = as_document(given, speakers)
+        check_document(document)
+        if not any_language:
+            check_language(document, self.is_multilingual)
+        if mentions is not None:
+            check_choice("kind of mentions", mentions, ("gold", "detect"))
+            return document, mentions == "detect"
+        if has_chain(document):
+            note(
+                'a document has chains, so the model found its own mentions; "gold" links the spans'
+            )
+        elif document.mentions:
+            note('a document has spans and no chains, so they were linked; "detect" finds others')
+        return document, has_chain(document) or not document.mentions
+
     def _prepare(self, document: Document, detects: bool) -> tuple[Any, Document]:
         """The resolver to ask, and the document with the spans to link and without its answers."""
         document = standardised(document)
@@ -195,9 +296,10 @@ class Model:
 
     def _finding(self, detector: "MentionDetector", target: list[Document]) -> "Model":
         """If the target marks no singletons, its ranker has learnt that every mention has a link.
-        That is false of found mentions, so a second ranker reads it with the false alarms added."""
-        linker = None
-        if isinstance(self._resolver, resolver_class("ranker")) and not detector.keeps_singletons:
+        That is false of found mentions, so a second ranker reads it with the false alarms added.
+        One document cannot show those, since the detector has learnt it."""
+        linker, ranks = None, isinstance(self._resolver, resolver_class("ranker"))
+        if ranks and len(target) > 1 and not detector.keeps_singletons:
             linker = self._resolver.adapt(detector.with_false_alarms(target))
         return replace(self, _detector=detector, _linker=linker)
 
@@ -208,22 +310,13 @@ class Model:
             )
 
 
-def _request(
-    given: Readable, mentions: str | None, speakers: bool = True, any_language: bool = False
-) -> tuple[Document, bool]:
-    """The document to resolve, and whether to find its mentions."""
-    document = as_document(given, speakers)
-    check_document(document)
-    if not any_language:
-        check_english(document)
-    if mentions is not None:
-        check_choice("kind of mentions", mentions, ("gold", "detect"))
-        return document, mentions == "detect"
-    if has_chain(document):
-        note('a document has chains, so the model found its own mentions; "gold" links the spans')
-    elif document.mentions:
-        note('a document has spans and no chains, so they were linked; "detect" finds others')
-    return document, has_chain(document) or not document.mentions
+def _pace(rate: float | None, passes: int | None, seed: int | None) -> dict[str, Any]:
+    if rate is not None and not 0 < rate <= _FASTEST:
+        raise CorefAdaptError(f"the rate is {rate}; give a number above 0 and up to {_FASTEST}")
+    check_count("the number of passes", passes or 0, 0)
+    check_count("the seed", seed or 0, 0)
+    given = {"rate": rate, "passes": passes, "seed": seed}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _needs_syntax(resolver: Resolver) -> bool:
@@ -234,28 +327,44 @@ def _annotated(documents: Iterable[Document], role: str, spans_do: bool = False)
     return [standardised(document) for document in learnable(documents, role, spans_do)]
 
 
+def _by_corpus(given: Corpora, role: str, spans_do: bool = False) -> dict[str, list[Document]]:
+    """Each corpus is screened by itself, since each has its own guidelines."""
+    named = given if isinstance(given, Mapping) else {"": given}
+    return {name: _annotated(own, role, spans_do) for name, own in named.items()}
+
+
 def train(
-    sources: Iterable[Document],
+    sources: Corpora,
     target: Iterable[Document] = (),
     *,
     method: str | Resolver = "recommended",
     encoder: str | os.PathLike[str] | None = None,
     singletons: str | None = None,
+    like: str | None = None,
 ) -> Model:
     """Learn from annotated source documents, and any from the domain to be resolved.
 
     `method` is a name, or your own object with `fit` and `predict`, of which a copy is fitted.
-    `encoder` is a pretrained RoBERTa: a folder, or a name on the Hugging Face Hub. `singletons`
-    is "keep" or "drop"; by default the model follows the target, or else the sources.
+    `encoder` is a pretrained RoBERTa or XLM-R: a folder, or a name on the Hugging Face Hub.
+    `singletons` is "keep" or "drop"; by default the model follows the target, or else the sources.
+    The sources may be several corpora by name, and a network then learns to mark `like` each.
+    It follows the first, unless that is given.
     """
     resolver = new_resolver(method, encoder)
     name = method if isinstance(method, str) else method_of(method) or type(method).__name__
     model = Model(name, resolver).with_guidelines(singletons=singletons)
-    old, new = _annotated(sources, "source"), _annotated(target, "target")
+    corpora, new = _by_corpus(sources, "source"), _annotated(target, "target")
+    old = [document for own in corpora.values() for document in own]
     if not old and not new:
         raise CorefAdaptError("there are no documents to train on; give an annotated corpus")
-    if name == "neural" and old and new:
-        return replace(model, _resolver=fit_copy(resolver, old)).adapt(new)
+    if like is not None:
+        if name != "neural" or "" in corpora:
+            raise CorefAdaptError("`like` needs the method neural, and several sources by name")
+        check_choice("corpus to mark like", like, corpora)
+    if name == "neural" and old:
+        model = replace(model, _resolver=copy(cast("Neural", resolver)).fit_corpora(corpora))
+        model = model.with_guidelines(like=like)
+        return model.adapt(new, any_language=True) if new else model
     if _needs_syntax(resolver):
         old, new = ensure_syntax(old), ensure_syntax(new)
     model = replace(model, _resolver=fit_copy(resolver, old, new))
@@ -278,7 +387,10 @@ def _with_detector(model: Model, old: list[Document], new: list[Document]) -> Mo
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    """Read a model that `Model.save` or `corefadapt train` wrote, or the bundled `english`."""
+    """Read a model that `Model.save` or `corefadapt train` wrote, or a bundled one.
+
+    Those are "english", "english-gum" and "multilingual".
+    """
     return model_file.read_state(model_path(path), _restore)
 
 
@@ -287,7 +399,8 @@ def _restore(state: dict[str, Any]) -> Model:
         raise model_file.UnknownContent(f"the method {state['method']!r}")
     state = model_file.upgrade(state)
     resolver = resolver_class(state["method"]).from_state(state["resolver"])
-    model = Model(state["method"], resolver).with_guidelines(**state["guidelines"])
+    model = Model(state["method"], resolver)
+    model = model.with_guidelines(**{k: own for k, own in state["guidelines"].items() if own})
     if isinstance(resolver, FindsMentions):
         return model
     from corefadapt.resolvers.mentions.detect import MentionDetector
@@ -298,5 +411,5 @@ def _restore(state: dict[str, Any]) -> Model:
 
 def model_path(name: str | os.PathLike[str]) -> Path:
     """The file of a bundled model, unless there is a file of that name."""
-    bundled = name in _BUNDLED and not Path(name).is_file()
+    bundled = name in BUNDLED and not Path(name).is_file()
     return DATA / "models" / f"{name}.model" if bundled else expanded(name)

@@ -24,7 +24,8 @@ T = TypeVar("T")
 
 # 2 added an adapted detector, and a second ranker for the mentions that it finds.
 # 3 added stated guidelines, and the network's entity types.
-VERSION = 3
+# 4 added a network's marks for corpora, the types that count, and its encoder's edition.
+VERSION = 4
 _FORMAT = "corefadapt-model"
 _INDEX = "model.json"
 _ARRAY = "$array"
@@ -107,6 +108,8 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
     resolver, detector = state["resolver"], state["detector"]
     if state["method"] == "neural":
         resolver = {"entity_types": (), "reach": 600, "follows_speakers": False} | resolver
+        unmarked = {"corpora": {"": resolver["keeps_singletons"]}, "like": ""}
+        resolver = unmarked | {"counted_types": (), "is_multilingual": False} | resolver
     elif state["method"] in ("recommended", "ranker"):
         resolver = {"encoder": None} | resolver
     if detector:

@@ -1,5 +1,6 @@
 """Whole models, which find mentions and link them, as methods of a study."""
 
+import json
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from typing import Any
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.resolvers.fitting import by_name
-from corefadapt.resolvers.model import Model, load_model, model_path, train
+from corefadapt.resolvers.model import BUNDLED, Model, load_model, model_path, train
 from corefadapt.runtime.files import sha256
 from corefadapt.runtime.sharing import shared
 
@@ -17,7 +18,7 @@ from corefadapt.runtime.sharing import shared
 class Continued:
     """`train` on the sources and then `adapt` on the target, each done once for all tasks.
 
-    A `stored` model, such as "english", stands for training on the sources. With no sources the
+    A `stored` model, such as "english-gum", stands for training on the sources. With neither, the
     target is learnt from scratch. `pseudo_singletons` matter for a target that marks none: the
     phrases that the model finds and the target leaves out then stay mentions, in no chain. Spans
     alone cannot show that convention, so with `mentions_only` the model is told it.
@@ -46,7 +47,7 @@ class Continued:
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Model:
         sources, target = _finished(sources), _finished(target)
-        if not sources:
+        if not (sources or self.stored):
             return shared(_trained, self.method, by_name(target))
         if not target:
             return self._start(sources)
@@ -64,7 +65,15 @@ class Continued:
             model = _with_network_set(model, pseudo_singletons=False)
         if self.mentions_only:
             model = model.with_guidelines(singletons="keep" if marks_singletons(target) else "drop")
-        return model.adapt(target, mentions_only=self.mentions_only)
+        return model.adapt(target, mentions_only=self.mentions_only, any_language=True)
+
+
+def learnt_from(model: str) -> set[str]:
+    """The names of the documents that a bundled model was trained on. Of others, none is known."""
+    record = model_path(model).with_suffix(".json")
+    if model not in BUNDLED or not record.is_file():
+        return set()
+    return set().union(*json.loads(record.read_bytes())["documents"].values())
 
 
 def _trained(method: str, documents: list[Document]) -> Model:

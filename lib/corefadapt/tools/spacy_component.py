@@ -36,11 +36,12 @@ class Component:
         singletons: str | None = None,
         speakers: bool = True,
         any_language: bool = False,
+        like: str | None = None,
     ):
         from corefadapt.resolvers.model import model_path
 
         self.source = model
-        self.prefix, self.stated = prefix, (types, singletons)
+        self.prefix, self.stated = prefix, (types, singletons, like)
         self.reading: dict[str, Any] = {"speakers": speakers, "any_language": any_language}
         if model_path(model).is_file():
             _ = self._loaded  # An unknown type is refused now.
@@ -71,11 +72,11 @@ class Component:
         return self
 
     def _chains(self, doc: Doc) -> list[list[Span]]:
-        from corefadapt.data.annotate.language import NotEnglish
+        from corefadapt.data.annotate.language import OtherLanguage
 
         try:
             found = self._loaded.resolve(doc, **self.reading)
-        except NotEnglish as error:
+        except OtherLanguage as error:
             note(f"passed over {doc.text[:40]!r}:{str(error).partition(':')[2]}")
             return []
         types = dict(zip(found.mentions, found.types, strict=False))

@@ -38,7 +38,7 @@ def fitted(model):
 
 @pytest.fixture
 def brief_adapting(monkeypatch):
-    monkeypatch.setattr(adapting, "_EPOCHS", (2, 2))
+    monkeypatch.setattr(adapting, "_PASSES", (2, 2))
 
 
 def test_training_moves_probability_to_the_right_antecedents(fitted, stories):

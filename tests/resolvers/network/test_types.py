@@ -86,7 +86,7 @@ def test_a_model_with_guidelines_is_a_row_like_any_other(model, story, monkeypat
 
 def test_adapting_keeps_types_and_guidelines_that_the_labels_do_not_give(model, story):
     adapted = model.with_guidelines(types="person").adapt([replace(story, types=())])
-    assert adapted.guidelines == (("person",), "keep")
+    assert adapted.guidelines == (("person",), "keep", None)
     assert share_right(adapted.with_guidelines(types=()), story) > 0.9
 
 

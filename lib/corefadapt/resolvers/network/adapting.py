@@ -1,55 +1,67 @@
-"""Training a network further on a few documents, without losing what they do not teach."""
+"""Training a network further on labelled text, without losing what the labels do not teach."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
-from corefadapt.data.document import Mention, reading_order, renumber
+from corefadapt.data.document import reading_order, renumber
 from corefadapt.data.guidelines import pooled
 from corefadapt.resolvers.network.decode import entities
 from corefadapt.resolvers.network.layers import Network
 from corefadapt.resolvers.network.reading import Reading
-from corefadapt.resolvers.network.training import Example, train
+from corefadapt.resolvers.network.suiting import REACH, alike, answer
+from corefadapt.resolvers.network.training import Example
+from corefadapt.runtime.arrays import BoolArray
 
-# The rate rises in proportion once the labels reject over this share of the spans that are found.
-_RATE, _USUAL_REJECTED = 7e-4, 0.22
-# It reads about this many words in all, within these numbers of epochs.
-_WORDS, _EPOCHS = 110_000, (5, 16)
-# A step on the shortest document takes as long as reading this many words.
-_LEAST_COST = 150
-# Short passages give more steps in the same time. Without singletons, they did worse.
-_WORDS_A_STEP = {False: 750, True: 1200}
-_REACH = 600
+_RATE = 7e-4
+_WORDS, _PASSES = 110_000, (5, 16)
 
 
-def continue_training(
-    network: Network,
-    examples: Sequence[Example],
-    own_links: bool,
-    own_types: bool,
-    own_singletons: bool,
+class Pace(NamedTuple):
+    """How far the training goes."""
+
+    rate: float
+    passes: int
+    words_a_step: int
+
+
+def pace(words: int, fit: float, singletons: bool) -> Pace:
+    """The pace that so many labelled words warrant, if the start agrees with them this well."""
+    size = 1600 if words > _WORDS else 750 if singletons else 1200
+    return Pace(_RATE, int(np.clip(_WORDS // words, *_PASSES)), size)
+
+
+def fill_in(
+    network: Network, example: Example, counts: BoolArray, own_links: bool, own_singletons: bool
 ) -> None:
-    """Train in place. Each `own_` has the network's present answers stand in for missing labels."""
-    found = rejected = 0
-    for example in examples:
-        before = Reading(network, example.text, example.words)
-        spans, chains = before.mentions(0.0), example.chains
-        if own_links:
-            labels = entities(*before.judge(list(chains), _REACH)[:2], {})
-            chains.update(zip(chains, labels.tolist(), strict=True))
-        if own_types:
-            _guess_types(before, example, spans)
-        for span in spans if own_singletons else ():
-            chains.setdefault(span, -1 - len(chains))
-        found, rejected = found + len(spans), rejected + len(set(spans) - chains.keys())
-    size = sum(max(len(example.text.words), _LEAST_COST) for example in examples)
-    epochs = int(np.clip(_WORDS // size, *_EPOCHS))
-    rate = _RATE * max(1, rejected / max(1, found) / _USUAL_REJECTED)
-    train(network, examples, epochs, rate, _WORDS_A_STEP[own_singletons])
+    """Let the network's present answers stand in for what the labels are silent on.
 
-
-def _guess_types(before: Reading, example: Example, found: Collection[Mention]) -> None:
-    spans = sorted({*example.chains, *found}, key=reading_order)
-    labels = np.array(renumber(example.chains.get(span, span) for span in spans), np.int64)
-    for span, guess in zip(spans, pooled(before.judge(spans, _REACH).types, labels), strict=True):
-        example.types.setdefault(span, guess)
+    That is the types that they do not give, and the entities of the types that do not count. So
+    the finder need not forget those. With `own_singletons` all other found spans stay too.
+    """
+    before, chains = Reading(network, example.text, example.words), example.chains
+    found = answer(before)
+    if own_links:
+        labels = entities(*before.judge(list(chains), REACH)[:2], {})
+        chains.update(zip(chains, labels.tolist(), strict=True))
+    if len(network.type_bias):
+        spans = sorted({*chains, *found.chains}, key=reading_order)
+        labels = np.array(renumber(chains.get(span, span) for span in spans), np.int64)
+        for span, guess in zip(
+            spans, pooled(before.judge(spans, REACH).types, labels), strict=True
+        ):
+            guess = (guess + 1e-6) * counts if span in chains else guess
+            example.types.setdefault(span, guess / guess.sum())
+    counted = found.of_types(counts)
+    for span, chain in found.chains.items():
+        if span not in counted and span not in chains:
+            chains[span], example.types[span] = -1 - chain, found.types[span]
+    # A found span that is nearly a labelled one is no other entity: it has the wrong edges.
+    by_edge = defaultdict(list)
+    for missed in chains.keys() - found.chains.keys():
+        by_edge["start", missed.start].append(missed)
+        by_edge["end", missed.end].append(missed)
+    for span in found.chains if own_singletons else ():
+        if not any(alike(span, m) for m in by_edge["start", span.start] + by_edge["end", span.end]):
+            chains.setdefault(span, -1 - len(found.chains) - len(chains))

@@ -19,6 +19,8 @@ _STEPS = torch.tensor([0, 1, 2, 3, 4, 6, 9, 14, 22, 40, 80, 160])
 _BUCKETS = len(_STEPS) + 1
 _LIKENESSES = 9
 _DROPOUT = 0.3125
+# A mark has few weights, so it may learn this much faster than the rest.
+_MARK_GAIN = 4
 _FEW_MENTIONS, _FEW_WORDS = 10, 30
 _WORDS_A_ROW = (60, 140)
 
@@ -38,13 +40,14 @@ class Links(NamedTuple):
 class Network(nn.Module):
     """`inputs` is the width of the encoder's vectors, on which the other widths depend.
 
-    `types` is the number of types of entity that it tells apart, which may be 0.
+    `types` is the number of types of entity that it tells apart, which may be 0. Each of the
+    `corpora` has a **mark**: one vector that shifts the words' states, and one that scales them.
     """
 
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, inputs: int, types: int) -> None:
+    def __init__(self, inputs: int, types: int, corpora: int = 1) -> None:
         super().__init__()
         width = min(256, 2 * inputs)
         half, quarter = width // 2, width // 4
@@ -81,11 +84,12 @@ class Network(nn.Module):
         self.type_bias = nn.Parameter(torch.zeros(types))
         self.same_type = nn.Parameter(torch.zeros(half))
         self.voices = nn.Parameter(torch.zeros(2 * len(ROLES) ** 2, 1 + half))
+        self.corpus_marks = nn.Parameter(torch.zeros(corpora, 2, width))
 
     def load(self, weights: dict[str, Tensor]) -> None:
         """Take stored weights. A type that they lack starts out as the least likely."""
         own = self.state_dict()
-        weights = {name: own[name] for name in ("same_type", "voices")} | weights
+        weights = {name: own[name] for name in ("same_type", "voices", "corpus_marks")} | weights
         for name, fresh in ("type_weight", own["type_weight"]), ("type_bias", own["type_bias"] - 4):
             known = weights.get(name, fresh[:0])
             weights[name] = torch.cat([known.float(), fresh[len(known) :]])
@@ -94,11 +98,12 @@ class Network(nn.Module):
     def read(self, words: Words) -> Tensor:
         """A state for each word, in its context."""
         vectors = self._drop(self._standard(words.vectors))
-        states = self.word(vectors) + self.marks(words.marks.float())
+        shift, scale = _rows(_MARK_GAIN * self.corpus_marks, words.corpus).unbind(1)
+        states = self.word(vectors) + self.marks(words.marks.float()) + shift
         size = len(states)
         for reader in self.readers:
             states = states + 2 * reader(self._in_rows(self._drop(states)))[0].flatten(0, 1)[:size]
-        return self.norm(states)
+        return self.norm(states) * (1 + scale)
 
     def find(self, words: Words, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each possible span's first word, last word, and log odds of being a mention."""
@@ -123,7 +128,9 @@ class Network(nn.Module):
         rough = query @ key.T / key.shape[1] ** 0.5 + likeness @ self.rough_likeness
         rough = rough + _rows(self.rough_distance, _bucket(distance))
         rough = rough + 8 * _rows(self.voices[:, 0], voices)
-        rough = rough.masked_fill(distance <= 0, IMPOSSIBLE)
+        passage = words.passage[spans.first]
+        barred = (distance <= 0) | (passage[first:, None] != passage)
+        rough = rough.masked_fill(barred, IMPOSSIBLE)
         kept_rough, kept = rough.topk(min(ANTECEDENTS, len(order)))
 
         kept_likeness = likeness.gather(1, kept[..., None].expand(-1, -1, _LIKENESSES))
@@ -136,7 +143,7 @@ class Network(nn.Module):
         hidden.addcmul_(same_type, self.same_type, value=2)
         hidden += _rows(self.voices[:, 1:], voices.gather(1, kept))
         scores = kept_rough + self.is_link(self.deeper(hidden.relu_()).relu())[..., 0]
-        scores = scores.masked_fill(kept >= order[first:, None], IMPOSSIBLE)
+        scores = scores.masked_fill(barred.gather(1, kept), IMPOSSIBLE)
         return Links(kept, rough, scores, types[first:])
 
     def _describe(
@@ -168,8 +175,10 @@ class Network(nn.Module):
         spelling = functional.normalize(words.spelling[spans.words].float())
         wording, bare, initials = spans.wording, spans.bare_wording, spans.initials
         likeness = [
-            _cosines(_centred(head, _FEW_MENTIONS) * self.emphasis, first),
-            _cosines(total(_centred(frozen, _FEW_WORDS)), first),
+            _cosines(
+                _centred(head, words.passage[spans.first], _FEW_MENTIONS) * self.emphasis, first
+            ),
+            _cosines(total(_centred(frozen, words.passage[spans.words], _FEW_WORDS)), first),
             _cosines(total(weight * spelling), first),
             heads[first:] @ heads.T,
             rare[first:] @ has.T,
@@ -243,9 +252,11 @@ def _bucket(distances: Tensor) -> Tensor:
     return torch.bucketize(distances, _STEPS)
 
 
-def _centred(rows: Tensor, few: int) -> Tensor:
+def _centred(rows: Tensor, passage: Tensor, few: int) -> Tensor:
     """Take away what a text's rows share. Two rows less their own mean would be opposites."""
-    return rows - rows.sum(0) / (len(rows) + few)
+    sizes = passage.bincount()
+    totals = rows.new_zeros(len(sizes), rows.shape[1]).index_add(0, passage, rows)
+    return rows - _rows(totals / (sizes[:, None] + few), passage)
 
 
 def _cosines(rows: Tensor, first: int) -> Tensor:

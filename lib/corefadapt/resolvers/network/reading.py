@@ -74,7 +74,7 @@ class Reading:
             batch = range(start, min(start + _MENTIONS_AT_ONCE, len(mentions)))
             far = {latest[key] for number in batch for key in keys[number] if key in latest}
             seen = np.array(sorted({*far, *range(max(0, start - reach), batch.stop)}))
-            spans = spans_of(self.text, [mentions[number] for number in seen])
+            spans = spans_of(self.text, self.words, [mentions[number] for number in seen])
             links = self.network.link(self.words, self._states, spans, len(seen) - len(batch))
             kept, scores = links.antecedents, links.scores
             types[batch] = links.types.softmax(1).numpy()

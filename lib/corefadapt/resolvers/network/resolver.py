@@ -1,7 +1,7 @@
 """The network as a method: training, adapting, resolving and storing."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, fields
@@ -31,8 +31,9 @@ if TYPE_CHECKING:
     from corefadapt.resolvers.network.training import Example
 
 _RATE, _WORDS_A_STEP = 2e-3, 1200
-# Each snippet is then read once or twice in all.
-_WORDS_A_NEW_SNIPPET = 60
+# Documents of this length give a snippet for so many words. The last passes read a few each.
+_LONG, _WORDS_A_SNIPPET, _WITH_SNIPPETS, _SHARES = 350, 80, 0.4, 4
+_EDITION = 2
 # Where singletons are dropped, a wrong span that stays alone costs nothing.
 _LEAST_ODDS = {True: 0.0, False: -0.8}
 _FIRST_PROCESS = os.getpid()
@@ -50,9 +51,9 @@ class LinkScores(NamedTuple):
 class Neural:
     """Finds mentions and links them, from words, sentences and speakers alone.
 
-    `encoder` is a RoBERTa: a folder, or a name on the Hugging Face Hub. `epochs` are the passes
-    over the sources. With `pseudo_singletons`, the spans that the network finds and a target
-    without singletons leaves unmarked stay mentions while it adapts.
+    `encoder` is a RoBERTa or an XLM-R: a folder, or a name on the Hugging Face Hub. `epochs` are
+    the passes over the sources. With `pseudo_singletons`, the spans that the network finds and a
+    target without singletons leaves unmarked stay mentions while it adapts.
     """
 
     encoder: str = source.SUGGESTED
@@ -61,6 +62,12 @@ class Neural:
     pseudo_singletons: bool = True
     keeps_singletons: bool = field(default=True, init=False)
     entity_types: tuple[str, ...] = field(default=(), init=False)
+    # The types that its last labels showed to count, if not all do.
+    counted_types: tuple[str, ...] = field(default=(), init=False)
+    # Whether each corpus that it has a mark for has singletons, and the one that it follows now.
+    corpora: dict[str, bool] = field(default_factory=dict, init=False)
+    like: str = field(default="", init=False)
+    is_multilingual: bool = field(default=False, init=False)
     # How many mentions it looks back, and whether each speaker's I must have a chain of its own.
     _reach: int = field(default=2400, init=False, repr=False)
     _follows_speakers: bool = field(default=True, init=False, repr=False)
@@ -81,47 +88,116 @@ class Neural:
 
     def fit(self, sources: Sequence[Document], target: Sequence[Document] = ()) -> Self:
         """Train on the sources and then adapt to the target, or train on whichever there is."""
+        self.fit_corpora({"": sources or target})
+        return self.adapt(target) if sources and target else self
+
+    def fit_corpora(self, corpora: Mapping[str, Sequence[Document]]) -> Self:
+        """Train afresh on the union of these corpora, with a mark for each."""
         from corefadapt.resolvers.network import training
 
-        documents = _marked(sources or target)
-        self._checkpoint = Checkpoint.find(self.encoder)
-        self.encoder, self.keeps_singletons = self._checkpoint.name, marks_singletons(documents)
-        self.entity_types = _types_of(documents)
-        sizes = [len(document.text.words) for document in documents]
-        words = sum(size for size in sizes if size >= training.WORDS_FOR_A_SNIPPET)
-        snippets = training.snippets(documents, words // _WORDS_A_NEW_SNIPPET, self.seed)
+        self.entity_types = ()
+        self._meet(corpora)
+        self._checkpoint = Checkpoint.find(self.encoder)._replace(edition=_EDITION)
+        self.encoder = self._checkpoint.name
+        self.is_multilingual = self._checkpoint.network(job_count()).is_multilingual
+        self._follows_speakers = not self.is_multilingual
         with _torch_set_up(self.seed):
-            examples, short = self._examples(documents), self._examples(snippets)
-            network = training.new_network(examples, len(self.entity_types))
-            training.train(network, examples, self.epochs, _RATE, _WORDS_A_STEP, short)
+            whole, short = [], []
+            for row, documents in enumerate(corpora.values()):
+                long = [document for document in documents if len(document.text.words) >= _LONG]
+                count = sum(len(document.text.words) for document in long) // _WORDS_A_SNIPPET
+                whole += self._examples(documents, row)
+                short += self._examples(training.snippets(long, count, self.seed), row)
+            late = round(_WITH_SNIPPETS * self.epochs)
+            passes = [whole] * (self.epochs - late)
+            passes += [whole + short[number % _SHARES :: _SHARES] for number in range(late)]
+            network = training.new_network(whole, len(self.entity_types), len(corpora))
+            training.train(network, passes, _RATE, _WORDS_A_STEP)
         self._keep(network)
-        return self.adapt(target) if sources and target else self
+        return self
+
+    def _meet(self, corpora: Mapping[str, Sequence[Document]]) -> None:
+        """Take these corpora's names, types and conventions, and follow the first."""
+        self.corpora = {name: marks_singletons(_marked(own)) for name, own in corpora.items()}
+        self.like, self.keeps_singletons = next(iter(self.corpora.items()))
+        self.counted_types = ()
+        types = {kind for own in corpora.values() for d in own for kind in d.types} - {""}
+        self.entity_types = tuple(dict.fromkeys((*self.entity_types, *sorted(types))))
+
+    def marking_like(self, corpus: str) -> Self:
+        """The same network, following the guidelines of another of its `corpora`."""
+        other = copy(self)
+        if corpus != self.like:
+            other.like, other.counted_types = corpus, ()
+            other.keeps_singletons = self.corpora[corpus]
+        return other
+
+    def with_weights(self, weights: Mapping[str, FloatArray]) -> Self:
+        """The same network with these weights in place of those of the same names."""
+        other = copy(self)
+        other._weights = self._weights | {n: np.asarray(w, np.float16) for n, w in weights.items()}
+        return other
 
     def adapt(
         self,
         labelled: Sequence[Document],
         mentions_only: bool = False,
         keeps_singletons: bool | None = None,
+        like: str = "",
+        types: Sequence[str] = (),
+        **pace: Any,
     ) -> Self:
-        """A new resolver, trained further on these documents or on their spans alone."""
-        from corefadapt.resolvers.network.adapting import continue_training
+        """A new resolver, trained further on these documents or on their spans alone.
 
-        documents, adapted = _marked(labelled), copy(self)
-        if keeps_singletons is not None:
-            adapted.keeps_singletons = keeps_singletons
-        elif not mentions_only:
-            adapted.keeps_singletons = marks_singletons(documents)
-        adapted.entity_types = tuple(dict.fromkeys(self.entity_types + _types_of(documents)))
+        It starts from the corpus and the types that suit the labels best, unless they are stated.
+        """
+        from corefadapt.resolvers.network.suiting import start_from
+
+        new, rows = copy(self), {corpus: row for row, corpus in enumerate(self.corpora)}
+        new._meet({"": labelled})
+        if keeps_singletons is None:
+            keeps_singletons = self.keeps_singletons if mentions_only else new.keeps_singletons
+        told = self.entity_types, types, keeps_singletons, not mentions_only
         with _torch_set_up(self.seed):
-            continue_training(
-                adapted._network,
-                adapted._examples(documents),
-                own_links=mentions_only,
-                own_types=bool(self.entity_types),
-                own_singletons=self.pseudo_singletons and not adapted.keeps_singletons,
-            )
-        adapted._keep(adapted._network)
-        return adapted
+            examples = new._examples(labelled, 0)
+            starts = {
+                corpus: start_from(self._network, [e.like(rows[corpus]) for e in examples], *told)
+                for corpus in ([like] if like else dict.fromkeys([self.like, *rows]))
+            }
+        new.like, (fit, new.counted_types) = max(starts.items(), key=lambda own: own[1].fit)
+        new.corpora = self.corpora | {new.like: keeps_singletons}
+        new.keeps_singletons = keeps_singletons
+        if new.counted_types and not types:  # A type that the labels name counts too.
+            counted = {*new.counted_types, *(kind for d in labelled for kind in d.types)}
+            new.counted_types = tuple(kind for kind in new.entity_types if kind in counted)
+        return new._trained([e.like(new._row) for e in examples], fit, mentions_only, **pace)
+
+    def adapt_to_corpora(self, corpora: Mapping[str, Sequence[Document]], **pace: Any) -> Self:
+        """A new resolver, trained further on the union of these corpora, with a mark for each."""
+        rows = [list(self.corpora).index(n) if n in self.corpora else self._row for n in corpora]
+        marks = self._network.corpus_marks[rows].detach().numpy()
+        new = self.with_weights({"corpus_marks": marks})
+        new._meet(corpora)
+        with _torch_set_up(self.seed):
+            parts = [new._examples(own, row) for row, own in enumerate(corpora.values())]
+        return new._trained([example for own in parts for example in own], 0.0, False, **pace)
+
+    def _trained(self, examples: list["Example"], fit: float, own_links: bool, **pace: Any) -> Self:
+        from corefadapt.resolvers.network import adapting, training
+
+        words, seed = sum(len(e.text.words) for e in examples), pace.pop("seed", self.seed)
+        rate, passes, size = adapting.pace(words, fit, self.keeps_singletons)._replace(**pace)
+        counts = np.isin(self.entity_types, self.counted_types or self.entity_types)
+        added = [self.pseudo_singletons and not keeps for keeps in self.corpora.values()]
+        with _torch_set_up(seed):
+            if passes:
+                for one in examples:
+                    adapting.fill_in(
+                        self._network, one, counts, own_links, added[one.words.corpus[0]]
+                    )
+                training.train(self._network, [examples] * passes, rate, size)
+        self._keep(self._network)
+        return self
 
     def detect(self, text: Text) -> tuple[Mention, ...]:
         """The mentions, in reading order."""
@@ -153,6 +229,9 @@ class Neural:
         resolver = cls(**{own.name: state[own.name] for own in fields(cls) if own.init})
         resolver.keeps_singletons = bool(state["keeps_singletons"])
         resolver.entity_types = tuple(state["entity_types"])
+        resolver.counted_types = tuple(state["counted_types"])
+        resolver.corpora, resolver.like = dict(state["corpora"]), state["like"]
+        resolver.is_multilingual = bool(state["is_multilingual"])
         resolver._reach = int(state["reach"])
         resolver._follows_speakers = bool(state["follows_speakers"])
         resolver._checkpoint, resolver._weights = Checkpoint(*state["checkpoint"]), state["weights"]
@@ -161,6 +240,10 @@ class Neural:
 
     def __getstate__(self) -> dict[str, Any]:
         return {own.name: getattr(self, own.name) for own in fields(self)}
+
+    @property
+    def _row(self) -> int:
+        return list(self.corpora).index(self.like)
 
     def _keep(self, network: "Network") -> None:
         """Round to half precision at once, so that saving changes no prediction."""
@@ -178,7 +261,7 @@ class Neural:
         if not self._weights:
             raise CorefAdaptError("the network is not trained; call `fit` first")
         with _torch_set_up(self.seed):
-            network = Network(len(self._weights["mean"]), len(self.entity_types))
+            network = Network(len(self._weights["mean"]), len(self.entity_types), len(self.corpora))
             network.load({name: torch.tensor(w) for name, w in self._weights.items()})
         return network.eval()
 
@@ -190,7 +273,7 @@ class Neural:
         asked = text, self._checkpoint
         return shared(words_of, *asked) if scope.is_open() else words_of(*asked)
 
-    def _examples(self, documents: Sequence[Document]) -> list["Example"]:
+    def _examples(self, documents: Sequence[Document], corpus: int) -> list["Example"]:
         from corefadapt.resolvers.network.training import Example
 
         rows = np.eye(len(self.entity_types), dtype="f")
@@ -198,7 +281,7 @@ class Neural:
         return [
             Example(
                 d.text,
-                self._words(d.text),
+                self._words(d.text).like(corpus),
                 dict(zip(d.mentions, renumber(d.labels), strict=True)),
                 {m: certain[kind] for m, kind in zip(d.mentions, d.types, strict=False) if kind},
             )
@@ -211,7 +294,9 @@ class Neural:
 
         reading = vars(self).get("_reading")
         if reading is None or reading.text != text:
-            reading = self._reading = Reading(self._network, text, self._words(text))
+            reading = self._reading = Reading(
+                self._network, text, self._words(text).like(self._row)
+            )
         return reading
 
     def _judged(self, document: Document) -> "Judged":
@@ -222,10 +307,6 @@ class Neural:
                 judged = self._read(document.text).judge(document.mentions, self._reach)
             self._judgement = (document.text, document.mentions), judged
         return judged
-
-
-def _types_of(documents: Sequence[Document]) -> tuple[str, ...]:
-    return tuple(sorted({kind for document in documents for kind in document.types} - {""}))
 
 
 def _marked(documents: Sequence[Document]) -> Sequence[Document]:

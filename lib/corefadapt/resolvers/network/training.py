@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from corefadapt.data.document import Document, Mention, Text, reading_order
+from corefadapt.data.document import Document, Mention, Text, reading_order, renumber
 from corefadapt.resolvers.network.inputs import LONGEST_SPAN, Words, spans_of
 from corefadapt.resolvers.network.layers import IMPOSSIBLE, Network, with_none
 from corefadapt.resolvers.network.reading import passages
@@ -21,15 +20,14 @@ from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.progress import track
 
 _WEIGHT_DECAY = 0.1
-# Shares of the steps: the first, and for the other two the last.
-_WARM_UP, _AVERAGED, _WITH_SNIPPETS = 0.05, 0.1, 0.4
+# Shares of the steps: the first, and the last.
+_WARM_UP, _AVERAGED = 0.05, 0.1
 # The linker also learns from wrong spans, down to these log odds, that they have no antecedent.
 _LEAST_ODDS = -1.0
 _ROUGH_SHARE, _TYPE_SHARE = 0.3, 0.5
-_UNMARKED = 10**9
+_FAR = 10**9
 _FEW_WORDS = 300
-# Training reads a snippet with every so many words of a whole document.
-WORDS_FOR_A_SNIPPET, _MOST_SENTENCES = 350, 3
+_MOST_SENTENCES = 3
 
 
 class Example(NamedTuple):
@@ -39,6 +37,12 @@ class Example(NamedTuple):
     words: Words
     chains: dict[Mention, int]
     types: dict[Mention, FloatArray]
+
+    def like(self, corpus: int) -> "Example":
+        return self._replace(words=self.words.like(corpus))
+
+
+Passage = tuple[Example, int, int]
 
 
 def snippets(documents: Sequence[Document], count: int, seed: int) -> list[Document]:
@@ -53,10 +57,10 @@ def snippets(documents: Sequence[Document], count: int, seed: int) -> list[Docum
     return found
 
 
-def new_network(examples: Sequence[Example], types: int) -> Network:
+def new_network(examples: Sequence[Example], types: int, corpora: int) -> Network:
     """An untrained network, which standardises vectors as these examples need."""
     vectors = torch.cat([example.words.vectors[::10] for example in examples]).float()
-    network = Network(vectors.shape[1], types)
+    network = Network(vectors.shape[1], types, corpora)
     network.mean, network.deviation = vectors.mean(0), vectors.std(0, correction=0) + 0.01
     return network
 
@@ -73,20 +77,13 @@ def _quick_products(words: int) -> Iterator[None]:
 
 
 def train(
-    network: Network,
-    examples: Sequence[Example],
-    epochs: int,
-    rate: float,
-    words_a_step: int,
-    short: Sequence[Example] = (),
+    network: Network, passes: Sequence[Sequence[Example]], rate: float, words_a_step: int
 ) -> None:
     """Train in place, and end with a running average of the last steps' weights.
 
-    Each step reads a passage of one of the `examples`, and towards the end a few `short` ones.
+    Each step reads a passage of one of a pass's examples, or several that are short.
     """
-    parts = [(one, *passage) for one in examples for passage in passages(one.text, words_a_step)]
-    steps = [parts[index] for _ in range(epochs) for index in torch.randperm(len(parts))]
-    endless = cycle(short)
+    steps = [step for examples in passes for step in _steps(examples, words_a_step)]
     with collector_paused():  # The first optimiser imports PyTorch's whole compiler.
         optimiser = torch.optim.AdamW(
             network.parameters(), rate, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
@@ -94,17 +91,14 @@ def train(
     decay = 1 - 1 / max(1, _AVERAGED * len(steps))
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
     network.train()
-    for done, (example, start, end) in enumerate(track(steps, "training the network", len(steps))):
+    for done, step in enumerate(track(steps, "training the network", len(steps))):
         progress = (done + 1) / len(steps)
         optimiser.param_groups[0]["lr"] = rate * min(progress / _WARM_UP, 1, 2.1 - 2 * progress)
         optimiser.zero_grad()
-        with _quick_products(end - start):
-            loss = passage_loss(network, example, start, end)
-            if progress > 1 - _WITH_SNIPPETS:
-                for snippet in islice(endless, (end - start) // WORDS_FOR_A_SNIPPET):
-                    loss = loss + passage_loss(network, snippet, 0, len(snippet.text.words))
+        example = _together(step)
+        with _quick_products(size := len(example.text.words)):
             # For each hundred words, so that a step's size does not depend on its passage's.
-            (loss * 100 / (end - start)).backward()
+            (passage_loss(network, example) * 100 / size).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         average.update_parameters(network)
@@ -112,27 +106,57 @@ def train(
     network.eval()
 
 
-def passage_loss(network: Network, example: Example, start: int, end: int) -> Tensor:
-    """The loss of one passage: its spans, its links and its types."""
-    words = example.words.part(start, end)
-    chains = {m: chain for m, chain in example.chains.items() if start <= m.start < m.end <= end}
-    marked = torch.zeros(end - start, LONGEST_SPAN)
+def _steps(examples: Sequence[Example], words: int) -> Iterator[list[Passage]]:
+    """The passages in a random order. A step takes more of them until it is half full."""
+    parts = [(one, *passage) for one in examples for passage in passages(one.text, words)]
+    step: list[Passage] = []
+    for index in torch.randperm(len(parts)):
+        step.append(parts[index])
+        if 2 * sum(end - start for _, start, end in step) >= words:
+            yield step
+            step = []
+    if step:
+        yield step
+
+
+def _together(step: Sequence[Passage]) -> Example:
+    """One example that holds these passages. No span or link can join two of them."""
+    written: list[str] = []
+    parts, chains, types = [], {}, {}
+    for number, (example, start, end) in enumerate(step):
+        for mention, chain in example.chains.items():
+            if start <= mention.start and mention.end <= end:
+                moved = mention.moved(len(written) - start)
+                chains[moved] = number, chain
+                if mention in example.types:
+                    types[moved] = example.types[mention]
+        part = example.words.part(start, end)
+        apart = {name: getattr(part, name) + number * _FAR for name in ("form", "sentence")}
+        parts.append(part._replace(passage=part.passage + number, **apart))
+        written += example.text.words[start:end]
+    words = Words(*map(torch.cat, zip(*parts, strict=True)))
+    labels = dict(zip(chains, renumber(chains.values()), strict=True))
+    return Example(Text(tuple(written)), words, labels, types)
+
+
+def passage_loss(network: Network, example: Example) -> Tensor:
+    """The loss of one step's text: its spans, its links and its types."""
+    words, chains, size = example.words, example.chains, len(example.text.words)
+    marked = torch.zeros(size, LONGEST_SPAN)
     for mention in chains:
         if mention.end - mention.start <= LONGEST_SPAN and not mention.gaps:
-            marked[mention.start - start, mention.end - mention.start - 1] = 1
+            marked[mention.start, mention.end - mention.start - 1] = 1
     states = network.read(words)
     first, last, odds = network.find(words, states)
     wanted = marked[first, last - first]
     loss = functional.binary_cross_entropy_with_logits(odds, wanted, reduction="sum")
     if chains:
-        best = odds.topk((end - start) // 2).indices
+        best = odds.topk(size // 2).indices
         best = best[odds[best] > _LEAST_ODDS]
-        found = map(Mention, (first[best] + start).tolist(), (last[best] + start + 1).tolist())
+        found = map(Mention, first[best].tolist(), (last[best] + 1).tolist())
         mentions = sorted({*chains, *found}, key=reading_order)
-        spans = spans_of(example.text, mentions, start)
-        labels = torch.tensor(
-            [chains.get(m, _UNMARKED - number) for number, m in enumerate(mentions)]
-        )
+        spans = spans_of(example.text, words, mentions)
+        labels = torch.tensor([chains.get(m, _FAR - number) for number, m in enumerate(mentions)])
         right = (labels[:, None] == labels).tril(-1)
         kept, rough, scores, types = network.link(words, states, spans)
         loss += _ROUGH_SHARE * _link_loss(rough, right) + _link_loss(scores, right.gather(1, kept))

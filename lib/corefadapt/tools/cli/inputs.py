@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from corefadapt.data.annotate.language import NotEnglish, check_english
+from corefadapt.data.annotate.language import OtherLanguage, check_language
 from corefadapt.data.annotate.plain import MARKDOWN, PLAIN, EmptyText, read_plain_text
 from corefadapt.data.datasets import NAMED_CORPORA, iter_corpus
 from corefadapt.data.document import Document
@@ -54,14 +54,14 @@ def read_input(name: str, plain: list[Path], parse: bool, speakers: bool) -> Ite
     return _in_folder(plain, root, read) if root.is_dir() else map(read, plain)
 
 
-def in_english(documents: Iterable[Document]) -> Iterator[Document]:
-    """Name the documents in other languages and pass over them, unless there are no others."""
+def in_language(documents: Iterable[Document], is_multilingual: bool) -> Iterator[Document]:
+    """Name and pass over the documents that a model cannot read, unless there are no others."""
     refused, count = [], 0
     for document in documents:
         count += 1
         try:
-            check_english(document)
-        except NotEnglish as error:
+            check_language(document, is_multilingual)
+        except OtherLanguage as error:
             refused.append(error)
         else:
             yield document

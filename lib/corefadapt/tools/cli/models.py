@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event, Thread
 
 import numpy as np
@@ -14,11 +15,13 @@ from tqdm import tqdm
 from corefadapt.data import kinds
 from corefadapt.data.datasets import load_corpus
 from corefadapt.data.document import Document
+from corefadapt.data.formats.textfile import stem
 from corefadapt.data.guidelines import count_singletons
 from corefadapt.data.labels import has_chain, learnable, names_of
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers import model as models
 from corefadapt.runtime.terminal import tell
+from corefadapt.tools.cli.inputs import in_language
 from corefadapt.tools.output import check_output
 
 _FOLDS = 5
@@ -65,7 +68,19 @@ def _of_split(name: str, split: str | None) -> list[Document]:
     return documents
 
 
-def _tell_convention(model: models.Model, labelled: list[Document]) -> None:
+def _tell_guidelines(model: models.Model, labelled: list[Document], is_adapted: bool) -> None:
+    """Say what the model goes by, and whether that was stated or read from the labels."""
+    (types, _, like), stated = model.follows, model.guidelines
+    if like:
+        why = "which the labels resemble most" if is_adapted else "by default"
+        why = f"{why}; --like takes {', '.join(model.corpora)}"
+        verb = "started" if is_adapted else "marks"
+        tell(f"The model {verb} like {like}, {'as stated' if stated.like else why}")
+    if types:
+        why = "as stated" if stated.types else "as the labels do; --types changes that"
+        tell(f"The model keeps only the types {', '.join(types)}, {why}")
+    elif model.types and is_adapted:
+        tell("The model keeps every type, as the labels plainly omit none; --types changes that")
     verb, other = ("keeps", "drop") if model.keeps_singletons else ("drops", "keep")
     alone, entities = count_singletons(labelled)
     reason = f"since {alone:,} of the {entities:,} labelled entities are mentioned once"
@@ -79,21 +94,30 @@ def train(options: Namespace) -> None:
     check_output(options.output, kinds.MODEL, *options.source, *targets)
     workers = {"COREFADAPT_JOBS": options.jobs, "COREFADAPT_SCHEDULER": options.scheduler}
     os.environ.update({name: str(value) for name, value in workers.items() if value is not None})
-    sources = [d for name in dict.fromkeys(options.source) for d in _of_split(name, options.split)]
+    given = list(dict.fromkeys(options.source))
+    # A corpus goes by its file's name, unless two share one.
+    names = [stem(Path(path).absolute()) for path in given] if given[1:] else [""]
+    corpora = {
+        name: learnable(_of_split(path, options.split), "source")
+        for name, path in zip(names if len(set(names)) == len(given) else given, given, strict=True)
+    }
+    sources = [document for own in corpora.values() for document in own]
     target = [document for name in targets for document in load_corpus(name)]
-    sources, target = learnable(sources, "source"), learnable(target, "target")
+    target = learnable(target, "target")
     _note_repeats(sources + target)
     sizes = f"{len(sources)} source and {len(target)} target documents"
     with _step(f"Training {options.method} on {sizes}"):
         model = models.train(
-            sources,
+            corpora,
             target,
             method=options.method,
             encoder=options.encoder,
             singletons=options.singletons,
+            like=options.like,
         )
     model.save(options.output)
-    _tell_convention(model, target or sources)
+    followed = corpora.get(model.follows.like or "", sources)
+    _tell_guidelines(model, target or followed, is_adapted=bool(target))
     print(f"Wrote {options.output}")
 
 
@@ -135,7 +159,8 @@ def _estimate(model: models.Model, labelled: list[Document], only: bool, drop: b
     new: dict[Document, np.ndarray] = {}
     for number, fold in enumerate(folds, 1):
         with _step(f"Estimating, fold {number} of {len(folds)}"):
-            adapted = model.adapt([d for d in labelled if d not in fold], mentions_only=only)
+            rest = [document for document in labelled if document not in fold]
+            adapted = model.adapt(rest, mentions_only=only, any_language=True)
             new |= {key: counts(key, adapted) for key in fold}
     before, after = 100 * f1(old.values()), 100 * f1(new.values())
     gains = np.array([f1([new[key]]) - f1([old[key]]) for key in new])
@@ -149,27 +174,29 @@ def adapt(options: Namespace) -> None:
     """State a stored model's guidelines, adapt it, and write the new one."""
     only = options.mentions_only
     if options.labelled is None and (
-        only or options.estimate or not (options.types or options.singletons)
+        only or options.estimate or not (options.types or options.singletons or options.like)
     ):
         raise CorefAdaptError(
-            "give LABELLED documents to learn from, or only --types or --singletons"
+            "give LABELLED documents to learn from, or only --like, --types or --singletons"
         )
     check_output(options.output, kinds.MODEL, models.model_path(options.model), options.labelled)
     given = [] if options.labelled is None else load_corpus(options.labelled)
     labelled = learnable(given, "labelled", only)
+    model = adapted = models.load_model(options.model).with_guidelines(
+        options.types, options.singletons, options.like
+    )
+    if not options.any_language:
+        labelled = list(in_language(labelled, model.is_multilingual))
     if options.estimate and sum(_teaches(document, only) for document in labelled) < 2:
         raise CorefAdaptError(
             f"--estimate needs two documents with {'mentions' if only else 'chains'}, one to "
             "learn from and one to test; label another, or leave it out"
         )
-    model = adapted = models.load_model(options.model).with_guidelines(
-        options.types, options.singletons
-    )
     if given:
         with _step(f"Adapting {options.model} to {len(labelled)} document(s)"):
-            adapted = model.adapt(labelled, mentions_only=only)
+            adapted = model.adapt(labelled, mentions_only=only, any_language=True)
     adapted.save(options.output)
-    _tell_convention(adapted, [] if only else labelled)
+    _tell_guidelines(adapted, [] if only else labelled, is_adapted=bool(given))
     print(f"Wrote {options.output}", flush=True)
     if options.estimate:
         _estimate(model, labelled, only, drop=not only and not adapted.keeps_singletons)

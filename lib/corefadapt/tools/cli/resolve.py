@@ -13,7 +13,7 @@ from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers.model import load_model, model_path
 from corefadapt.runtime.files import replacing
 from corefadapt.runtime.progress import track
-from corefadapt.tools.cli.inputs import in_english, plain_files, read_input
+from corefadapt.tools.cli.inputs import in_language, plain_files, read_input
 from corefadapt.tools.output import Pair, check_output, write_pairs
 
 
@@ -56,11 +56,13 @@ def resolve(options: Namespace) -> None:
     _check_outputs(options, plain)
     if plain and options.mentions == "gold":
         raise CorefAdaptError(f"{options.input}: plain text has no mentions; use --mentions detect")
-    model = load_model(options.model).with_guidelines(options.types, options.singletons)
+    model = load_model(options.model).with_guidelines(
+        options.types, options.singletons, options.like
+    )
     mentions = options.mentions or ("detect" if plain else _default_mentions(options.input))
     # The other methods parse in any case. Parsing first lets the output have their trees.
     documents = read_input(options.input, plain, model.method != "neural", options.speakers)
-    documents = documents if options.any_language else in_english(documents)
+    documents = documents if options.any_language else in_language(documents, model.is_multilingual)
     found: list[int] = []
 
     with ExitStack() as stack:
