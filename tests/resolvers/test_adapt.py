@@ -15,6 +15,7 @@ from corefadapt import (
     train,
     write,
 )
+from corefadapt.resolvers.mentions import detect
 from corefadapt.resolvers.mentions.detect import MentionDetector
 from corefadapt.resolvers.ranker import resolver as ranker
 from corefadapt.tools.cli import main, models
@@ -118,6 +119,18 @@ def test_only_found_mentions_go_to_the_ranker_that_met_false_alarms(model, witho
         for own in (without, single)
     )
     assert doubtful < eager
+
+
+def test_a_lone_document_teaches_no_words_and_no_false_alarms(model, parts, monkeypatch):
+    for limit, least in ("min_data_in_leaf", 2), ("min_sum_hessian_in_leaf", 0.01):
+        monkeypatch.setitem(detect._CORRECTING, limit, least)  # The document is short.
+    lone = [without_singletons(parts[0][0])]
+    adapted, document = model.adapt(lone), parts[1][0]
+    single = Model("recommended", model._resolver.adapt(lone), adapted._detector)
+    assert adapted.links(document, "detect") == single.links(document, "detect")
+    splits = adapted._detector.trees.feature_importance()
+    assert splits.any()
+    assert not splits[: len(adapted._detector.tables)].any()
 
 
 def test_a_model_adapted_twice_survives_saving(without, parts, tmp_path):

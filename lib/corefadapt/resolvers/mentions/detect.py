@@ -121,7 +121,9 @@ class MentionDetector:
         if keeps_singletons is not None:
             adapted.keeps_singletons = keeps_singletons
             adapted.threshold = _ADAPTED_THRESHOLD[keeps_singletons]
-        return adapted._learn(labelled)
+        # Without singletons a text marks the words that recur in it. Rates that were held out
+        # within one text would still know those words, and the trees would distrust all others.
+        return adapted._learn(labelled, len(labelled) == 1 and not adapted.keeps_singletons)
 
     def with_false_alarms(self, labelled: Sequence[Document]) -> list[Document]:
         """The documents that it was adapted to, and as singletons the other phrases that it finds.
@@ -157,7 +159,7 @@ class MentionDetector:
         parts: dict[str, Any] = state | {"trees": trees, "earlier": earlier}
         return cls(*(parts[own.name] for own in fields(cls)))
 
-    def _learn(self, documents: Sequence[Document]) -> Self:
+    def _learn(self, documents: Sequence[Document], by_document: bool = False) -> Self:
         documents = [d for d in documents if len(candidate_table(d.text).spans)]
         answers = [_is_marked(document) for document in documents]
         if not any(answer.any() for answer in answers):
@@ -169,7 +171,7 @@ class MentionDetector:
         clues, measures, odds = map(
             np.concatenate, zip(*(self._evidence(d.text) for d in documents), strict=True)
         )
-        if len(answers) >= _RATE_FOLDS:
+        if by_document or len(answers) >= _RATE_FOLDS:
             fold = np.repeat(np.arange(len(answers)) % _RATE_FOLDS, [len(a) for a in answers])
         else:
             fold = np.arange(len(marked)) * _RATE_FOLDS // len(marked)
