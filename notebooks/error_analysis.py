@@ -9,16 +9,14 @@
 # %% [markdown]
 # # Error analysis
 #
-# A score says how much is wrong. It does not say what. Which links does a resolver miss, which
-# does it invent, and which of those errors does adaptation repair? We list the errors of two
-# resolvers link by link. A change of resolver tends to repair some errors and bring in others, and
-# the score shows only the balance.
+# A score says how much is wrong. It does not say what. Which entities does a resolver tear apart,
+# which does it confuse, and which of those errors does another one repair? A change of resolver
+# tends to repair some errors and bring in others, and the score shows only the balance.
 #
 # You will learn:
 #
-# - to turn two partitions into a table of missed and wrong links;
+# - to sort the differences between a key and a response into five kinds, and to price each;
 # - to follow one document through the adaptive ensemble;
-# - to break errors down by mention type, distance and domain;
 # - to tell a net gain from a mere exchange of errors.
 
 # %% tags=["parameters"]
@@ -30,6 +28,8 @@ results_dir = "_build/results"  # Where result tables are written.
 target_documents = 5  # How many documents of the target domain are labelled.
 objectives = ["conll"]  # Λ: a metric, or your own as module:function. The first is used.
 k = [3]  # The number of neighbours. The first is used.
+pair = ["best-first", "adaptive"]  # Two of these, ranker, network and the names of your methods.
+network = ""  # A bundled model, a file or train. Empty means english-gum for GUM, or else train.
 methods = []  # Your own to compare: each module:Class, a model file or a folder of predictions.
 
 # %% tags=["hide-input"]
@@ -40,6 +40,7 @@ from corefadapt.lab import comparisons, escape, interactive, plots, say, show, s
 run = start(corpus, profile, domains, seeds, results_dir, stage="error_analysis")
 given = run.use(objectives=objectives, k=k)
 goal, size = given["objectives"][0], given["k"][0]
+pair = run.use(pair=pair, network=network)["pair"]
 run.use(target_documents=target_documents, methods=methods)
 say(run.notice)
 
@@ -50,55 +51,61 @@ say(run.notice)
 # of the target domain alone. The **adaptive** ensemble of {cite:t}`yang2012` also has the other
 # domains, its sources. As in the [adaptation chapter](adaptation.ipynb), each domain is the target
 # in turn, and the resolvers are given the gold mentions.
+#
+# The parameter `pair` chooses any other two. The network has learnt from a train split. So if it
+# is one of them, both learn from that split, and find the test split's mentions themselves.
 
 # %%
+from corefadapt import CorefAdaptError
 from corefadapt.lab import (
     AdaptiveEnsemble,
+    Ranker,
     TargetOnly,
     TunedMentionPair,
     evaluate,
     leave_one_domain_out,
+    own_split,
 )
 
-compared = {
-    "best-first": TargetOnly(TunedMentionPair("best-first", goal)),
-    "adaptive": AdaptiveEnsemble(size, goal),
-}
-tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds)
+best_first = TunedMentionPair("best-first", goal)
+known = {"best-first": TargetOnly(best_first), "adaptive": AdaptiveEnsemble(size, goal)}
+usual, known = known.copy(), known | {"ranker": Ranker()}
+if "network" in pair:
+    known |= {"best-first": best_first, "network": run.network(network)}
+    tasks = [own_split(run.corpus, train_documents=16 * (profile == "quick")).detecting()]
+else:
+    tasks = leave_one_domain_out(run.corpus, target_documents, run.seeds)
+compared = {name: known[name] for name in pair if name in known} or usual
 runs = run.with_yours(evaluate(compared, tasks), tasks)
 run.save("error_analysis", runs)
-comparisons.show_beside(runs, run.yours, "adaptive", "adaptive", "muc")
+known |= {name: own for name, own in run.yours.items() if hasattr(own, "fit")}
+if len(set(pair)) != 2 or not set(pair) <= set(known):
+    raise CorefAdaptError(f"pair is {pair}; name two of {', '.join(known)} or network")
+comparisons.show_beside(runs, run.yours, rival := list(compared)[-1], rival, "muc")
 
 # %% [markdown]
-# Scores are not enough here, so {py:obj}`~corefadapt.lab.measure` keeps each resolver's chains, and
-# {py:obj}`~corefadapt.lab.links.link_tables` turns them into a row for each link.
+# Scores are not enough here, so {py:obj}`~corefadapt.lab.predictions` keeps each resolver's chains
+# under the first seed, and {py:obj}`~corefadapt.diff` sets them against the key's.
 
 # %%
-from functools import partial
+from corefadapt import diff
+from corefadapt.lab import predictions
 
-from corefadapt.lab import links, measure
-
-
-def chains_found(task, method):
-    model = task.fit(method)
-    labels = [pd.Series(model.predict(d.with_mentions(d.mentions))) for d in task.test]
-    return {"label": [label for own in labels for label in own.factorize()[0]]}
-
-
-tested = [(document, task.seed) for task in tasks for document in task.test]
-checked = {
-    name: links.link_tables(tested, measure(partial(chains_found, method=method), tasks)["label"])
-    for name, method in (compared | run.yours).items()
-    if hasattr(method, "fit")
-}
-gold_links = checked["adaptive"].query("check == 'missed'")
-changed = links.changes(checked["best-first"], checked["adaptive"])
+first_tasks = [task for task in tasks if task.seed == tasks[0].seed]
+key, drop = [d for task in first_tasks for d in task.test], tasks[0].drop_singletons
+diffs = {m: diff(key, predictions(known[m], first_tasks), drop_singletons=drop) for m in pair}
+COLUMNS = ["document", "word", "kind", "form", "place", "a", "b"]
+old, new = (pd.DataFrame(own["differences"], columns=COLUMNS) for own in diffs.values())
+changed = old.merge(new, "outer", ["document", "word", "kind", "form"], indicator="fate")
+FATES = {"both": "kept", "left_only": "repaired", "right_only": "introduced"}
+changed["fate"] = changed["fate"].map(FATES)
 
 # %% tags=["answer", "hide-input"]
-kept, repaired, new = ((changed.fate == fate).sum() for fate in ("kept", "repaired", "introduced"))
+first, second = map(escape, pair)
+kept, repaired, introduced = ((changed.fate == fate).sum() for fate in FATES.values())
 say(
-    f"**In short.** Of a target-only model's {kept + repaired:,} errors, the adaptive ensemble "
-    f"repairs **{repaired:,}** and keeps {kept:,}. It also makes **{new:,}** new ones."
+    f"**In short.** Of the {kept + repaired:,} errors of {first}, {second} repairs "
+    f"**{repaired:,}** and keeps {kept:,}. It also makes **{introduced:,}** new ones."
 )
 
 # %% [markdown]
@@ -112,28 +119,27 @@ from corefadapt import load_corpus
 from corefadapt.lab import chain_view
 
 (example,) = leave_one_domain_out(load_corpus("sample"), targets=["fiction"])
-story, baseline = example.test[0], example.fit(compared["best-first"])
-chain_view(story, story.with_labels(baseline.predict(story)))
+story, baseline = example.test[0], example.fit(usual["best-first"])
+chain_view(story, response := story.with_labels(baseline.predict(story)))
 
 # %% [markdown]
-# ### Errors as links
+# ### Five kinds of error
 #
-# Best-first is our baseline. We record each of its errors as an (anaphor, antecedent) pair, in the
-# manner of {cite:t}`martschat2014`.
+# The kinds follow {cite:t}`kummerfeld2013`. With gold mentions only the last two can occur.
 #
-# - A link is **missed** when a mention has gold antecedents and its predicted chain holds none of
-#   them. The pair is the mention and its closest gold antecedent.
-# - A link is **wrong** when a mention has predicted antecedents and its gold chain holds none of
-#   them. The pair is the mention and the closest one before it in its predicted chain.
+# | Kind | The response |
+# |---|---|
+# | `missing`, `extra` | Lacks a mention of the key, or has one that the key lacks |
+# | `boundary` | Has a mention, but with other words |
+# | `split` | Divides a chain of the key |
+# | `merged` | Has a chain that joins several of the key's |
 #
-# A mention put in the wrong chain can be both. The share of gold links missed is exactly one minus
-# MUC's recall, and the share of predicted links that are wrong is one minus its precision.
-# {py:obj}`~corefadapt.lab.links.link_table` lists them.
+# A mention put in the wrong chain makes both a split and a merge. In the table one mention stands
+# for each part of a chain: = joins two that corefer, and a bar parts two that do not.
 
 # %%
-shown = ["check", "anaphor", "antecedent", "anaphor_type", "distance"]
-before = links.link_table(story, baseline.predict(story))
-table(links.quote_links(before[before.error], story)[shown], "The baseline's errors on the story")
+errors = pd.DataFrame(diff([story], [response])["differences"])[COLUMNS[2:]]
+table(errors.rename(columns={"a": "key", "b": "response"}), "Best-first's errors on the story")
 
 # %% [markdown]
 # ### Its neighbours, and the member they choose
@@ -144,7 +150,7 @@ table(links.quote_links(before[before.error], story)[shown], "The baseline's err
 # resolves the story.
 
 # %%
-ensemble = example.fit(compared["adaptive"])
+ensemble = example.fit(usual["adaptive"])
 explanation = ensemble.explain(story)
 table(pd.DataFrame(explanation["neighbours"]), "The neighbours, and the chosen member's scores", 2)
 explanation["member"]
@@ -167,165 +173,80 @@ interactive.choosing(ensemble, example.test[:3])
 # %% [markdown]
 # ## Where the errors are
 #
-# One story proves nothing, so we go back to the corpus. Each test document counts once for each
-# seed that tests it. `checked` holds each resolver's table of links, and `gold_links` the rows of
-# the ensemble's that could be missed.
-#
-# ### By mention type
-#
-# A mention is a pronoun, a name, or a nominal: any other phrase, such as "the bridge". In each
-# figure, lower is better, and the bars are 95% intervals from resampling documents.
-
-# %% tags=["hide-input"]
-alt = "Rates of missed and wrong links under each resolver, by "
-show(plots.error_plot(checked, "anaphor_type", "Anaphor"), f"{alt} the type of the anaphor")
-rates = links.error_rates(gold_links, ["anaphor_type"]).rate
-say(f"The ensemble misses most for the {rates.idxmax()}: {rates.max():.0%} of those links.")
-
-# %% [markdown]
-# ### By distance
-#
-# Distance is the number of sentences from the anaphor back to the antecedent, with 0 for the same
-# sentence.
-
-# %% tags=["hide-input"]
-show(plots.error_plot(checked, "distance", "Sentences apart"), f"{alt} distance")
-
-# %% [markdown]
-# ### By domain
-
-# %% tags=["hide-input"]
-show(plots.error_plot(checked, "domain", "Target domain"), f"{alt} target domain")
-
-# %% [markdown]
-# ## What adaptation repairs
-#
-# Two resolvers can have the same error rate and different errors. So we match errors by their
-# anaphor. An error of the baseline is **kept** or **repaired**. An error that only the ensemble
-# makes is **introduced**. The net gain is the repaired less the introduced.
+# One story proves nothing, so we go back to the corpus. A count does not say what an error costs:
+# one merge of two long chains is worse than many between singletons. So each kind is mended alone,
+# and the response is scored again. The gains do not add up, since the kinds interact.
 
 # %%
-for by in "anaphor_type", "distance":
-    table(links.count_changes(changed, ["check", by]), f"From best-first to adaptive, by {by}")
+show(plots.kinds_plot(diffs), alt="For both resolvers, the points that each kind of error costs.")
+by_form = pd.concat({method: pd.DataFrame(own["by_form"]).T for method, own in diffs.items()})
+table(by_form, "Errors, by the form of the mention at which key and response first part")
+
+# %% [markdown]
+# ## What the second repairs
+#
+# Two resolvers can have as many errors, and different ones. So we match errors by their kind and
+# their place. An error of the first is **kept** or **repaired**, and one that only the second makes
+# is **introduced**.
+
+# %%
+fates = pd.crosstab([changed.kind, changed.form], changed.fate)
+table(fates.reindex(columns=FATES.values(), fill_value=0), f"From {pair[0]} to {pair[1]}")
 
 # %% [markdown]
 # ## What this shows, and what it cannot
 #
-# Read the two kinds of error together. Lowering a threshold repairs missed links and introduces
-# wrong ones without any new knowledge, and a wrong link counts as repaired when it is merely
-# dropped. Only a fall in both is a plain gain.
+# Read splits and merges together. Lowering a threshold repairs splits and introduces merges without
+# any new knowledge. Only a fall in both is a plain gain.
 #
-# Every member has the same features. Choosing among them can change how those features are
+# A chain counts once however many parts it is in, and one that now breaks at another place counts
+# as repaired and as introduced. The counts are of one seed, pool all documents and have no
+# interval. For a test of the overall difference, see the [adaptation chapter](adaptation.ipynb).
+#
+# Every member of the ensemble has the same features. Choosing among them can change how those are
 # weighed, but cannot supply what they lack, such as knowing that "the crossing" is a bridge.
-#
-# Links are MUC's view, with its blind spot: one wrong link that merges two long chains counts the
-# same as one between two singletons. The counts pool all documents, so long ones weigh more. The
-# groups overlap, too: pronouns tend to be near their antecedents, so an effect of distance may be
-# an effect of type. For a test of the overall difference, see the
-# [adaptation chapter](adaptation.ipynb).
 #
 # ## Exercises
 #
-# ### Exercise 1: both ends of the link
+# ### Exercise 1: the commonest error, or the dearest?
 #
-# Group the ensemble's missed links by the type of the anaphor *and* of the antecedent. Is the pair
-# with the highest rate also the one with the most errors? Which would you work on first? Put its
-# two types in `first_job`, as in `("name", "pronoun")`, and run the check that follows.
+# Which kind of error does the second resolver make most often, and which costs it most? Put the
+# kind that you would work on first in `first_job`, and run the check that follows.
 
 # %% tags=["solution"]
-both_ends = links.error_rates(gold_links, ["anaphor_type", "antecedent_type"])
-table(both_ends, "Missed links by both types (rate and interval in %)", percent=True)
-hardest, first_job = both_ends.rate.idxmax(), both_ends.errors.idxmax()
+counts, gains = (pd.Series(diffs[pair[1]][part]) for part in ("counts", "gains"))
+first_job = gains.idxmax()
 say(
-    f"{'Yes' if hardest == first_job else 'No'}. The highest rate is for a {hardest[0]} that "
-    f"refers back to a {hardest[1]}. The most errors, {both_ends.errors.max():,} of "
-    f"{both_ends.errors.sum():,}, are for a {first_job[0]} that refers back to a {first_job[1]}. "
-    "Work on those first: the score depends on the number of errors, and a high rate on a rare "
-    "kind of link costs little."
+    f"It makes `{counts.idxmax()}` most often: {counts.max():,} times. Mending `{first_job}` would "
+    f"win most, {100 * gains.max():.1f} points. Go by the points, which weigh an error by its harm."
 )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
-missed = gold_links.groupby(["anaphor_type", "antecedent_type"], observed=True).error.sum()
-interactive.check(globals(), first_job=missed.idxmax())
+interactive.check(globals(), first_job=pd.Series(diffs[pair[1]]["gains"]).idxmax())
 
 # %% [markdown]
-# ### Exercise 2: distance, with type held fixed
+# ### Exercise 2: the stubborn errors
 #
-# Far links may look hard, or easy, only because few of them are pronouns'. Make the figure by
-# distance again for pronouns alone. Does distance still matter? Put the share of pronouns' links
-# that the ensemble misses at two sentences or more, from 0 to 1, in `far_pronouns`.
+# Find the places where both best-first and the ensemble split a chain in the stories of
+# `example.test`, and put their number in `both_split`. What would a resolver need to know?
+
 
 # %% tags=["solution"]
-pronouns = {method: rows[rows.anaphor_type == "pronoun"] for method, rows in checked.items()}
-own = gold_links[gold_links.anaphor_type == "pronoun"]
-(near_all, far_all), (near_pronouns, far_pronouns) = (
-    (rows.error[rows.distance <= "1"].mean(), rows.error[rows.distance > "1"].mean())
-    for rows in (gold_links, own)
+def splits(model):
+    found = diff(example.test, [d.with_labels(model.predict(d)) for d in example.test])
+    return pd.DataFrame(found["differences"]).query("kind == 'split'")
+
+
+stubborn = splits(ensemble).merge(splits(baseline)[["document", "word"]])
+both_split = len(stubborn)
+table(stubborn[["document", "form", "b"]].head(8), f"Some of the {both_split}")
+say(
+    "A pronoun needs to know which candidate fits the sense, or who is speaking. A name or a "
+    "phrase needs to know which words can name one thing. The features say little about either."
 )
-if len(own):
-    show(
-        plots.error_plot(pronouns, "distance", "Sentences apart"),
-        alt="Rates of missed and wrong links by sentence distance, for pronouns alone",
-    )
-if pd.isna(far_pronouns - near_pronouns):
-    say("This corpus lacks either near or far links of pronouns, so it cannot tell.")
-else:
-    gap, overall = far_pronouns - near_pronouns, far_all - near_all
-    say(
-        f"Over all types, the ensemble misses {near_all:.0%} of the near links (the same sentence "
-        f"or the one before) and {far_all:.0%} of the far ones. For pronouns alone it misses "
-        f"{near_pronouns:.0%} and {far_pronouns:.0%}. "
-        + (
-            "With the type held fixed, distance makes under five points of difference."
-            if abs(gap) < 0.05
-            else f"So far links are {'harder' if gap > 0 else 'easier'} even within one type, and "
-            + (
-                "the mix of types is not the whole cause."
-                if gap * overall > 0
-                else "the mix of types had hidden it."
-            )
-        )
-    )
 
 # %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
-far = gold_links.query("anaphor_type == 'pronoun' and distance not in ['0', '1']")
-if len(far):
-    interactive.check(globals(), far_pronouns=far.error.mean())
-
-# %% [markdown]
-# ### Exercise 3: the stubborn errors
-#
-# Find the links that both resolvers miss in the stories of `example.test`, and put their number in
-# `both_miss`. Read them, and sort them by what a resolver would need to know.
-
-# %% tags=["solution"]
-from corefadapt.lab import describe
-
-found = []
-for document in example.test:
-    old, new = (links.link_table(document, m.predict(document)) for m in (baseline, ensemble))
-    rows = links.changes(old, new).query("fate == 'kept' and check == 'missed'")
-    person = describe(document.text, document.mentions).person[rows.anaphor]
-    found.append(links.quote_links(rows, document).assign(person=person))
-stubborn = pd.concat(found, ignore_index=True)
-both_miss = len(stubborn)
-
-stubborn["need"] = "which nouns can name one thing, or who has been given which name"
-stubborn.loc[stubborn.anaphor_type == "pronoun", "need"] = "which candidate fits the sense"
-stubborn.loc[stubborn.person < 3, "need"] = "who is speaking, and to whom"
-say(f"Both resolvers miss {both_miss} links. A rough sort, by the anaphor's form, gives this.")
-for need, rows in stubborn.groupby("need"):
-    first = rows.iloc[0]
-    say(
-        f"For {len(rows)}, such as *{escape(first.anaphor)}* for *{escape(first.antecedent)}*, a "
-        f"resolver must know **{need}**."
-    )
-say("The features say little about these things, and a choice among members cannot add to them.")
-
-# %% tags=["hide-cell"] mystnb={"code_prompt_show": "Show check"}
-misses = (
-    links.link_table(d, baseline.predict(d)).query("check == 'missed'").error
-    & links.link_table(d, ensemble.predict(d)).query("check == 'missed'").error
-    for d in example.test
-)
-interactive.check(globals(), both_miss=sum(rows.sum() for rows in misses))
+answers = ([d.with_labels(m.predict(d)) for d in example.test] for m in (baseline, ensemble))
+rows = (diff(example.test, own)["differences"] for own in answers)
+places = ({(r["document"], r["word"]) for r in own if r["kind"] == "split"} for own in rows)
+interactive.check(globals(), both_split=len(set.intersection(*places)))

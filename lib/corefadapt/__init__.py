@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from corefadapt.data.document import Corpus, Document, Mention, Text
     from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
     from corefadapt.metrics.evaluation import compare_systems, score
+    from corefadapt.report.diff import diff
     from corefadapt.resolvers.model import Model, load_model, train
     from corefadapt.tools.entities import entities
     from corefadapt.tools.output import write
@@ -31,6 +32,7 @@ __all__ = [
     "Model",
     "Text",
     "compare_systems",
+    "diff",
     "entities",
     "load_corpus",
     "load_model",
@@ -47,6 +49,7 @@ _HOMES = {
     "data.document": ("Corpus", "Document", "Mention", "Text"),
     "errors": ("CorefAdaptError", "CorefAdaptWarning"),
     "metrics.evaluation": ("compare_systems", "score"),
+    "report.diff": ("diff",),
     "resolvers.model": ("Model", "load_model", "train"),
     "tools.output": ("write",),
     "tools.entities": ("entities",),

@@ -9,10 +9,12 @@ _NAMES_BY_HOME = {
     "": "metrics",
     ".data.annotate": "ensure_syntax",
     ".data.annotate.deferred": "syntax_origins",
-    ".data.datasets": "statistics",
+    ".data.annotate.language": "other_language",
+    ".data.datasets": "CorpusUnavailable statistics",
     ".data.datasets.sample": "sample_vectors",
     ".data.formats.inline": "parse",
     ".data.guidelines": "marks_singletons",
+    ".data.labels": "learnable",
     ".metrics.significance": "holm",
     ".resolvers.fitting": "SourceOnly TargetOnly shuffled",
     ".resolvers.mentions.attributes": "describe",
@@ -35,14 +37,14 @@ _NAMES_BY_HOME = {
     ".resolvers.yang2012.pool": "nearest_metric objective_name",
     ".resolvers.yang2012.selection": "IMPROVED Evidence Strategy fit_selector",
     ".resolvers.yang2012.tuned": "TunedMentionPair",
-    ".study": "claims links results two_by_two uryupina_claims yang_claims",
+    ".study": "claims results two_by_two uryupina_claims yang_claims",
     ".study.controls": "ensemble_controls",
-    ".study.evaluation": "Oracle evaluate measure with_found_mentions",
-    ".study.models": "Continued combined with_lower_threshold",
+    ".study.evaluation": "Oracle evaluate measure predictions with_found_mentions",
+    ".study.models": "Continued combined learnt_from with_lower_threshold",
     ".study.results": "contrast",
     ".study.store": "compare_results read_results",
     ".study.tasks": """
-        Task count_words cross_validation first_words fixed_split learning_curve
+        Task about_so_many count_words cross_validation first_words fixed_split learning_curve
         leave_one_domain_out only_types transfer
     """,
     ".report": "comparisons headline interactive label_curves papers plots theme",

@@ -64,9 +64,7 @@ def test_each_method_has_its_own_look_and_keeps_it_in_every_panel():
 
 
 def test_any_name_stands_in_the_legend_of_errors():
-    rows = {"check": ["missed", "wrong"], "kind": "name", "domain": "d", "document": "a"}
-    links = dict.fromkeys(NAMES[:2], pd.DataFrame(rows | {"error": True}))
-    figure = plots.error_plot(links, "kind", "Kind")
+    figure = plots.kinds_plot({name: {"gains": {"split": 0.1, "merged": 0}} for name in NAMES[:2]})
     figure.draw_without_rendering()
     assert [text.get_text() for text in figure.legends[0].texts] == theme.texts(NAMES[:2])
 

@@ -21,6 +21,13 @@ def compare(
     "head", mentions match by their heads alone. An optional key mention counts only if the
     response has it.
     """
+    return count(*_aligned(key, response, match, drop_singletons))
+
+
+def _aligned(
+    key: Document, response: Document, match: str, drop_singletons: bool
+) -> tuple[list[int], list[int]]:
+    """Each side's label for every mention of either, with -1 for one that it lacks."""
     check_choice("match", match, MATCHES)
     if len(key.text.words) != len(response.text.words):
         raise CorefAdaptError(
@@ -39,13 +46,16 @@ def compare(
     response_labels = [
         given.pop(partners[mention]) if mention in partners else -1 for mention in wanted
     ]
-    return count(key_labels + [-1] * len(given), response_labels + list(given.values()))
+    return key_labels + [-1] * len(given), response_labels + list(given.values())
 
 
 def compare_pairs(
     pairs: list[tuple[Document, Document]], match: str, drop_singletons: bool
 ) -> FloatArray:
-    """A row of counts for each key and response, with a note if the key lacks what `match` uses."""
+    """A row for each key and response: its counts, and last the number of mentions in both.
+
+    A note says if the key lacks what `match` uses.
+    """
     keys = [key for key, _ in pairs]
     if match == "min" and not any(any(key.minimal_spans) for key in keys):
         note("the key has no minimal spans, so mentions are matched exactly")
@@ -59,8 +69,9 @@ def compare_pairs(
                 f"{headless} mention(s) have no head marked and no tree to give one, so their "
                 "first word stood in; for scores that can be compared, give the key heads or trees"
             )
-    counts = [compare(key, response, match, drop_singletons) for key, response in pairs]
-    return np.reshape(counts, (len(pairs), len(COUNT_NAMES)))
+    labels = (np.array(_aligned(*pair, match, drop_singletons), np.int64) for pair in pairs)
+    counts = [[*count(*both), (both >= 0).all(axis=0).sum()] for both in labels]
+    return np.reshape(counts, (len(pairs), len(COUNT_NAMES) + 1))
 
 
 def _chains(document: Document, drop_singletons: bool) -> dict[Mention, int]:

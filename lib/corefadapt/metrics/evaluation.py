@@ -11,6 +11,7 @@ from corefadapt.data.guidelines import count_singletons
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.metrics import scores
 from corefadapt.metrics.alignment import compare_pairs
+from corefadapt.metrics.counts import COUNT_NAMES
 from corefadapt.metrics.pairing import pair_documents
 from corefadapt.metrics.significance import paired_bootstrap, summarise_bootstrap
 from corefadapt.runtime.arrays import FloatArray
@@ -29,15 +30,19 @@ def score(
 ) -> dict[str, Any]:
     """Score predicted documents against the gold ones of the same names.
 
-    `muc`, `b3`, `ceafm`, `ceafe`, `lea` and `blanc` each have `recall`, `precision` and `f1`.
-    `rand` and `conll` are numbers. All run from 0 to 1. `match` is "exact", "min", "head" or
+    `mentions`, `muc`, `b3`, `ceafm`, `ceafe`, `lea` and `blanc` each have `recall`, `precision` and
+    `f1`. `rand` and `conll` are numbers. All run from 0 to 1. `match` is "exact", "min", "head" or
     "partial"; the CorefUD shared tasks use "head" with `drop_singletons`. By default singletons
     are dropped if the key marks none.
     """
     key = list(checked(key, "key", unique=True))
     pairs = pair_documents(key, checked(response, "response", unique=True))
     counts = _counts(pairs, match, drop_singletons).sum(axis=0)
-    every = {metric: scores.score(counts, metric) for metric in scores.METRICS}
+    # Were every mention alone, CEAF-m would align just those that are in both.
+    alone = counts.copy()
+    alone[COUNT_NAMES.index("ceafm_aligned")] = counts[-1]
+    every = {"mentions": scores.score(alone, "ceafm")}
+    every |= {metric: scores.score(counts, metric) for metric in scores.METRICS}
     return {m: value.f1 if m in _SINGLE_NUMBERS else value._asdict() for m, value in every.items()}
 
 
@@ -72,12 +77,18 @@ def compare_systems(
     return {**_difference(every), "domains": by_domain}
 
 
+def has_no_singletons(key: Iterable[Document]) -> bool:
+    """Whether a key is scored without singletons by default."""
+    alone, entities = count_singletons(key)
+    return alone <= _MOST_STRAYS * entities
+
+
 def _counts(
     pairs: list[tuple[Document, Document]], match: str, drop_singletons: bool | None
 ) -> FloatArray:
     if drop_singletons is None:
-        alone, entities = count_singletons(key for key, _ in pairs)
-        drop_singletons = alone <= _MOST_STRAYS * entities
+        drop_singletons = has_no_singletons(keys := [key for key, _ in pairs])
+        alone = count_singletons(keys)[0]
         if drop_singletons and count_singletons(d for pair in pairs for d in pair)[0]:
             note(
                 f"the key marks no singletons{f' but {alone} stray(s)' * bool(alone)}, so "

@@ -13,7 +13,10 @@ _LISTED = 5
 
 
 def pair_documents(
-    key: Iterable[Document], response: Iterable[Document], role: str = "response"
+    key: Iterable[Document],
+    response: Iterable[Document],
+    role: str = "response",
+    retokenises: bool = True,
 ) -> list[tuple[Document, Document]]:
     """Each document of the key with its answer, which is empty if the response lacks it.
 
@@ -55,7 +58,8 @@ def pair_documents(
         _tell(f"missing from the {role} count as empty", [d.name for d in unanswered])
         answers |= {document.name: document.with_mentions(()) for document in unanswered}
 
-    pairs = [on_same_words(own, answers[name]) for name, own in keys.items() if name in answers]
+    pairs = [(own, answers[name]) for name, own in keys.items() if name in answers]
+    pairs = [on_same_words(*pair) for pair in pairs] if retokenises else pairs
     _tell(
         f"have different words in the key and the {role}, and were scored by position all the same",
         [difference for pair in pairs if (difference := _first_difference(*pair))],

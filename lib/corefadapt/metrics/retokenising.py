@@ -30,7 +30,8 @@ def on_same_words(key: Document, response: Document) -> tuple[Document, Document
     old, other = ([place.get(e, bisect_right(edges, e) - 1) for e in own] for own in (ours, theirs))
     owners = [bisect_right(ours, edge) - 1 for edge in edges[:-1]]
     words = tuple(whole[start:end] for start, end in pairwise(edges))
-    text = Text(words, syntax=key.text.syntax and _tree(key.text.syntax, owners, old))
+    starts = tuple(sorted({old[start] for start in key.text.sentence_starts} - {len(words)}))
+    text = Text(words, starts, syntax=key.text.syntax and _tree(key.text.syntax, owners, old))
     pair = _moved(key, text, old), _moved(response, text, other)
     return pair if all(map(_is_sound, pair)) else (key, response)
 

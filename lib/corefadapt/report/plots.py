@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from corefadapt.errors import CorefAdaptError
 from corefadapt.report import theme
 from corefadapt.runtime.arrays import FloatArray
-from corefadapt.study.links import error_rates
 
 # Hopeless members score so low that they would flatten the colours of all the others.
 _COLOUR_RANGE = 25
@@ -124,23 +123,20 @@ def curve_plot(
     return figure
 
 
-def error_plot(links: Mapping[str, pd.DataFrame], by: str, label: str) -> Figure:
-    """Each method's rates of missed and wrong links in each group, with 95% intervals."""
-    groups = pd.concat(links.values()).groupby(by, observed=True).size().index.tolist()
-    checks = {"missed": "Missed (% of gold links)", "wrong": "Wrong (% of predicted links)"}
-    figure, panels = theme.subplots(2, height=1.7 + 0.56 * len(groups), sharex=True, sharey=True)
-    looks = theme.method_styles(links)
-    for axes, (check, title) in zip(panels, checks.items(), strict=True):
-        for place, (method, rows) in enumerate(links.items()):
-            rates = 100 * error_rates(rows[rows.check == check], [by]).reindex(groups).astype(float)
-            heights = np.arange(len(groups)) + 0.7 * (place - (len(links) - 1) / 2) / len(links)
-            axes.hlines(heights, rates.low, rates.high, color=looks[method]["color"])
-            axes.plot(rates.rate, heights, linestyle="none", **looks[method])
-        axes.set(xlabel=title, ylabel=label)
-        axes.tick_params(labelbottom=True)
-    panels[0].set_yticks(range(len(groups)), theme.texts(groups))
-    panels[0].set(ylim=(max(len(groups), 1) - 0.5, -0.5), xlim=(0, None))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+def kinds_plot(diffs: Mapping[str, Mapping[str, Any]]) -> Figure:
+    """For each method's `diff` from a key, the points that mending each kind would win."""
+    gains = 100 * pd.DataFrame({method: found["gains"] for method, found in diffs.items()})
+    figure, axes = theme.subplots(height=1.2 + 0.22 * gains.size)
+    looks, rows = theme.method_styles(diffs), np.arange(len(gains))
+    for place, method in enumerate(diffs):
+        at, colour = rows + 0.8 * (place + 0.5) / len(diffs) - 0.4, looks[method]["color"]
+        bars = axes.barh(at, gains[method], 0.8 / len(diffs), color=colour)
+        axes.bar_label(bars, fmt="{:z.1f}", padding=3)
+    figure.legend(axes.containers, theme.texts(diffs), loc="outside upper center", ncols=2)
+    axes.set_yticks(rows, gains.index)
+    axes.margins(x=0.12)
+    axes.set(xlabel="CoNLL points that mending the kind would win")
+    axes.invert_yaxis()
     return figure
 
 

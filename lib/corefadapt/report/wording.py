@@ -1,6 +1,7 @@
 """A document's words as they are printed, and what to call an entity."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +20,23 @@ _ASIDES = frozenset({",", "(", "—", ";", ":", "who", "whom", "whose", "which",
 _IN_NAMES = NAME_PARTICLES | {"of", "the", "and", "for", "-", "'s", "&", ".", ","}
 # Of all that stands between two words, only spaces and inline code belong to a phrase.
 _IN_PHRASE = re.compile(r"(?s)\s|(`++).+?(?<!`)\1(?!`)")
+
+
+class Places:
+    """Where mentions begin: by line and column if the text was read so, or by sentence and word."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._lines = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text.original))]
+
+    def of(self, mention: Mention) -> str:
+        if self._text.original:
+            at = self._text.offsets[mention.start][0]
+            line = bisect_right(self._lines, at)
+            return f"line {line}, column {at - self._lines[line - 1] + 1}"
+        starts = self._text.sentence_starts
+        sentence = bisect_right(starts, mention.start)
+        return f"sentence {sentence}, word {mention.start - starts[sentence - 1] + 1}"
 
 
 def printed(text: Text) -> Text:

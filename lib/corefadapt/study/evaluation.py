@@ -15,15 +15,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import fields, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from corefadapt import metrics
-from corefadapt.data.document import Document, Mention
+from corefadapt.data.document import Document, Mention, renumber
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning
+from corefadapt.metrics.differences import chain_of
 from corefadapt.resolvers.fitting import NothingToLearn, as_labels
 from corefadapt.resolvers.model import Model
 from corefadapt.runtime.arrays import FloatArray, IntArray
@@ -91,16 +93,49 @@ def measure(function: Callable[[Task], Any], tasks: Iterable[Task]) -> pd.DataFr
     return pd.concat([own for own in tables if len(own)] or tables, ignore_index=True)
 
 
+def predictions(method: Any, tasks: Iterable[Task]) -> list[Document]:
+    """A method's answer to each test document of each task, to give to `diff`. It has no types.
+
+    The method is a resolver or a model, as for `evaluate`. Answers are cached and published.
+    """
+    tasks, answers = list(tasks), []
+    found = outcomes(_tabulate, {"predictions": partial(_answers, method=method)}, tasks)
+    for task, table in zip(tasks, (outcome["table"] for outcome in found), strict=True):
+        spans = _by_position(task, table) if task.detector else [d.mentions for d in task.test]
+        labels = iter(table.get("label", ()))
+        for key, own in zip(task.test, spans, strict=True):
+            answers.append(key.with_mentions(own).with_labels(islice(labels, len(own))))
+    return answers
+
+
+def _answers(task: Task, method: Any) -> dict[str, list[int]]:
+    fitted, detects = task.fit(method), bool(task.detector)
+    blanks = (task.from_words() if detects and finds_mentions(fitted) else task).blank_tests()
+    found = [_respond("the method", fitted, blank, blank, detects) for blank in blanks]
+    if not detects:  # A model may have dropped some of the mentions that it was given.
+        pairs = zip(blanks, map(chain_of, found), strict=True)
+        found = [d.with_labels(own.get(m, m) for m in d.mentions) for d, own in pairs]
+    spans = [(n, m.start, m.end) for n, d in enumerate(found) for m in d.mentions if detects]
+    columns = zip(("position", "start", "end"), map(list, zip(*spans, strict=True)), strict=False)
+    return {**dict(columns), "label": [label for d in found for label in renumber(d.labels)]}
+
+
+def _by_position(task: Task, table: dict[str, list[int]]) -> list[list[Mention]]:
+    """Each test document's mentions, from a table that begins with their position and span."""
+    spans: list[list[Mention]] = [[] for _ in task.test]
+    for position, start, end, *_ in zip(*table.values(), strict=True):
+        spans[position].append(Mention(start, end))
+    return spans
+
+
 def with_found_mentions(tasks: Iterable[Task]) -> list[Task]:
     """The tasks, each with the mentions that its detector finds, so that it need not run again."""
     tasks = list(tasks)
     due = [n for n, t in enumerate(tasks) if t.detector and not isinstance(t.detector, Found)]
     found = outcomes(_tabulate, {"found mentions": _spans}, [tasks[n] for n in due])
     for number, outcome in zip(due, found, strict=True):
-        test = tasks[number].test
-        spans: dict[str, list[Mention]] = {document.name: [] for document in test}
-        for position, start, end in zip(*outcome["table"].values(), strict=True):
-            spans[test[position].name].append(Mention(start, end))
+        names = (document.name for document in tasks[number].test)
+        spans = dict(zip(names, _by_position(tasks[number], outcome["table"]), strict=True))
         tasks[number] = replace(tasks[number], detector=Found(spans))
     return tasks
 

@@ -42,7 +42,7 @@ class _Asking(Reader):
             heads = [
                 sorted(map(ascii, d.heads.values())) for d in value.test if value.match != "exact"
             ]
-            scoring = value.match, value.drop_singletons, heads
+            scoring = value.match, value.drop_singletons, heads, *value.types
             # A network learns them too.
             types = [_types_key(d) for d in (*value.sources, *value.labelled)]
             return documents, _digest(types), value.seed, value.detector, scoring

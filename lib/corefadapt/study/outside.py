@@ -22,9 +22,10 @@ _EVERY_TASK = "all"
 
 
 def _plain(document: Document) -> Document:
-    """The document as it is exported: its words, sentences, speakers, spans and chains."""
+    """The document as it is exported: its words, sentences, speakers, spans, chains and types."""
     text = Text(document.text.words, document.text.sentence_starts, document.text.speakers)
-    return Document(document.name, document.domain, text, document.mentions, document.labels)
+    marked = document.mentions, document.labels
+    return Document(document.name, document.domain, text, *marked, types=document.types)
 
 
 def _blanks(task: Task) -> list[Document]:
@@ -45,6 +46,8 @@ def export(tasks: Iterable[Task], folder: Path) -> None:
         name = task_name(task)
         rows[name] = {"corpus": task.conditions.get("corpus", ""), "target": task.target}
         rows[name] |= {"seed": task.seed, "mentions": "detect" if task.detector else "gold"}
+        rows[name] |= {"types": ",".join(task.types)}
+        rows[name] |= {"singletons": "drop" if task.drop_singletons else "keep"}
         for part, documents, stem in (
             ("sources", task.sources, describe(task.sources)[0][:8]),  # Many tasks share theirs.
             ("labelled", task.labelled, name),

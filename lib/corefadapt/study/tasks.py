@@ -24,7 +24,8 @@ class Task:
     """Learn from the `sources` and the target's `labelled` documents, and resolve the `test` ones.
 
     `conditions` become columns of the results. Test mentions are gold unless there is a `detector`
-    to find them. `match` and `drop_singletons` are the options of `score`.
+    to find them. `match` and `drop_singletons` are the options of `score`. `types` are those that
+    the target's guidelines say they mark, if not all.
     """
 
     sources: Sequence[Document]
@@ -35,6 +36,7 @@ class Task:
     detector: Any = None
     match: str = "exact"
     drop_singletons: bool = False
+    types: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for part in ("sources", "labelled", "test"):
@@ -57,7 +59,8 @@ class Task:
     def fingerprint(self) -> str:
         """A digest of all that can change a result, which the conditions cannot."""
         documents = self.sources, self.labelled, self.test
-        return digest((documents, self.seed, self.detector, self.match, self.drop_singletons))
+        scoring = self.match, self.drop_singletons
+        return digest((documents, self.seed, self.detector, scoring, self.types))
 
     def detecting(self, detector: Any = None) -> "Task":
         """The task with mentions to find, scored by the target's convention on singletons."""

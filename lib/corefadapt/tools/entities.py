@@ -2,19 +2,16 @@
 
 import csv
 import io
-import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from statistics import mode
 from typing import NamedTuple
 
 from corefadapt.data.document import Document, Mention
-from corefadapt.report.wording import naming_mention, printed, wording
+from corefadapt.report.wording import Places, naming_mention, printed, wording
 from corefadapt.runtime.files import text_cell
 
 _SELF = frozenset({"i", "me", "my", "mine", "myself"})
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Entity(NamedTuple):
@@ -32,8 +29,7 @@ def entities(document: Document) -> list[Entity]:
     text = printed(document.text)
     types = dict(zip(document.mentions, document.types, strict=False))
     names = dict(zip(document.mentions, document.names, strict=False))
-    lines = [0, *(end.end() for end in _LINE_END.finditer(document.text.original))]
-    found = []
+    places, found = Places(document.text), []
     for chain in sorted(document.chains(), key=len, reverse=True):
         first, best = chain[0], naming_mention(text, chain)
         # Whoever most often calls the entity *I* is it.
@@ -41,11 +37,8 @@ def entities(document: Document) -> list[Entity]:
         speaker = mode(text.speakers[m.start] for m in selves) if selves else ""
         name = names.get(first) or speaker or wording(text, best or first)
         wordings = Counter(wording(text, mention) for mention in chain).most_common()
-        if document.text.original:
-            place = _place("line", "column", lines, text.offsets[first.start][0])
-        else:
-            place = _place("sentence", "word", text.sentence_starts, first.start)
-        found.append(Entity(name, types.get(first, ""), tuple(chain), tuple(dict(wordings)), place))
+        kind, place = types.get(first, ""), places.of(first)
+        found.append(Entity(name, kind, tuple(chain), tuple(dict(wordings)), place))
     return found
 
 
@@ -58,8 +51,3 @@ def entity_table(documents: Iterable[Document]) -> Iterator[str]:
             cells = document.name, name, kind, str(len(mentions)), " | ".join(wordings), place
             csv.writer(rows).writerow(map(text_cell, cells))
         yield rows.getvalue()
-
-
-def _place(unit: str, part: str, starts: list[int] | tuple[int, ...], at: int) -> str:
-    number = bisect_right(starts, at)
-    return f"{unit} {number}, {part} {at - starts[number - 1] + 1}"

@@ -10,7 +10,11 @@ from corefadapt import __version__
 from corefadapt.resolvers.methods import METHODS
 from corefadapt.runtime.files import expanded
 
-_CORPUS = "a name (sample, gum, ontogum, litbank, mudoco, craft), a file or a folder"
+_CORPUS = (
+    "a name (sample, gum, ontogum, litbank, mudoco, craft, tne, narc, democrat, openboek), a file "
+    "or a folder"
+)
+_MODEL = "english, multilingual, english-gum, or a file written by train or adapt"
 _MATCH = (
     "when two mentions are the same: equal spans (exact, the default), equal heads (head), or a "
     "span inside the key's that covers its head (partial) or its minimal span (min)"
@@ -95,6 +99,12 @@ def _add_corpus_commands(command: AddCommand) -> None:
     compare.add_argument("a", metavar="A", help="one system's chains")
     compare.add_argument("b", metavar="B", help="the other's, whose CoNLL F1 is subtracted")
 
+    add = command("diff", "corpora", "list and count where two labellings differ").add_argument
+    add("a", metavar="A", help=f"one labelling, or the key: {_CORPUS}")
+    add("b", metavar="B", help="another of the same documents, or a model's output")
+    add("--json", action="store_true", help="print JSON, with scores from 0 to 1")
+    add("--drop-singletons", action="store_true", help="ignore entities with one mention")
+
     convert = command("convert", "corpora", "write a corpus in another format")
     convert.add_argument("input", metavar="INPUT", help=_CORPUS)
     _add_output(convert)
@@ -104,10 +114,12 @@ def _add_model_commands(command: AddCommand) -> None:
     label = command("label", "label", "write a page in which to correct chains, in a browser")
     add = label.add_argument
     _add_reading(label)
+    add("other", metavar="B", nargs="?", help="a second labelling of INPUT's documents. The page "
+        "then shows each difference, to be settled")  # fmt: skip
     add("-o", "--output", type=expanded, required=True, metavar="PAGE", help="the .html file to "
         "write. It saves your work under the same name, as .jsonl")  # fmt: skip
-    add("--model", default="english", help="what drafts the chains of unlabelled input: english "
-        "(the default), a file written by train or adapt, or none, for a blank start")  # fmt: skip
+    add("--model", default="english", help="what drafts the chains of unlabelled input: "
+        f"{_MODEL}; or none, for a blank start (default: english)")  # fmt: skip
     _add_guidelines(label)
 
     train = command("train", "models", "train a resolver and a mention detector")
@@ -118,7 +130,7 @@ def _add_model_commands(command: AddCommand) -> None:
     add("--target", metavar="CORPUS", help="annotated documents of the kind you want to resolve")
     add("--method", choices=METHODS, default="recommended", metavar="NAME",
         help=f"{', '.join(METHODS)} (default: recommended)")  # fmt: skip
-    add("--encoder", metavar="NAME|PATH", help="a pretrained RoBERTa, such as "
+    add("--encoder", metavar="NAME|PATH", help="a pretrained RoBERTa or XLM-R, such as "
         "FacebookAI/roberta-base (neural's default). It makes a ranker more accurate, but "
         "slower")  # fmt: skip
     add("-o", "--output", type=expanded, required=True, metavar="MODEL", help="the file to write")
@@ -127,10 +139,11 @@ def _add_model_commands(command: AddCommand) -> None:
 
     adapt = command("adapt", "models", "give a model your guidelines, stated or labelled")
     add = adapt.add_argument
-    add("model", metavar="MODEL", help="english, or a neural, recommended or ranker model's file")
+    add("model", metavar="MODEL", help=f"{_MODEL}: a neural, recommended or ranker model")
     add("labelled", metavar="LABELLED", nargs="?", help=f"annotated documents: {_CORPUS}. Without "
-        "them, the model is stored with --types and --singletons")  # fmt: skip
+        "them, the model is stored with --like, --types and --singletons")  # fmt: skip
     _add_guidelines(adapt)
+    _add_language(adapt)
     add("-o", "--output", type=expanded, required=True, metavar="NEW", help="the file to write")
     add("--mentions-only", action="store_true",
         help="learn which spans to find, and do not read the chains")  # fmt: skip
@@ -139,7 +152,7 @@ def _add_model_commands(command: AddCommand) -> None:
 
     resolve = command("resolve", "resolve", "predict chains with a trained model")
     add = resolve.add_argument
-    add("model", metavar="MODEL", help="english (bundled), or a file written by train or adapt")
+    add("model", metavar="MODEL", help=_MODEL)
     _add_reading(resolve)
     _add_output(resolve)
     _add_guidelines(resolve)
@@ -170,6 +183,8 @@ def _add_output(command: ArgumentParser) -> None:
 
 
 def _add_guidelines(command: ArgumentParser, types: bool = True) -> None:
+    command.add_argument("--like", metavar="CORPUS", help="mark as this corpus does. english "
+                         "knows gum, ontogum, litbank, craft, mudoco and tne")  # fmt: skip
     if types:
         command.add_argument("--types", metavar="TYPE,...", help="keep only entities of these "
                              "types, such as person,place,organization")  # fmt: skip
@@ -182,7 +197,12 @@ def _add_reading(command: ArgumentParser) -> None:
     add("input", metavar="INPUT", help="a corpus, a .txt or .md file, or a folder of those")
     add("--no-speakers", dest="speakers", action="store_false",
         help="read lines that begin `Anna:` as prose, and not as a transcript")  # fmt: skip
-    add("--any-language", action="store_true", help="do not refuse text that is not English")
+    _add_language(command)
+
+
+def _add_language(command: ArgumentParser) -> None:
+    command.add_argument("--any-language", action="store_true",
+                         help="do not refuse a language that the model is not for")  # fmt: skip
 
 
 def _add_workers(command: ArgumentParser) -> None:

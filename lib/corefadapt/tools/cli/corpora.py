@@ -1,8 +1,11 @@
-"""`corefadapt stats`, `score`, `compare` and `convert`."""
+"""`corefadapt stats`, `score`, `diff`, `compare` and `convert`."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from corefadapt.data.datasets import iter_corpus, statistics
 from corefadapt.tools.output import check_output, write
@@ -42,9 +45,40 @@ def score(options: Namespace) -> None:
     for metric, value in scores.items():
         parts = value.values() if isinstance(value, dict) else [None, None, value]
         # Plain ASCII, because a pipe or an old console may have no "³".
-        label = METRIC_LABELS[metric].replace("³", "3")
+        label = METRIC_LABELS.get(metric, metric.title()).replace("³", "3")
         rows.append([label, *("" if part is None else f"{100 * part:.2f}" for part in parts)])
     _print(options, scores, rows)
+
+
+def diff(options: Namespace) -> None:
+    """List where two labellings differ, and then count it, so that the counts stay in view."""
+    from corefadapt.report.diff import diff
+
+    a = iter_corpus(options.a, wordless=True, as_key=True)
+    found = diff(a, iter_corpus(options.b, wordless=True), drop_singletons=options.drop_singletons)
+    if options.json:
+        _print(options, found, [])
+        return
+    for name, rows in groupby(found["differences"], itemgetter("document")):
+        print(_plain(name))
+        for row in rows:
+            sides = (f"{side.upper()}: {row[side]}" for side in "ab" if row[side])
+            print(f"  {row['place']:<24}{row['kind']:<10}{_plain('   '.join(sides))}")
+        print()
+    parts = [("all", found["counts"]), *found["by_form"].items(), *found["by_type"].items()]
+    table = [[_plain(name), *(f"{n:,}" for n in counts.values())] for name, counts in parts]
+    gains = ["CoNLL points if mended", *(f"{100 * n:.2f}" for n in found["gains"].values())]
+    _print(options, found, [["", *found["counts"]], *table, gains])
+    print(f"\nWith A as the key, B's CoNLL F1 is {100 * found['conll']:.2f}.")
+    how = "without singletons" if options.drop_singletons else "with any singletons"
+    print(f"Agreement, {how} and in either order: {100 * found['agreement']:.2f}")
+
+
+def _plain(text: str) -> str:
+    """Text that any terminal can show, and that cannot command it."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def compare(options: Namespace) -> None:
