@@ -19,7 +19,7 @@ const SAVED = readFileSync(new URL("../../fixtures/labels-v1/saved.jsonl", impor
 
 function sourceOf(record, doubts = []) {
   const words = record.sentences.flat();
-  return { record, words, doubts, digest: record.doc_key, spaces: words.map(() => " ") };
+  return { record, words, doubts, disputes: [], digest: record.doc_key, spaces: words.map(() => " ") };
 }
 
 const savedSources = () =>

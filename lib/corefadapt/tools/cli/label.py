@@ -4,14 +4,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from corefadapt.data import kinds
+from corefadapt.data.datasets import iter_corpus
 from corefadapt.data.document import Document
 from corefadapt.data.guidelines import Guidelines
 from corefadapt.errors import CorefAdaptError, note
 from corefadapt.resolvers.model import Model, load_model, model_path
 from corefadapt.runtime.files import replacing
 from corefadapt.runtime.progress import track
-from corefadapt.tools.cli.inputs import in_english, plain_files, read_input
-from corefadapt.tools.editor.drafts import as_labelled, drafted
+from corefadapt.tools.cli.inputs import in_language, plain_files, read_input
+from corefadapt.tools.editor.drafts import Draft, as_labelled, drafted
 from corefadapt.tools.editor.page import MOST_WORDS, labelling_page, within_limits
 from corefadapt.tools.output import check_output
 
@@ -34,7 +35,7 @@ def _read(options: Namespace, plain: list[Path]) -> list[Document]:
 
 def _drafting_model(name: str, stated: Guidelines) -> Model:
     try:
-        model = load_model(name).with_guidelines(singletons=stated.singletons)
+        model = load_model(name).with_guidelines(None, stated.singletons, stated.like)
         if stated.types and not model.types:
             note(f"{name} knows no entity types, so its draft has entities of every type")
         return model.with_guidelines(stated.types) if stated.types and model.types else model
@@ -42,27 +43,51 @@ def _drafting_model(name: str, stated: Guidelines) -> Model:
         raise CorefAdaptError(f"{error}. To label without a draft, give --model none") from error
 
 
+def _disputed(documents: list[Document], other: str, plain: list[Path]) -> list[Draft]:
+    from corefadapt.metrics.pairing import pair_documents  # It loads numba.
+    from corefadapt.tools.editor.disputes import disputed
+
+    if plain:
+        raise CorefAdaptError(f"{plain[0]}: this is plain text; give two labellings, or one input")
+    pairs = pair_documents(documents, iter_corpus(other), "second", retokenises=False)
+    return [disputed(*pair) for pair in pairs]
+
+
+def _short(paths: list[str]) -> list[str]:
+    """The page is passed around, so it has no more of two paths than tells them apart."""
+    whole = [Path(path).absolute() for path in paths]
+    depth = 1 if len({path.name for path in whole}) == len(whole) else 2
+    return ["/".join(path.parts[-depth:]) for path in whole]
+
+
 def label(options: Namespace) -> None:
     """Write the page, with the input's own chains if it has been labelled, or else a draft."""
     output, plain = options.output, plain_files(options.input)
     if output.suffix.lower() not in (".html", ".htm"):
         raise CorefAdaptError(f"{output}: this will be a web page; end its name with .html")
-    check_output(output, kinds.EDITOR, *(plain or [options.input]), model_path(options.model))
+    check_output(
+        output, kinds.EDITOR, *(plain or [options.input]), options.other, model_path(options.model)
+    )
     documents = _read(options, plain)
     types = dict.fromkeys(filter(None, map(str.strip, (options.types or "").split(","))))
-    guidelines, model = Guidelines(tuple(types), options.singletons), None
-    if any(document.mentions or document.done is not None for document in documents):
+    guidelines, model = Guidelines(tuple(types), options.singletons, options.like), None
+    sides = [] if options.other is None else [options.input, options.other]
+    if sides:
+        drafts = _disputed(documents, options.other, plain)
+        start = f"with {sum(len(draft.disputes) for draft in drafts):,} choice(s) between the two"
+    elif any(document.mentions or document.done is not None for document in documents):
         drafts, start = as_labelled(documents), "with their own chains"
     elif options.model == "none":
         drafts, start = [drafted(document, None) for document in documents], "with no draft"
     else:
-        documents = documents if options.any_language else list(in_english(documents))
         model = _drafting_model(options.model, guidelines)
-        guidelines = model.guidelines._replace(types=model.guidelines.types or guidelines.types)
+        if not options.any_language:
+            documents = list(in_language(documents, model.is_multilingual))
+        guidelines = model.guidelines._replace(types=model.follows.types or guidelines.types)
         drafts = [drafted(d, model) for d in track(documents, "Drafting", len(documents))]
         start = f"drafted by {options.model}"
     saved = output.with_suffix(".jsonl").name
-    page = labelling_page(drafts, saved, guidelines, model.types if model else ())
+    page = labelling_page(drafts, saved, guidelines, model.types if model else (), _short(sides))
     with replacing(output) as scratch:
         scratch.write_text(page, encoding="utf-8")
     done = sum(bool(draft.document.done) for draft in drafts)

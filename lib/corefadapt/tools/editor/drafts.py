@@ -28,6 +28,7 @@ class Draft(NamedTuple):
 
     document: Document
     doubts: Sequence[Doubt] = ()
+    disputes: Sequence[dict[str, Any]] = ()
 
 
 def drafted(document: Document, model: Model | None) -> Draft:

@@ -53,11 +53,16 @@ def within_limits(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def labelling_page(
-    drafts: Sequence[Draft], file_name: str, guidelines: Guidelines, types: Sequence[str] = ()
+    drafts: Sequence[Draft],
+    file_name: str,
+    guidelines: Guidelines,
+    types: Sequence[str] = (),
+    sides: Sequence[str] = (),
 ) -> str:
     """The page, which saves as `file_name`.
 
     It offers the types of the `guidelines`, or else these `types`, and always the documents' own.
+    `sides` name the two labellings that the drafts' disputes are between.
     """
     documents = [_source(draft) for draft in drafts]
     # Stored drafts are found by the page's digest, so a field that older pages lack stays out.
@@ -66,7 +71,8 @@ def labelling_page(
     stated = f"Mark only these types: {', '.join(guidelines.types)}. " * bool(guidelines.types)
     data = {
         "documents": documents,
-        "digest": _digest(records),
+        "digest": _digest([records, [d.disputes for d in drafts]] if sides else records),
+        "sides": sides,
         "file_name": file_name,
         "types": list(dict.fromkeys([*(guidelines.types or types or GUM_TYPES), *own])),
         "guidelines": (stated + _SINGLETONS[guidelines.singletons]).strip(),
@@ -117,6 +123,7 @@ def _source(draft: Draft) -> dict[str, Any]:
         ],
         "rows": list(_rows(text)),
         "doubts": [doubt._asdict() for doubt in draft.doubts],
+        "disputes": draft.disputes,
     }
 
 

@@ -14,6 +14,8 @@ interface Place extends Extent {
   bare?: boolean;
   /** Whether it was selected from its last word to its first. */
   backwards?: boolean;
+  /** The number of the dispute that was stepped to, since several may share their words. */
+  dispute?: number;
 }
 
 /** The model's probability for its own choice, and the key of a mention in the next best chain. */
@@ -42,6 +44,24 @@ interface Labelling {
   readonly done: boolean;
   /** Whether it began as a model's draft, if that is known. It goes where the work goes. */
   readonly drafted?: boolean;
+  /** The side that was taken in each settled dispute. The browser keeps it, and no file does. */
+  readonly taken?: Readonly<Record<string, number>>;
+}
+
+/** One labelling's way with some mentions: their first one's span, and those whose chain they are in. */
+interface Side {
+  extent: Extent;
+  partners: Extent[][];
+  about: About;
+}
+
+/** A choice between two labellings. Each mention is known by its span in either. */
+interface Dispute {
+  kind: "missing" | "extra" | "boundary" | "split" | "merged" | "link";
+  mentions: Extent[][];
+  sides: (Side | null)[];
+  /** Shared by the mentions of an entity that only one side marks. */
+  entity?: string;
 }
 
 /** A line of a `.jsonl` file. Its spans include their last word. */
@@ -72,6 +92,7 @@ interface Source {
   spaces: string[];
   rows: Row[];
   doubts: { mention: Span; chance: number; rival: Span | null }[];
+  disputes: Dispute[];
 }
 
 /** What `page.py` puts in the page. */
@@ -79,6 +100,8 @@ interface PageData {
   documents: Omit<Source, "words">[];
   digest: string;
   file_name: string;
+  /** The names of the two labellings that the page settles, if it does. */
+  sides: string[];
   types: string[];
   guidelines: string;
   drops_singletons: boolean;

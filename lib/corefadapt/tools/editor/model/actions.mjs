@@ -1,5 +1,6 @@
 // What the user asks for: an edit of the selection, with the words that report it.
 
+import { unsettled } from "./disputes.mjs";
 import * as edits from "./edits.mjs";
 import {
   Refusal,
@@ -177,8 +178,10 @@ export function toggleDone(editor, dropsSingletons) {
   const labelling = { ...editor.labelling, done: !editor.labelling.done };
   const alone = labelling.mentions.filter((mention) => isAlone(labelling, mention)).length;
   const doubts = doubted(labelling).length;
+  const open = unsettled(editor.source, labelling).length;
   const left = [
     doubts && `${counted(doubts, "doubt")} unchecked`,
+    open && `${counted(open, "difference")} unsettled`,
     dropsSingletons && alone && `${counted(alone, "singleton")}, which your guidelines leave out`,
   ].filter(Boolean);
   const warning = labelling.done && left.length ? ` It has ${left.join(" and ")}.` : "";

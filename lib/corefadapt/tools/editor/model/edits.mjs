@@ -24,7 +24,7 @@ const replaced = (labelling, old, mention) =>
   withMentions(labelling, [...labelling.mentions.filter((own) => own !== old), mention]);
 
 /** @param {Labelling} labelling @param {(mention: Mention) => boolean} moves @param {number} chain */
-const moved = (labelling, moves, chain) =>
+export const moved = (labelling, moves, chain) =>
   withMentions(
     labelling,
     labelling.mentions.map((own) => (moves(own) ? { ...own, chain } : own)),
@@ -95,6 +95,13 @@ export function resize(labelling, mention, { start, end }) {
   const { minimal, ...rest } = mention;
   const holdsMinimal = minimal && start <= minimal[0] && minimal[1] <= end;
   return replaced(labelling, mention, { ...rest, start, end, ...(holdsMinimal && { minimal }) });
+}
+
+/** The same, to any extent, which the mention may have already.
+ * @param {Labelling} labelling @param {Mention} mention @param {Extent} extent */
+export function respan(labelling, mention, extent) {
+  if (mentionAt(labelling, extent)) return labelling;
+  return replaced(labelling, mention, { ...extentOf(extent), chain: mention.chain });
 }
 
 /** @param {Labelling} labelling @param {(mention: Mention) => boolean} goes */

@@ -9,6 +9,7 @@ import {
   mentionAt,
   overlapping,
 } from "../model/labelling.mjs";
+import * as disputes from "../model/disputes.mjs";
 import * as moves from "../model/moves.mjs";
 import { quoted, wording } from "../model/wording.mjs";
 import { fullBadge, summary } from "./badges.mjs";
@@ -292,9 +293,31 @@ function ofPage(editor, keeper) {
   };
 }
 
+/** These come first, and so take over their keys, but only in a page that settles two labellings.
+ * @param {Editor} editor @returns {Commands} */
+function settling(editor) {
+  /** @param {string} does @param {string} key @param {() => void} run */
+  const command = (does, key, run) => ({ does, keys: page.sides.length ? [key] : [], run });
+  const [stepping, taking] = ["Previous or next difference", "Take A’s or B’s side, and go on"];
+  const whole = "The same, for all of an entity that only one side marks";
+  return {
+    "dispute-back": command(stepping, "Shift+D", () => disputes.stepOn(editor, -1)),
+    dispute: command(stepping, "D", () => disputes.stepOn(editor, 1)),
+    "take-a": command(taking, "A", () => disputes.take(editor, 0)),
+    "take-b": command(taking, "B", () => disputes.take(editor, 1)),
+    "all-a": command(whole, "Shift+A", () => disputes.take(editor, 0, true)),
+    "all-b": command(whole, "Shift+B", () => disputes.take(editor, 1, true)),
+    punctuation: command("Take the shorter side wherever only punctuation differs", "P", () =>
+      disputes.dropPunctuation(editor),
+    ),
+    "keep-side": command("Keep it as it is now", "K", () => disputes.take(editor, disputes.KEPT)),
+  };
+}
+
 /** The commands, under the headings of the help.
  * @param {Editor} editor @param {import("./keeper.mjs").Keeper} keeper */
 export const commandGroups = (editor, keeper) => ({
+  Settling: settling(editor),
   Moving: moving(editor),
   "A mention, or selected words": ofMentions(editor),
   "The picked mention’s chain": ofChains(editor),

@@ -51,6 +51,10 @@ export class Controls {
     this.editor = editor;
     /** @type {Record<string, Command>} */
     this.commands = Object.assign({}, ...Object.values(groups));
+    // A key belongs to the first command that has it.
+    const seen = new Set();
+    for (const command of Object.values(this.commands))
+      command.keys = command.keys.filter((key) => !seen.has(key) && seen.add(key));
     this.buttons = all("[data-command]").map((button) => ({
       button,
       command: this.commands[button.dataset.command ?? ""],
@@ -146,5 +150,6 @@ function keyTable(title, commands) {
       .map(({ keys }) => keyCap(keys[0]));
     return make("tr", {}, make("th", { scope: "row" }, ...keys), make("td", {}, description));
   });
+  if (!rows.length) return "";
   return make("table", {}, make("caption", {}, title), make("tbody", {}, ...rows));
 }

@@ -5,7 +5,9 @@ import { extentOf, keyOf, mentionAt, overlapping, withKey } from "../model/label
 import { suggestions } from "../model/suggestions.mjs";
 import { quoted, wording } from "../model/wording.mjs";
 import { badge, spoken, summary } from "./badges.mjs";
+import { drawDispute } from "./dispute.mjs";
 import { all, around, byId, focusText, make, refill, setText } from "./dom.mjs";
+import { page } from "./page.mjs";
 
 /** @typedef {import("../model/editor.mjs").Editor} Editor */
 
@@ -40,6 +42,7 @@ export function drawDock(editor) {
   }
   setText(byId("status"), editor.message);
   setText(byId("spoken"), description(editor));
+  drawDispute(editor);
   if (!subject) return;
   setText(byId("subject"), quoted(wording(source, subject)));
   if (mention) {
@@ -83,7 +86,7 @@ function drawSuggestions(editor) {
         "button",
         { class: "chip", "data-chain": about.chain, "aria-label": `${verb} ${spoken(about)}` },
         ...badge(about),
-        (about.chain === editor.lastChain || at === 0) &&
+        (about.chain === editor.lastChain || (at === 0 && !page.sides.length)) &&
           make("kbd", {}, about.chain === editor.lastChain ? "G" : "A"),
       ),
     ),

@@ -1,5 +1,6 @@
 // The selection in the text: its outline, its chain, its handles, and keeping it in view.
 
+import { current, partnerOf, unsettled } from "../model/disputes.mjs";
 import { keyOf } from "../model/labelling.mjs";
 import { all, around, byId, markOnly, reveal, textAt } from "./dom.mjs";
 import { Sheet } from "./sheet.mjs";
@@ -88,6 +89,18 @@ export class TextView {
     byId("text").classList.toggle("aiming", pending !== null);
     markOnly("cv-lit", sheet.piecesOfChain(mention?.chain));
     markOnly("picked", picked);
+    const rivals = current(this.editor)?.sides.map(
+      (own) => own && partnerOf(this.editor.labelling, own),
+    );
+    const chains = rivals?.flatMap((own) =>
+      own && own.chain !== mention?.chain ? [own.chain] : [],
+    );
+    markOnly("rival", chains?.flatMap((chain) => sheet.piecesOfChain(chain)) ?? []);
+    const open = unsettled(sheet.source, this.editor.labelling).flatMap((own) => own.mentions[0]);
+    markOnly(
+      "disputed",
+      open.flatMap(({ start, end }) => sheet.words.slice(start, end)),
+    );
     markOnly("aimed", target ? [sheet.piecesOf(target)[0] ?? sheet.words[target.start]] : []);
     this.showWords(mention ? null : subject);
     if (pending || mention) this.#placeHandles(pending || mention?.pieces ? [] : picked);

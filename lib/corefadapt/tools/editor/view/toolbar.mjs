@@ -1,6 +1,7 @@
 // The bar above the text: the documents, their progress, and files.
 
 import { doubted } from "../model/actions.mjs";
+import { unsettled } from "../model/disputes.mjs";
 import { around, byId, focusText, make, refill, setText } from "./dom.mjs";
 import { page } from "./page.mjs";
 
@@ -29,7 +30,12 @@ export function watchToolbar(editor, keeper) {
     event.preventDefault();
     if (event.dataTransfer?.files.length) keeper.open(event.dataTransfer.files[0]);
   });
-  setText(byId("guidelines"), page.guidelines);
+  const [a, b] = page.sides;
+  setText(
+    byId("guidelines"),
+    (a ? `A is ${a}, and B is ${b}. The text starts as A’s. ` : "") + page.guidelines,
+  );
+  byId("disputes").hidden = byId("dispute-hint").hidden = !a;
   byId("next-document").hidden = editor.sources.length < 2;
 }
 
@@ -46,5 +52,7 @@ export function drawToolbar({ sources, labellings, labelling, drafts, index }) {
   );
   byId("done").setAttribute("aria-checked", `${labelling.done}`);
   byId("doubts").hidden = !doubted(drafts[index]).length && !doubted(labelling).length;
+  const open = sources.flatMap((source, at) => unsettled(source, labellings[at]));
+  setText(byId("dispute-count"), `${open.length}`);
   setText(byId("doubt-count"), `${doubted(labelling).length}`);
 }
