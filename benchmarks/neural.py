@@ -1,7 +1,6 @@
-"""The bundled `english` model: its scores before and after adapting, and what it costs to run.
+"""What the network, `diff` and the stage `your_corpus` cost to run.
 
-Scores are CoNLL F1 on exact spans, with found mentions, from words, sentences and speakers. Run
-`python -m benchmarks.neural [PART...]`; it prints JSON lines.
+Run `python -m benchmarks.neural [PART...]`; it prints JSON lines.
 """
 
 import argparse
@@ -9,81 +8,20 @@ import json
 import resource
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.adapting import LABELLED, draw, from_words
+from benchmarks.adapting import LABELLED, draw
 from benchmarks.commands import COMMAND, cost_of
 from benchmarks.resolving import GROWTH, NOVEL_TOKENS
-from corefadapt import CorefAdaptWarning, Document, Model, load_corpus, load_model, metrics
+from corefadapt import CorefAdaptWarning, Document, Text, load_corpus
 from corefadapt.data import formats
-from corefadapt.data.guidelines import marks_singletons
+from corefadapt.lab import about_so_many
 from corefadapt.resolvers.network.encoder.source import SUGGESTED
-from corefadapt.resolvers.network.training import snippets
-
-
-def conll(model: Model, test: Sequence[Document], mentions: str = "detect") -> list[float]:
-    """The score with singletons, and without."""
-    resolved = [model.resolve(document, mentions) for document in test]
-    pairs = list(zip(test, resolved, strict=True))
-    counts = [
-        sum(metrics.compare(*pair, "exact", drop) for pair in pairs) for drop in (False, True)
-    ]
-    return (100 * metrics.f1(counts, "conll")).round(1).tolist()
-
-
-def _gum(split: str) -> list[Document]:
-    return [document for document in load_corpus("gum") if document.split == split]
-
-
-def gum(split: str) -> dict[str, Any]:
-    model, test = load_model("english"), _gum(split)
-    with _encoding_once():
-        return {mentions: conll(model, test, mentions) for mentions in ("detect", "gold")}
-
-
-def passages() -> dict[str, float]:
-    """Dev passages of one to three sentences, each read alone."""
-    return {"without_singletons": conll(load_model("english"), snippets(_gum("dev"), 600, 0))[1]}
-
-
-def types() -> dict[str, float]:
-    """The share of the dev split's gold mentions whose predicted chain has their type."""
-    model = load_model("english")
-    pairs = (zip(d.types, model.resolve(d, "gold").types, strict=True) for d in _gum("dev"))
-    return {"right": round(100 * np.mean([a == b for own in pairs for a, b in own]), 1)}
-
-
-def stated() -> dict[str, float]:
-    """LitBank with no labels. Its guidelines mark people, places and organisations."""
-    model = load_model("english").with_guidelines(types="person,place,organization")
-    return {"litbank": conll(model, [from_words(d) for d in draw("litbank")[1]])[0]}
-
-
-def adapted(corpus: str) -> dict[str, Any]:
-    """Three draws of five documents. Singletons are scored if the corpus marks them."""
-    pool, test = ([from_words(document) for document in part] for part in draw(corpus))
-    model, column = load_model("english"), int(not marks_singletons(test))
-    draws = [pool[start : start + LABELLED] for start in range(0, len(pool), LABELLED)]
-    with _encoding_once():
-        before, after = conll(model, test), [conll(model.adapt(d), test)[column] for d in draws]
-    return {
-        "labelled_words": sum(len(document.text.words) for document in pool) // len(draws),
-        "unadapted": before[column],
-        "adapted": round(float(np.mean(after)), 1),
-        "draws": after,
-    }
-
-
-def training() -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as scratch:
-        source = ["--source", "gum", "--split", "train"]
-        return _cost("train", *source, "--method", "neural", "-o", f"{scratch}/model")
 
 
 def adapting() -> dict[str, float]:
@@ -98,6 +36,45 @@ def first() -> dict[str, float]:
     """One sentence, as the median of five runs after one that fills the caches."""
     runs = [_resolving("english", 12) for _ in range(6)][1:]
     return {unit: float(np.median([run[unit] for run in runs])) for unit in runs[0]}
+
+
+def tiny_files(count: int = 5000) -> dict[str, float]:
+    """A folder with one sentence of LitBank in each file."""
+    texts = (document.text for document in load_corpus("litbank"))
+    sentences = (t.words[a:b] for t in texts for a, b in t.sentences() if 5 <= b - a <= 20)
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, words in enumerate(islice(cycle(sentences), count)):
+            Path(scratch, f"{number}.txt").write_text(" ".join(words), encoding="utf-8")
+        return _cost("resolve", "english", scratch, "-o", f"{scratch}/out.jsonl")
+
+
+def diff() -> dict[str, Any]:
+    """`score` and `diff` on a novel, whose response has every fifth mention wrong in some way."""
+    words, starts, key, response = list[str](), list[int](), {}, {}
+    for document in load_corpus("litbank"):
+        for number, own in enumerate(zip(document.mentions, document.labels, strict=True)):
+            span, chain = own[0].moved(len(words)), (document.name, own[1])
+            key[span], wider = chain, span._replace(start=max(0, span.start - 1))
+            wrong = {0: {}, 5: {wider: chain}, 10: {span: (document.name, 0)}}
+            response |= wrong.get(number % 15, {span: chain})
+        starts += [len(words) + start for start in document.text.sentence_starts]
+        words += document.text.words
+    novel = Document("novel", "fiction", Text(tuple(words), tuple(starts)))
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [f"{scratch}/{name}.jsonl" for name in ("key", "response")]
+        for chains, file in zip((key, response), files, strict=True):
+            spans = novel.with_mentions(chains)
+            formats.write([spans.with_labels(map(chains.get, spans.mentions))], file)
+        _cost("score", *files)  # It compiles the scorer.
+        return {command: _cost(command, *files) for command in ("score", "diff")}
+
+
+def your_corpus() -> dict[str, float]:
+    """The whole command on 30,000 words of LitBank that no model has learnt from."""
+    unseen = about_so_many([d for d in load_corpus("litbank") if d.split != "train"], 30_000)
+    with tempfile.TemporaryDirectory() as scratch:
+        formats.write(unseen, mine := f"{scratch}/mine.jsonl")
+        return _cost("book", "--only", "your_corpus", "--corpus", mine, "--out", f"{scratch}/book")
 
 
 def novel() -> dict[str, Any]:
@@ -129,18 +106,8 @@ def _cost(*arguments: str) -> dict[str, float]:
     return {unit: round(value, 1) for unit, value in measured.items()}
 
 
-def _encoding_once() -> Any:
-    """Several models read the same test documents with the same frozen encoder."""
-    from corefadapt.resolvers.network.encoder.network import Network
-
-    return patch.object(Network, "word_vectors", cache(Network.word_vectors))
-
-
 PARTS: dict[str, Callable[[], dict[str, Any]]] = {
-    **{f"gum_{split}": partial(gum, split) for split in ("dev", "test")},
-    **{corpus: partial(adapted, corpus) for corpus in ("litbank", "ontogum", "craft")},
-    **{part.__name__: part for part in (passages, types, stated)},
-    **{part.__name__: part for part in (first, adapting, novel, ranker, training)},
+    part.__name__: part for part in (first, tiny_files, adapting, novel, ranker, diff, your_corpus)
 }
 
 

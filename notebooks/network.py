@@ -280,8 +280,9 @@ table(
 #   mention's type.
 # - **Chains.** In {py:obj}`~.network.decode.entities`, a mention joins the entity whose
 #   mentions are likeliest in sum.
-# - **Adapting.** {py:obj}`~.network.adapting.continue_training` also trains on, and adds
-#   pseudo-singletons where the guidelines mark none.
+# - **Adapting.** It reads from the labels which types count, and trains on.
+#   {py:obj}`~.network.adapting.fill_in` adds its own answers where the labels are silent.
+# - **Corpora.** Two learnt vectors for each, its mark, shift and scale the words' states.
 #
 # Because `english` learns types, it can simply be told to mark only people. {doc}`what_adapts` sets
 # that against labelling.

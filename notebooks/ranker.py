@@ -33,7 +33,7 @@ target_documents = 5  # How many documents of the target domain are labelled.
 metric = "conll"  # The metric of the figures and comparisons.
 shared_rankers = {"quick": 2, "full": 0}  # Source rankers for the domains to share. 0: one each.
 encoder = {"quick": "none", "full": "FacebookAI/roberta-base"}  # A RoBERTa's name or folder.
-# english, a model file, train or none. Empty means english for GUM, and otherwise train.
+# A bundled model, a file, train or none. Empty means english-gum for GUM, and otherwise train.
 network = {"quick": "none", "full": ""}
 train_documents = {"quick": 16, "full": 0}  # How many of the train split are used. 0 means all.
 tested_documents = {"quick": 6, "full": 0}  # How many of the test split are used. 0 means all.
@@ -211,7 +211,7 @@ table(by_split, f"Mean {label} F1 (%) by the corpus's own split", percent=True)
 # then leans on a parser twice: its detector picks among the phrases of the tree, and its features
 # read the tree. The network, which {doc}`network` builds, does without. Here it is on the same
 # story, given nothing but the words. It needs the `neural` extra, and in the quick profile `-p
-# network english`.
+# network english-gum`.
 
 # %%
 from dataclasses import replace
@@ -253,7 +253,7 @@ if given["small_runs"]:
 # Now we take the annotation away a step at a time: first the trees, then the mentions. Both
 # resolvers learn from the corpus's train split, or from three quarters of it if it names none, and
 # are tested on the documents kept for that. The quick profile uses only a few documents. On GUM
-# the network is [the stored `english`](../book/manual/resolving.md), which learnt from that split.
+# the network is [`english-gum`](../book/manual/resolving.md), which learnt from that split.
 
 # %%
 from corefadapt.lab import AdaptedDetector, syntax_origins

@@ -184,6 +184,28 @@ tried = evaluate(
 say(comparisons.describe(contrast(tried, "safest", "eq. 9"), "this rule", "the paper's"))
 
 # %% [markdown]
+# ### Your own way to adapt the network
+#
+# This one adapts, and then takes the weights halfway back to where they were. It needs the `neural`
+# extra and the corpora. Save it as `halfway.py`:
+#
+# ```python
+# from corefadapt import load_model
+#
+# class Halfway:
+#     def fit(self, sources, target):
+#         start = load_model("english-gum")
+#         adapted = start.adapt(target, rate=0.002, passes=8, seed=0)
+#         old, new = start.weights, adapted.weights
+#         return adapted.with_weights({name: (old[name] + new[name]) / 2 for name in old})
+# ```
+#
+# Only its own rows are computed, and they stand beside the published ones:
+#
+# ```text
+# corefadapt book --profile published --only what_adapts -p methods halfway:Halfway
+# ```
+#
 # ## A sweep
 #
 # From Python, run the notebook once for each budget, and read the counts that it saves.

@@ -26,7 +26,7 @@ domains = []  # The domains to use. Empty means the profile's.
 seeds = []  # Each draws the labelled text. Empty means as many as draws says.
 results_dir = "_build/results"  # Where result tables are written.
 metric = "conll"  # The metric of the figures and comparisons.
-network = ""  # english, a model file or train. Empty means english for GUM, and otherwise train.
+network = ""  # A bundled model, a file or train. Empty means english-gum for GUM, or else train.
 # The targets beside the default corpus.
 other_corpora = {"quick": ["litbank", "mudoco"], "full": ["litbank", "mudoco", "ontogum", "craft"]}
 target_corpora = []  # Names or paths of targets of your own, in their place.
@@ -278,7 +278,8 @@ for task in lesser_tasks:
     further = [document for document in draw.labelled if document.name not in tested]
     controls.append(replace(task, labelled=further, conditions=draw.conditions))
 ways = pd.concat([ways, evaluate({"more-source": resolver}, controls, resolver="network")])
-parts["ways"] = run.with_yours(ways, lesser_tasks, AdaptedDetector())
+offered = [replace(t, types=(*GUIDELINES.get(t.target, [stated_types])[0],)) for t in lesser_tasks]
+parts["ways"] = run.with_yours(ways, offered, AdaptedDetector())
 
 # %% tags=["hide-input"]
 sides = {m: (m, "source-only") for m in ("finder-only", "linker-only", "self-training")}

@@ -8,7 +8,7 @@ from typing import Any
 from corefadapt.book.build.stages import Stage
 from corefadapt.book.chapter.parameters import declared, read_value
 from corefadapt.book.chapter.rules import apply_rule
-from corefadapt.book.chapter.settings import check_settings, require_network
+from corefadapt.book.chapter.settings import OWN, check_settings, require_network
 from corefadapt.data.annotate import ensure_syntax
 from corefadapt.data.document import Corpus
 from corefadapt.errors import check_choice
@@ -71,7 +71,7 @@ def check_request(request: Request, root: Path, stages: Sequence[str]) -> Reques
     if request.scheduler:
         parallel.connect(request.scheduler).close()
     # Parsed and cached once here, or two stages side by side would both do it.
-    ensure_syntax(corpus)
+    ensure_syntax(corpus if set(stages) != {OWN} else ())
     return replace(request, values=values, fallback=fallback)
 
 
@@ -82,8 +82,9 @@ def can_run(stage: Stage, request: Request) -> bool:
         return True
     try:
         if profile == "quick" and network is None and stage.name not in request.only:
-            raise EncoderUnavailable("the quick book has no network; `-p network english` adds it")
-        require_network(network or "")
+            raise EncoderUnavailable("the quick book has no network; `--only` runs this stage")
+        # The language of a reader's own corpus decides which encoder it needs.
+        require_network(network or ("multilingual" if stage.name == OWN else ""))
     except EncoderUnavailable as error:
         if network not in (None, "none"):
             raise

@@ -28,6 +28,7 @@ STAGES = (
     Stage("robustness", ("adaptation", "domain_vs_union")),
     Stage("what_shifts", needs_network=True),
     Stage("what_adapts", ("what_shifts",), needs_network=True),
+    Stage("your_corpus", needs_network=True),
     Stage("better_ensemble", ("adaptation", "ranker")),
     Stage("primer"),
     Stage("recipes"),

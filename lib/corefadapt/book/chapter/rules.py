@@ -14,9 +14,10 @@ from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice, check_count
 from corefadapt.metrics import MATCHES, METRICS
 from corefadapt.resolvers.methods import new_resolver
-from corefadapt.resolvers.model import load_model, model_path
+from corefadapt.resolvers.model import BUNDLED, load_model, model_path
 from corefadapt.runtime.files import expanded
 from corefadapt.runtime.imports import find_object
+from corefadapt.study.models import learnt_from
 from corefadapt.study.outside import Predictions
 
 _AT_LEAST_ONE = """
@@ -24,8 +25,8 @@ _AT_LEAST_ONE = """
     reading_seeds trials most_tested target_step looked_at opening_words pool_budgets
 """
 # The least value of each count. Any other parameter that is a whole number may be 0.
-_LEAST = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | {"fold_count": 2, "large_folds": 2}
-_LEAST |= {"labelled_words": 100, "curve_words": 100, "curve_sizes": 0}
+_LEAST = dict.fromkeys(_AT_LEAST_ONE.split(), 1) | {"folds": 2, "fold_count": 2, "large_folds": 2}
+_LEAST |= {"labelled_words": 100, "curve_words": 100, "curve_sizes": 0, "most_words": 1000}
 # The choices, or where the library lists them.
 _CHOICES: dict[str, Any] = {
     "metric": METRICS,
@@ -44,13 +45,14 @@ _OPEN_LISTS = (
     "target_corpora",
     "other_corpora",
     "stated_types",
+    "pair",
     "ace_types",
     "further_experiments",
 )
 _PATHS = ("methods", "target_corpora", "encoder", "network")
 _RESOLVERS = ("methods", "members")
 _FEATURE_SETS = {"rahman-ng": "rahman_ng:RAHMAN_NG", "soon": "soon:SOON", "rich": "rich:RICH"}
-# These test on none of GUM's train split.
+# These test on no train split.
 _HELD_OUT = ("what_shifts", "what_adapts")
 _OWN_METHODS = ("recommended", "ranker", "neural")
 # A chapter also renames a method that has the name of one of its own.
@@ -122,11 +124,12 @@ def apply_rule(name: str, value: Any, stage: str, corpus: Corpus) -> Any:
     if name == "features":
         return tuple(dict.fromkeys(feature for each in value for feature in _features(each)))
     if name in _RESOLVERS:
-        if "english" in value and corpus.name in ("gum", "ontogum") and stage not in _HELD_OUT:
-            raise CorefAdaptError(
-                f"english learnt from documents that {stage} tests on; give it to "
-                f"{' or '.join(_HELD_OUT)}, or use another corpus"
-            )
+        for model in BUNDLED if stage not in _HELD_OUT else ():
+            if model in value and not learnt_from(model).isdisjoint(d.name for d in corpus):
+                raise CorefAdaptError(
+                    f"{model} learnt from documents that {stage} tests on; give it to "
+                    f"{' or '.join(_HELD_OUT)}, or use another corpus"
+                )
         return _resolvers(value, whole=name == "methods")
     if (name, value, stage) != ("target_documents", None, "what_adapts"):
         for each in value if name in (*_LISTS, *_OPEN_LISTS) else [value]:
@@ -155,7 +158,7 @@ def _check(name: str, value: Any, stage: str) -> None:
         load_corpus(str(value))
     elif name in _OPEN_LISTS and not isinstance(value, str):
         raise CorefAdaptError(f"{name} has {value!r}; give names")
-    elif name == "network" and value not in ("", "none", "train", "english"):
+    elif name == "network" and value not in ("", "none", "train", *BUNDLED):
         if load_model(value).method != "neural":
             raise CorefAdaptError(f"{value}: not a neural model; train one with --method neural")
     elif name in ("mention_cost", "test_share"):

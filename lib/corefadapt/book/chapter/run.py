@@ -23,6 +23,7 @@ from corefadapt.data.annotate.deferred import parsed_on_demand, syntax_origins
 from corefadapt.data.document import Corpus, Document
 from corefadapt.errors import CorefAdaptError, CorefAdaptWarning, note
 from corefadapt.report.display import escape, export_to, say
+from corefadapt.resolvers.model import BUNDLED
 from corefadapt.resolvers.network.encoder.source import EncoderUnavailable, locate
 from corefadapt.runtime.cache import source_version
 from corefadapt.runtime.files import expanded
@@ -190,11 +191,11 @@ class Run:
     def network(self, name: str, optional: bool = False) -> Continued | None:
         """The network that a parameter asks for, as a method. An `optional` one may be None."""
         # The bundled model learnt from GUM's train split, and so stands for training on that alone.
-        name = name or ("english" if self.corpus.name == "gum" else "train")
+        name = name or ("english-gum" if self.corpus.name == "gum" else "train")
         if name == "none" and optional:
             return None
         try:
-            if not (self.account and name == "english"):  # Stored results need no PyTorch.
+            if not (self.account and name in BUNDLED):  # Stored results need no PyTorch.
                 shared.require_network(name)
         except EncoderUnavailable as error:
             if not optional:
@@ -301,8 +302,12 @@ def start(
     prepare_kernel()
     with warnings.catch_warnings(record=True) as notes, redirect_stderr(terminal()):
         warnings.simplefilter("always", CorefAdaptWarning)
-        loaded, chosen_seeds, fallback = shared.check_settings(corpus, profile, domains, seeds)
-        prepared = Corpus(loaded.name, tuple(ensure_syntax(loaded)))
+        loaded, chosen_seeds, fallback = shared.check_settings(
+            corpus, profile, domains, seeds, stage
+        )
+        prepared = Corpus(
+            loaded.name, tuple(loaded if stage == shared.OWN else ensure_syntax(loaded))
+        )
     # A build has said all this once, before its first stage.
     if shared.FALLBACK_VARIABLE not in os.environ:
         for message in dict.fromkeys(str(each.message) for each in notes):

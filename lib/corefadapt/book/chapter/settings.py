@@ -12,7 +12,6 @@ from corefadapt.data.document import Corpus
 from corefadapt.errors import CorefAdaptError, check_choice
 from corefadapt.resolvers.network.encoder.source import SUGGESTED, EncoderUnavailable, locate
 from corefadapt.resolvers.network.resolver import Neural
-from corefadapt.runtime.files import expanded
 from corefadapt.runtime.memory import collector_paused
 from corefadapt.runtime.sharing import shared
 from corefadapt.runtime.terminal import tell
@@ -21,6 +20,8 @@ from corefadapt.study.keys import describe
 # "published" has the settings of "full", and reuses the stored results.
 PROFILE_SEEDS = {"quick": (0,), "full": (0, 1, 2, 3, 4), "published": (0, 1, 2, 3, 4)}
 QUICK_GENRES = ("academic", "conversation", "fiction", "interview", "news", "whow")
+# This stage takes a corpus as it is: whole, and with no syntax.
+OWN = "your_corpus"
 
 # The build tries for GUM once and passes on a failure, so that all its pages use one corpus.
 FALLBACK_VARIABLE = "COREFADAPT_FALLBACK"
@@ -82,12 +83,12 @@ def require_network(name: str) -> None:
     if name == "none":
         raise EncoderUnavailable("network is none; leave that out, or use the published profile")
     Neural()
-    if not expanded(name).is_file():
+    if name in ("", "train", "english", "english-gum"):
         locate(SUGGESTED)
 
 
 def check_settings(
-    corpus: object, profile: str, domains: object, seeds: object
+    corpus: object, profile: str, domains: object, seeds: object, stage: str = ""
 ) -> tuple[Corpus, tuple[int, ...], str]:
     """The corpus, the seeds, and why sample stands in for GUM. Only an empty `corpus` lets it."""
     chosen_seeds, fallback = choose_seeds(profile, seeds), ""
@@ -102,4 +103,8 @@ def check_settings(
         loaded, fallback = corpus_for_stages("sample"), str(error)
         if FALLBACK_VARIABLE not in os.environ:  # A build says this once, before its first stage.
             tell(f"{FALLBACK_NOTICE}\n  {fallback}")
-    return choose_domains(loaded, profile, domains), chosen_seeds, fallback
+    return (
+        choose_domains(loaded, "full" if stage == OWN else profile, domains),
+        chosen_seeds,
+        fallback,
+    )
