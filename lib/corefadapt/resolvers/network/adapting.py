@@ -14,8 +14,8 @@ from corefadapt.resolvers.network.suiting import REACH, alike, answer
 from corefadapt.resolvers.network.training import Example
 from corefadapt.runtime.arrays import BoolArray
 
-_RATE = 7e-4
-_WORDS, _PASSES = 110_000, (5, 16)
+# The least and the most of each part of the pace.
+_RATES, _PASSES, _WORDS_A_STEP = (1e-4, 1.8e-3), (5, 12), (400, 1600)
 
 
 class Pace(NamedTuple):
@@ -26,10 +26,14 @@ class Pace(NamedTuple):
     words_a_step: int
 
 
-def pace(words: int, fit: float, singletons: bool) -> Pace:
-    """The pace that so many labelled words warrant, if the start agrees with them this well."""
-    size = 1600 if words > _WORDS else 750 if singletons else 1200
-    return Pace(_RATE, int(np.clip(_WORDS // words, *_PASSES)), size)
+def pace(words: int, fit: float) -> Pace:
+    """The pace that so many labelled words warrant, if the start agrees with them this well.
+
+    Caution pays where the start fits already, and where few words could mislead it.
+    """
+    rate = float(np.clip(9e-5 * (1 - fit) * words**0.5, *_RATES))
+    passes = int(np.clip(round(700 / words**0.5), *_PASSES))
+    return Pace(rate, passes, int(np.clip(words // 25, *_WORDS_A_STEP)))
 
 
 def fill_in(

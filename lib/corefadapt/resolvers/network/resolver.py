@@ -186,7 +186,7 @@ class Neural:
         from corefadapt.resolvers.network import adapting, training
 
         words, seed = sum(len(e.text.words) for e in examples), pace.pop("seed", self.seed)
-        rate, passes, size = adapting.pace(words, fit, self.keeps_singletons)._replace(**pace)
+        rate, passes, size = adapting.pace(words, fit)._replace(**pace)
         counts = np.isin(self.entity_types, self.counted_types or self.entity_types)
         added = [self.pseudo_singletons and not keeps for keeps in self.corpora.values()]
         with _torch_set_up(seed):
