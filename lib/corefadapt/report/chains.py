@@ -89,14 +89,15 @@ def _chain_numbers(document: Document, taken: dict[Mention, int]) -> dict[Mentio
 
 def _errors(document: Document, twins: dict[Mention, int], side: str) -> dict[int, tuple[str, str]]:
     """By a mention's place, its error and the rest of the phrase that explains it."""
-    from corefadapt.study.links import check_links  # It loads pandas.
-
     (of_link, of_mention), mentions = _ERRORS[side], document.mentions
     errors = {at: (of_mention, " mention") for at, m in enumerate(mentions) if m not in twins}
-    for link in check_links(document.labels, [twins.get(m, m) for m in mentions]):
-        if link.error:
-            words = document.text.quote(mentions[link.antecedent])
-            errors.setdefault(link.anaphor, (of_link, f" link to “{words}”"))
+    latest, met = dict[int, Mention](), set[tuple[int, object]]()
+    for at, (mention, chain) in enumerate(zip(mentions, document.labels, strict=True)):
+        both = chain, twins.get(mention, mention)
+        if chain in latest and both not in met:
+            errors.setdefault(at, (of_link, f" link to “{document.text.quote(latest[chain])}”"))
+        latest[chain] = mention
+        met.add(both)
     return errors
 
 
