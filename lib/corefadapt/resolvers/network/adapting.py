@@ -14,8 +14,8 @@ from corefadapt.resolvers.network.suiting import REACH, alike, answer
 from corefadapt.resolvers.network.training import Example
 from corefadapt.runtime.arrays import BoolArray
 
-# The least and the most of each part of the pace.
-_RATES, _PASSES, _WORDS_A_STEP = (1e-4, 1.8e-3), (5, 12), (400, 1600)
+# The least and the most of each part of the pace. Shorter steps would forget far links.
+_RATES, _PASSES, _WORDS_A_STEP = (1e-4, 1.8e-3), (5, 12), (1200, 1600)
 
 
 class Pace(NamedTuple):
@@ -32,7 +32,7 @@ def pace(words: int, fit: float) -> Pace:
     Caution pays where the start fits already, and where few words could mislead it.
     """
     rate = float(np.clip(9e-5 * (1 - fit) * words**0.5, *_RATES))
-    passes = int(np.clip(round(700 / words**0.5), *_PASSES))
+    passes = int(np.clip(round(850 / words**0.5), *_PASSES))
     return Pace(rate, passes, int(np.clip(words // 25, *_WORDS_A_STEP)))
 
 
