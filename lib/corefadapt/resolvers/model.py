@@ -1,7 +1,9 @@
 """A trained model: what finds mentions, what links them, and the guidelines that it was told."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +25,7 @@ from corefadapt.resolvers.methods import METHODS, method_of, new_resolver, resol
 from corefadapt.resolvers.protocol import FindsMentions, Resolver
 from corefadapt.runtime.arrays import FloatArray
 from corefadapt.runtime.files import expanded
+from corefadapt.runtime.parallel import job_count
 from corefadapt.runtime.resources import DATA
 
 # The detector and the ranker load LightGBM, whose OpenMP runtime can clash with PyTorch's.
@@ -407,6 +410,21 @@ def _restore(state: dict[str, Any]) -> Model:
 
     linker = state["linker"] and resolver_class("ranker").from_state(state["linker"])
     return replace(model, _detector=MentionDetector.from_state(state["detector"]), _linker=linker)
+
+
+def read_ahead(model: Model, documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents. While a network resolves one, other cores encode the next few."""
+    if not hasattr(model._resolver, "expect") or job_count() < 2:
+        yield from documents
+        return
+    waiting = deque[Document]()
+    with ThreadPoolExecutor(job_count()) as pool:
+        for document in documents:
+            model._resolver.expect(standardised(document).text, pool)
+            waiting.append(document)
+            if len(waiting) > 2 * job_count():
+                yield waiting.popleft()
+        yield from waiting
 
 
 def model_path(name: str | os.PathLike[str]) -> Path:

@@ -8,6 +8,7 @@ import spacy
 import torch
 
 from corefadapt import CorefAdaptError, load_corpus, load_model, train, write
+from corefadapt.resolvers.model import read_ahead
 from corefadapt.resolvers.network import training
 from corefadapt.resolvers.network.inputs import spans_of
 from corefadapt.resolvers.network.resolver import Neural
@@ -114,3 +115,15 @@ def test_passages_that_share_a_step_share_no_span_or_link(model, story):
 def test_like_is_refused_before_training_where_it_has_no_meaning(story):
     with pytest.raises(CorefAdaptError, match="several sources by name"):
         train([story], method=Neural(str(FIXTURES / "encoder")), like="gum")
+
+
+def test_reading_ahead_keeps_the_order_and_the_chains(story, monkeypatch):
+    monkeypatch.setenv("COREFADAPT_JOBS", "2")
+    model, edges = load_model(STORED), story.text.sentence_starts
+    parts = [story.excerpt(0, end) for end in (*edges[1:], edges[-1], edges[2])]
+    ahead = []
+    for part in read_ahead(model, parts):
+        ahead.append((model.resolve(part, "detect"), len(model._resolver._due)))
+    found, waiting = zip(*ahead, strict=True)
+    assert list(found) == [load_model(STORED).resolve(part, "detect") for part in parts]
+    assert (waiting[0], waiting[-1], bool(found[-2].mentions)) == (4, 0, True)

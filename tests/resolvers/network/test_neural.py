@@ -133,7 +133,7 @@ def test_adapting_makes_a_new_resolver_with_the_targets_convention(fitted, stori
 
 
 def test_pseudo_singletons_keep_mentions_that_a_target_leaves_out(fitted, stories, monkeypatch):
-    monkeypatch.setattr(adapting, "_RATE", 0.02)
+    monkeypatch.setattr(adapting, "_RATES", (0.02, 0.02))
     target, forgetful = [without_singletons(stories[0])], deepcopy(fitted)
     forgetful.pseudo_singletons = False
     left_out = set(stories[0].mentions) - set(target[0].mentions)

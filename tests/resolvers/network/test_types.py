@@ -91,7 +91,7 @@ def test_adapting_keeps_types_and_guidelines_that_the_labels_do_not_give(model, 
 
 
 def test_adapting_learns_a_type_of_the_users_own(model, story, monkeypatch):
-    monkeypatch.setattr(adapting, "_RATE", 0.05)
+    monkeypatch.setattr(adapting, "_RATES", (0.05, 0.05))
     own = replace(story, types=tuple(kind.replace("person", "hero") for kind in story.types))
     adapted = model.adapt([own])
     assert adapted.types == ("person", "thing", "hero")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, fields
@@ -199,6 +200,14 @@ class Neural:
         self._keep(self._network)
         return self
 
+    def expect(self, text: Text, pool: Executor) -> None:
+        """Begin to encode a short text that will soon be read. A long one fills the cores alone."""
+        from corefadapt.resolvers.network.inputs import words_of
+
+        if self._checkpoint and 0 < len(text.words) < _LONG:
+            self._checkpoint.network(job_count())  # Or each thread would load it.
+            vars(self).setdefault("_due", {})[text] = pool.submit(words_of, text, self._checkpoint)
+
     def detect(self, text: Text) -> tuple[Mention, ...]:
         """The mentions, in reading order."""
         with _torch_set_up(self.seed):
@@ -270,6 +279,8 @@ class Neural:
         from corefadapt.resolvers.network.inputs import words_of
 
         assert self._checkpoint
+        if begun := vars(self).get("_due", {}).pop(text, None):
+            return begun.result()
         asked = text, self._checkpoint
         return shared(words_of, *asked) if scope.is_open() else words_of(*asked)
 

@@ -10,7 +10,7 @@ from corefadapt.data import kinds
 from corefadapt.data.datasets import iter_corpus
 from corefadapt.data.labels import has_chain
 from corefadapt.errors import CorefAdaptError, note
-from corefadapt.resolvers.model import load_model, model_path
+from corefadapt.resolvers.model import load_model, model_path, read_ahead
 from corefadapt.runtime.files import replacing
 from corefadapt.runtime.progress import track
 from corefadapt.tools.cli.inputs import in_language, plain_files, read_input
@@ -70,7 +70,7 @@ def resolve(options: Namespace) -> None:
         links = _json_lines(options.links, stack) if options.links else None
 
         def resolved() -> Iterator[Pair]:
-            for document in track(documents, "Resolving"):
+            for document in track(read_ahead(model, documents), "Resolving"):
                 about = {"document": document.name}
                 if explain:
                     explain(about | model.explain(document, mentions, any_language=True))
