@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from corefadapt import CorefAdaptError, Document, Mention, Text, entities, write
+from corefadapt.lab import parse
 from support.marking import marked
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefadapt.CorefAdaptWarning")
@@ -84,3 +85,8 @@ def test_several_strings_are_written_together(tmp_path):
     assert (tmp_path / "out.txt").read_text() == (
         "==> text <==\nAda said Ada won.\n\n==> text-2 <==\nTom said Tom lost."
     )
+
+
+def test_another_languages_pronoun_is_no_name():
+    text = "Un soir, [son frère Étienne|e] frappa à la porte.\n[Il|e] avait une lettre."
+    assert [entity.name for entity in entities(parse(text))] == ["son frère Étienne"]

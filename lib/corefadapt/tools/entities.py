@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from statistics import mode
 from typing import NamedTuple
 
+from corefadapt.data.annotate.language import other_language
 from corefadapt.data.document import Document, Mention
 from corefadapt.report.wording import Places, naming_mention, printed, wording
 from corefadapt.runtime.files import text_cell
@@ -30,8 +31,13 @@ def entities(document: Document) -> list[Entity]:
     types = dict(zip(document.mentions, document.types, strict=False))
     names = dict(zip(document.mentions, document.names, strict=False))
     places, found = Places(document.text), []
+    # With no list of its pronouns, another language's "Il" or "Hun" would pass for a name.
+    after_marks = (at for at, word in enumerate(text.words, 1) if not word[-1:].isalnum())
+    starts = (*text.sentence_starts, *after_marks) if other_language(text.words) else ()
+    openers = {Mention(at, at + 1) for at in starts}
     for chain in sorted(document.chains(), key=len, reverse=True):
-        first, best = chain[0], naming_mention(text, chain)
+        first = chain[0]
+        best = naming_mention(text, [m for m in chain if m == first or m not in openers])
         # Whoever most often calls the entity *I* is it.
         selves = [m for m in chain if text.speakers and text.quote(m).lower() in _SELF]
         speaker = mode(text.speakers[m.start] for m in selves) if selves else ""

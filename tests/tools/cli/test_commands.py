@@ -51,14 +51,15 @@ def test_score_gives_the_fractions_of_a_split_chain(run):
         Path(side).mkdir()
         Path(side, "one.coref").write_text(text + "\n")
     scores = json.loads(run("score", "key", "sys", "--json").out)
-    assert list(scores) == ["muc", "b3", "ceafm", "ceafe", "lea", "blanc", "rand", "conll"]
+    assert " ".join(scores) == "mentions muc b3 ceafm ceafe lea blanc rand conll"
+    assert scores["mentions"] == pytest.approx({"recall": 0.8, "precision": 1, "f1": 8 / 9})
     assert scores["muc"] == pytest.approx({"recall": 2 / 3, "precision": 1, "f1": 0.8})
     assert scores["b3"]["recall"] == pytest.approx(2 / 5)
     assert scores["conll"] == pytest.approx(
         sum(scores[m]["f1"] for m in ("muc", "b3", "ceafe")) / 3
     )
     table = run("score", "key", "sys", "--drop-singletons").out.splitlines()
-    assert table[2].split() == ["B3", "50.00", "100.00", "66.67"]
+    assert table[3].split() == ["B3", "50.00", "100.00", "66.67"]
 
 
 @pytest.mark.parametrize("name", ["a.conllu", "a.conll", "a.jsonl", "a.jsonl.gz"])

@@ -80,7 +80,7 @@ def _tell_guidelines(model: models.Model, labelled: list[Document], is_adapted: 
         why = "as stated" if stated.types else "as the labels do; --types changes that"
         tell(f"The model keeps only the types {', '.join(types)}, {why}")
     elif model.types and is_adapted:
-        tell("The model keeps every type, as the labels plainly omit none; --types changes that")
+        tell("The model keeps all types that it finds, as the labels do; --types changes that")
     verb, other = ("keeps", "drop") if model.keeps_singletons else ("drops", "keep")
     alone, entities = count_singletons(labelled)
     reason = f"since {alone:,} of the {entities:,} labelled entities are mentioned once"
