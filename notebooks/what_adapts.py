@@ -158,8 +158,8 @@ unlabelled = shifts.in_every_draw(put(untaught, unlabelled_tasks), main_seeds)
 #
 # **Continued training** goes on training the source model on the labelled text:
 # {py:obj}`~corefadapt.lab.Continued` here, and `corefadapt adapt` on the command line. Stated types
-# act on a model's output, and the labels show the rule on singletons anyway. So stating before it
-# learns or after comes to the same, and one training serves both. The star is one model, which
+# act on a model's output, and the labels show the rule on singletons anyway. So they are stated
+# after it has learnt, and one training serves both. The star is one model, which
 # learnt from all of the target's documents outside the test set. MuDoCo has none, because its
 # thousands of dialogues are slow to train on.
 

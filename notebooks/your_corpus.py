@@ -31,7 +31,7 @@ network = ""  # A bundled model or a file. Empty means english or multilingual, 
 folds = 3  # Each is tested in turn, by models that learnt from the others.
 most_words = 60000  # About how many words of a larger corpus are drawn.
 home_words = 5000  # About how many words of GUM's dev split show what adapting costs there.
-examples = 3  # How many differences of each kind are quoted.
+examples = 2  # How many differences of each kind are quoted.
 
 # %% tags=["hide-input"]
 import shlex
@@ -127,7 +127,7 @@ say("The labels mark no singletons, so none is scored." * whole.drop_singletons)
 # %% [markdown]
 # ## Would more labels pay?
 
-# %%
+# %% tags=["hide-input"]
 fewest = min(count_words(task.labelled) for task in tasks)
 sizes = [size for size in (words // 9, words // 3) if 100 <= size < fewest]
 fewer = [first_words(task, size) for size in sizes for task in tasks]
@@ -146,7 +146,7 @@ rising = (
     "so check the labels",
 )
 on_more = (
-    f"Going from {max([0, *sizes]):,} labelled words to about {words:,} changes the score by "
+    f"Training on about {words:,} words in place of {max([0, *sizes]):,} changes the score by "
     f"{comparisons.change(last)}, {comparisons.meaning(last, *rising)}."
 )
 say(f"The point at 0 is `stated`. {on_more}")
@@ -170,16 +170,17 @@ show(
 )
 table(pd.DataFrame({method: own["counts"] for method, own in diffs.items()}).T, "How many of each")
 for method, own in diffs.items():
-    rows = pd.DataFrame(own["differences"], columns=["kind", "document", "place", "a", "b"])
+    rows = pd.DataFrame(own["differences"], columns=["kind", "a", "b", "document", "place"])
+    rows["place"] = rows.pop("document").str.cat(rows["place"], ", ")
     some = rows.sample(frac=1, random_state=0).groupby("kind").head(examples).sort_values("kind")
     table(some.rename(columns={"a": "yours", "b": "the model's"}), f"Drawn at random: {method}")
 
 # %% [markdown]
 # ## What adapting costs
 #
-# The adapted model follows your guidelines, and so no longer GUM's. Here is the first fold's.
+# The adapted model follows your guidelines, even where GUM's differ. Here is the first fold's.
 
-# %%
+# %% tags=["hide-input"]
 from corefadapt.lab import CorpusUnavailable
 
 parts, on_cost = [main, curve], "GUM cannot be had here, so the cost there was not measured."

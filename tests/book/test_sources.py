@@ -64,14 +64,14 @@ def test_the_manual_names_every_command_and_option():
 @pytest.mark.parametrize("stage", NAMES)
 def test_a_chapter_that_compares_methods_takes_the_readers(stage):
     source = source_of(ROOT, stage)
-    compares = "evaluate(" in source and stage != "recipes"
+    compares = "evaluate(" in source and stage not in ("recipes", "your_corpus")
     assert ("methods" in declared(ROOT, stage), "run.with_yours(" in source) == (compares,) * 2
 
 
 @pytest.mark.parametrize("stage", NAMES)
 def test_a_stages_store_is_whole(stage):
     entries = Store(ROOT / "data" / "results", stage).entries
-    assert bool(entries) == ("methods" in declared(ROOT, stage))
+    assert bool(entries) == ("methods" in declared(ROOT, stage) or stage == "your_corpus")
 
 
 def test_the_published_results_take_under_30_mb():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from corefadapt.book.chapter.rules import apply_rule, as_domains
@@ -55,6 +57,8 @@ def test_feature_sets_and_a_users_function_are_joined():
     assert (len(features), features[-1].name) == (13, "eq")
 
 
-def test_the_bundled_model_is_not_tested_on_what_it_learnt_from():
+def test_the_bundled_model_is_not_tested_on_what_it_learnt_from(sample):
+    seen = Corpus("mine", (replace(sample[0], name="GUM_academic_art"),))
+    assert "english" in apply_rule("methods", "english", "adaptation", sample)
     with pytest.raises(CorefAdaptError, match="english learnt from documents that adaptation"):
-        apply_rule("methods", "english", "adaptation", Corpus("gum", ()))
+        apply_rule("methods", "english", "adaptation", seen)

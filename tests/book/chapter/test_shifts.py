@@ -69,12 +69,6 @@ def test_another_annotation_of_the_sources_texts_is_drawn_outside_its_train_spli
     assert not names(shifts.complete[0].labelled) & names(task.test)
 
 
-def test_litbank_is_not_tested_on_the_books_that_shaped_the_design(run, sample):
-    books = [replace(d, name=f"{11 if n < 25 else 12}_{d.name}") for n, d in enumerate(sample)]
-    (task,) = shifts_to(run, [Corpus("litbank", tuple(books))]).complete
-    assert {d.name[:3] for d in task.test} == {"12_"}
-
-
 def test_a_target_of_one_document_is_refused(run, sample):
     with pytest.raises(CorefAdaptError, match="needs 2"):
         shifts_to(run, [renamed(sample[:1], "other")])

@@ -1,6 +1,6 @@
 import pytest
 
-from corefadapt.data.annotate.language import NotEnglish, check_english
+from corefadapt.data.annotate.language import OtherLanguage, check_language
 from corefadapt.data.annotate.plain import as_document
 
 
@@ -19,8 +19,8 @@ from corefadapt.data.annotate.plain import as_document
     ],
 )
 def test_another_language_is_refused_in_one_line_with_the_way_to_insist(text, language):
-    with pytest.raises(NotEnglish, match=rf"^text: .*{language}.*English.*--any-language.*\)$"):
-        check_english(as_document(text))
+    with pytest.raises(OtherLanguage, match=rf"^text: .*{language}.*multilingual.*--any-language"):
+        check_language(as_document(text), is_multilingual=False)
 
 
 @pytest.mark.parametrize(
@@ -44,4 +44,4 @@ def test_another_language_is_refused_in_one_line_with_the_way_to_insist(text, la
     ],
 )
 def test_terse_notes_names_and_quotations_pass(text):
-    assert check_english(as_document(text)) is None
+    assert check_language(as_document(text), is_multilingual=False) is None
