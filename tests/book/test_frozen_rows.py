@@ -1,7 +1,6 @@
 """The published rows change only when someone means them to.
 
-Each digest in the fixture is of rows that release 21bad70 published, under the stage's name today.
-After computing an experiment anew, put its new digest there.
+After computing an experiment anew, put its new digest in the fixture.
 """
 
 import hashlib
