@@ -10,6 +10,7 @@ import torch
 from corefadapt import CorefAdaptError, load_corpus, load_model, train, write
 from corefadapt.resolvers.model import read_ahead
 from corefadapt.resolvers.network import training
+from corefadapt.resolvers.network.adapting import pace
 from corefadapt.resolvers.network.inputs import spans_of
 from corefadapt.resolvers.network.resolver import Neural
 from corefadapt.tools.cli import main
@@ -127,3 +128,8 @@ def test_reading_ahead_keeps_the_order_and_the_chains(story, monkeypatch):
     found, waiting = zip(*ahead, strict=True)
     assert list(found) == [load_model(STORED).resolve(part, "detect") for part in parts]
     assert (waiting[0], waiting[-1], bool(found[-2].mentions)) == (4, 0, True)
+
+
+def test_a_few_words_move_it_little_however_badly_they_fit():
+    assert pace(300, 0.2).rate == pytest.approx(3e-4)
+    assert pace(300, 0.2).rate < pace(5000, 0.8).rate < pace(5000, 0.5).rate

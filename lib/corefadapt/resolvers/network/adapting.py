@@ -29,9 +29,10 @@ class Pace(NamedTuple):
 def pace(words: int, fit: float) -> Pace:
     """The pace that so many labelled words warrant, if the start agrees with them this well.
 
-    Caution pays where the start fits already, and where few words could mislead it.
+    Caution pays where the start fits already, and where few words could mislead it: they may
+    fit badly by chance.
     """
-    rate = float(np.clip(9e-5 * (1 - fit) * words**0.5, *_RATES))
+    rate = float(np.clip(min(9e-5 * (1 - fit) * words**0.5, 1e-6 * words), *_RATES))
     passes = int(np.clip(round(850 / words**0.5), *_PASSES))
     return Pace(rate, passes, int(np.clip(words // 25, *_WORDS_A_STEP)))
 

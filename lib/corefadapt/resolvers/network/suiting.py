@@ -23,6 +23,8 @@ _ENOUGH = 6000
 _ACE = ("person", "place", "organization")
 # Labels keep about this share of the found entities of a type that counts, and of another.
 _USUAL, _STRAY = 0.6, 0.1
+# Below this share, all the other types are left out. Labels without singletons keep less anyway.
+_LEFT_OUT = {True: 0.38, False: 0.31}
 # So many entities show a pattern. These log odds make a type an exception to it.
 _FEW, _SURE = 12, 5
 
@@ -100,7 +102,8 @@ def _types_that_count(
     if min(map(against, known), default=0) > -_SURE / 2:
         return ()
     others = [kind for kind in known if kind not in _ACE]
-    if sum(seen[kind] for kind in others) >= _FEW and against(*others) > 0 > against(*_ACE):
+    hits, total = (sum(counter[kind] for kind in others) for counter in (kept, seen))
+    if total >= _FEW and hits < _LEFT_OUT[singletons] * total and against(*_ACE) < 0:
         return tuple(k for k in known if against(k) < (_SURE if k in _ACE else -_SURE))
     counted = tuple(k for k in known if seen[k] < _FEW or kept[k] > 1.5 * _STRAY * seen[k])
     return counted if len(counted) < len(known) else ()
