@@ -11,7 +11,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from corefadapt.data.annotate.words import TAGS
-from corefadapt.data.document import Document, Mention, Text, reading_order
+from corefadapt.data.document import Document, Mention, Text, reading_order, renumber
 
 KINDS = ("missing", "extra", "boundary", "split", "merged")
 Partners = dict[Mention, Mention]
@@ -25,9 +25,9 @@ class Difference(NamedTuple):
     b: tuple[Mention, ...]
 
 
-def differences(a: Document, b: Document) -> list[Difference]:
+def differences(a: Document, b: Document, paired: Partners | None = None) -> list[Difference]:
     """Every difference between two labellings of the same words, kind by kind."""
-    paired, (in_a, in_b) = counterparts(a, b), map(chain_of, (a, b))
+    paired, (in_a, in_b) = paired or counterparts(a, b), map(chain_of, (a, b))
     back = {other: own for own, other in paired.items()}
     found = [Difference("missing", (m,), ()) for m in a.mentions if m not in paired]
     found += [Difference("extra", (), (m,)) for m in b.mentions if m not in back]
@@ -64,7 +64,9 @@ def counterparts(a: Document, b: Document) -> Partners:
     return {mention: paired[mention] for mention in a.mentions if mention in paired}
 
 
-def mended(a: Document, b: Document, chosen: Iterable[Difference]) -> Document:
+def mended(
+    a: Document, b: Document, chosen: Iterable[Difference], paired: Partners | None = None
+) -> Document:
     """B, with A's way at each of these differences. With all of them it is A."""
     by_kind = defaultdict(list)
     for difference in chosen:
@@ -72,7 +74,7 @@ def mended(a: Document, b: Document, chosen: Iterable[Difference]) -> Document:
     in_a, chains = chain_of(a), chain_of(b)
     for _, _, others in by_kind["split"]:
         chains |= dict.fromkeys(others, mode(chains[m] for m in others))
-    paired = counterparts(a, b) if by_kind["merged"] or by_kind["missing"] else {}
+    paired = (paired or counterparts(a, b)) if by_kind["merged"] or by_kind["missing"] else {}
     # Mending splits may have moved mentions, so a merged chain is divided as it stands now.
     in_b, members = chain_of(b), defaultdict(list)
     for own, other in paired.items():
@@ -90,8 +92,8 @@ def mended(a: Document, b: Document, chosen: Iterable[Difference]) -> Document:
         chains[own] = chains.pop(other)
     for _, _, (other,) in by_kind["extra"]:
         del chains[other]
-    bare = b.with_mentions(sorted(chains, key=reading_order))
-    return bare.with_labels(map(chains.__getitem__, bare.mentions))
+    spans = tuple(sorted(chains, key=reading_order))
+    return Document(b.name, b.domain, b.text, spans, renumber(map(chains.__getitem__, spans)))
 
 
 def chain_of(document: Document) -> dict[Mention, Hashable]:

@@ -12,14 +12,23 @@ from corefadapt.data.checking import checked
 from corefadapt.data.document import Document, Mention, Text
 from corefadapt.data.guidelines import marks_singletons
 from corefadapt.errors import note
-from corefadapt.metrics.differences import KINDS, Difference, chain_of, differences, mended
+from corefadapt.metrics.differences import (
+    KINDS,
+    Difference,
+    chain_of,
+    counterparts,
+    differences,
+    mended,
+)
 from corefadapt.metrics.evaluation import has_no_singletons
 from corefadapt.metrics.pairing import pair_documents
 from corefadapt.report.wording import Places, is_name, printed, trimmed, wording
+from corefadapt.runtime.memory import collector_paused
 
 _OF_TAG = {"PRON": "pronoun", "DET": "pronoun", "PROPN": "name"}
 
 
+@collector_paused()
 def diff(
     a: Iterable[Document], b: Iterable[Document], *, drop_singletons: bool = False
 ) -> dict[str, Any]:
@@ -42,13 +51,15 @@ def diff(
     drop = drop_singletons or has_no_singletons(own for own, _ in pairs)
     counts, listed = defaultdict(list), []
     for own, other in pairs:
-        found = differences(own, other)
+        found = differences(own, other, paired := counterparts(own, other))
         listed += _described(own, other, found)
-        counts["agreement"].append(metrics.compare(replace(own, optional=()), other))
         counts["conll"].append(as_it_is := metrics.compare(own, other, "exact", drop))
+        is_same = not (drop or own.optional)
+        whole = as_it_is if is_same else metrics.compare(replace(own, optional=()), other)
+        counts["agreement"].append(whole)
         for kind in KINDS:
             chosen = [difference for difference in found if difference.kind == kind]
-            better = chosen and mended(own, other, chosen)
+            better = chosen and mended(own, other, chosen, paired)
             counts[kind].append(metrics.compare(own, better, "exact", drop) if better else as_it_is)
     scores = {name: float(metrics.f1(sum(rows), "conll")) for name, rows in counts.items()}
     return {
