@@ -57,6 +57,7 @@ def files(sample, tmp_path_factory):
         shutil.copy(folder / "new.conllu", folder / name)
     for name in "story", "report":
         (folder / f"{name}.txt").write_text("Ada rang her brother. She was late.")
+    (folder / "conte.txt").write_text("L'homme a appelé sa sœur. Elle était en retard.", "utf-8")
     (folder / "texts").mkdir()
     shutil.copy(folder / "story.txt", folder / "texts")
     (folder / "ladder.txt").write_text("Nora lent her sister a ladder.")
@@ -83,7 +84,8 @@ def test_a_pages_commands_run_in_order(page, files, tmp_path, monkeypatch):
             continue
         if {"--encoder", "neural"} & set(line) and not HAS_ENCODER:
             continue
-        if "--types" in line and "english" in line:  # The ranker that stands in knows no types.
+        # The ranker that stands in knows no types, corpora or other languages.
+        if "multilingual" in line or ({"--types", "--like"} & set(line) and "english" in line):
             if not HAS_ENCODER:
                 continue
             line = [str(DATA / "models" / "english.model") if w == "english" else w for w in line]
