@@ -108,7 +108,7 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
     resolver, detector = state["resolver"], state["detector"]
     if state["method"] == "neural":
         resolver = {"entity_types": (), "reach": 600, "follows_speakers": False} | resolver
-        unmarked = {"corpora": {"": resolver["keeps_singletons"]}, "like": ""}
+        unmarked = {"corpora": {"": resolver["keeps_singletons"]}, "like": "", "least_odds": -0.8}
         resolver = unmarked | {"counted_types": (), "is_multilingual": False} | resolver
     elif state["method"] in ("recommended", "ranker"):
         resolver = {"encoder": None} | resolver

@@ -20,7 +20,7 @@ FAMILIES = {
     "detector": Family(1, 0.01),
     "ranker": Family(1, 0.03),
     "encoder": Family(1, 0.03),
-    "network": Family(3, 0.04),
+    "network": Family(4, 0.04),
 }
 # spaCy's model, which stands in a key for the syntax that it would supply.
 PARSER = "en_core_web_sm 3.8.0"

@@ -153,6 +153,18 @@ def test_labels_show_which_types_count_unless_the_user_says(sample):
 
 
 @needs_encoder
+@pytest.mark.parametrize(("name", "like"), [("english-gum", None), ("english", "ontogum")])
+def test_a_few_labels_without_singletons_hardly_move_the_bar_for_a_span(sample, name, like):
+    model = load_model(name).with_guidelines(singletons="drop", like=like)
+    few = replace(sample.select("news")[0].excerpt(0, 40).without_singletons(), done=True)
+    before, after = (
+        {(d.name, span) for d in sample.select("news") for span in m._resolver.detect(d.text)}
+        for m in (model, model.adapt([few], passes=0))
+    )
+    assert len(before ^ after) < len(before) / 200
+
+
+@needs_encoder
 def test_other_languages_go_to_multilingual():
     text = "L'homme a ouvert la porte de la maison. Il était fatigué, et il s'est couché."
     found = load_model("multilingual").resolve(text)

@@ -35,8 +35,9 @@ _RATE, _WORDS_A_STEP = 2e-3, 1200
 # Documents of this length give a snippet for so many words. The last passes read a few each.
 _LONG, _WORDS_A_SNIPPET, _WITH_SNIPPETS, _SHARES = 350, 80, 0.4, 4
 _EDITION = 2
-# Where singletons are dropped, a wrong span that stays alone costs nothing.
-_LEAST_ODDS = {True: 0.0, False: -0.8}
+# Where singletons are dropped, a wrong span that stays alone costs nothing. But a linker leaves
+# wrong spans alone only once it has learnt to, from about so many words.
+_LOW_ODDS, _WORDS_FOR_LOW_ODDS = -0.8, 4000
 _FIRST_PROCESS = os.getpid()
 
 
@@ -72,6 +73,8 @@ class Neural:
     # How many mentions it looks back, and whether each speaker's I must have a chain of its own.
     _reach: int = field(default=2400, init=False, repr=False)
     _follows_speakers: bool = field(default=True, init=False, repr=False)
+    # The log odds that a span needs where singletons are dropped. Elsewhere it needs 0.
+    _least_odds: float = field(default=_LOW_ODDS, init=False, repr=False)
     _checkpoint: Checkpoint | None = field(default=None, init=False, repr=False)
     _weights: dict[str, FloatArray] = field(default_factory=dict, init=False, repr=False)
 
@@ -96,7 +99,7 @@ class Neural:
         """Train afresh on the union of these corpora, with a mark for each."""
         from corefadapt.resolvers.network import training
 
-        self.entity_types = ()
+        self.entity_types, self._least_odds = (), _LOW_ODDS
         self._meet(corpora)
         self._checkpoint = Checkpoint.find(self.encoder)._replace(edition=_EDITION)
         self.encoder = self._checkpoint.name
@@ -168,6 +171,10 @@ class Neural:
         new.like, (fit, new.counted_types) = max(starts.items(), key=lambda own: own[1].fit)
         new.corpora = self.corpora | {new.like: keeps_singletons}
         new.keeps_singletons = keeps_singletons
+        if not keeps_singletons:
+            before = 0.0 if self.corpora[new.like] else self._least_odds
+            share = sum(len(d.text.words) for d in labelled) / _WORDS_FOR_LOW_ODDS
+            new._least_odds = max(_LOW_ODDS, before + share * _LOW_ODDS)
         if new.counted_types and not types:  # A type that the labels name counts too.
             counted = {*new.counted_types, *(kind for d in labelled for kind in d.types)}
             new.counted_types = tuple(kind for kind in new.entity_types if kind in counted)
@@ -211,7 +218,8 @@ class Neural:
     def detect(self, text: Text) -> tuple[Mention, ...]:
         """The mentions, in reading order."""
         with _torch_set_up(self.seed):
-            return tuple(self._read(text).mentions(_LEAST_ODDS[self.keeps_singletons]))
+            least_odds = 0.0 if self.keeps_singletons else self._least_odds
+            return tuple(self._read(text).mentions(least_odds))
 
     def predict(self, document: Document) -> IntArray:
         """A chain label for each of the document's mentions."""
@@ -241,7 +249,7 @@ class Neural:
         resolver.counted_types = tuple(state["counted_types"])
         resolver.corpora, resolver.like = dict(state["corpora"]), state["like"]
         resolver.is_multilingual = bool(state["is_multilingual"])
-        resolver._reach = int(state["reach"])
+        resolver._reach, resolver._least_odds = int(state["reach"]), float(state["least_odds"])
         resolver._follows_speakers = bool(state["follows_speakers"])
         resolver._checkpoint, resolver._weights = Checkpoint(*state["checkpoint"]), state["weights"]
         _ = resolver._network  # Weights that do not fit are refused now.
