@@ -132,4 +132,11 @@ def test_reading_ahead_keeps_the_order_and_the_chains(story, monkeypatch):
 
 def test_a_few_words_move_it_little_however_badly_they_fit():
     assert pace(300, 0.2).rate == pytest.approx(3e-4)
+    assert [pace(words, 0.2).passes for words in (20, 300, 1000, 5000, 10**6)] == [
+        12,
+        12,
+        27,
+        12,
+        5,
+    ]
     assert pace(300, 0.2).rate < pace(5000, 0.8).rate < pace(5000, 0.5).rate

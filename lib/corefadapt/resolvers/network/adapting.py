@@ -15,7 +15,7 @@ from corefadapt.resolvers.network.training import Example
 from corefadapt.runtime.arrays import BoolArray
 
 # The least and the most of each part of the pace. Shorter steps would forget far links.
-_RATES, _PASSES, _WORDS_A_STEP = (1e-4, 1.8e-3), (5, 12), (1200, 1600)
+_RATES, _WORDS_A_STEP = (1e-4, 1.8e-3), (1200, 1600)
 
 
 class Pace(NamedTuple):
@@ -30,10 +30,10 @@ def pace(words: int, fit: float) -> Pace:
     """The pace that so many labelled words warrant, if the start agrees with them this well.
 
     Caution pays where the start fits already, and where few words could mislead it: they may
-    fit badly by chance.
+    fit badly by chance. The first steps overshoot, so a higher rate needs more of them to settle.
     """
     rate = float(np.clip(min(9e-5 * (1 - fit) * words**0.5, 1e-6 * words), *_RATES))
-    passes = int(np.clip(round(850 / words**0.5), *_PASSES))
+    passes = round(min(max(5, 850 / words**0.5), max(12, words / 25)))
     return Pace(rate, passes, int(np.clip(words // 25, *_WORDS_A_STEP)))
 
 
