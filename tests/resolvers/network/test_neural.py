@@ -38,7 +38,8 @@ def fitted(model):
 
 @pytest.fixture
 def brief_adapting(monkeypatch):
-    monkeypatch.setattr(adapting, "_PASSES", (2, 2))
+    pace = adapting.pace
+    monkeypatch.setattr(adapting, "pace", lambda *about: pace(*about)._replace(passes=2))
 
 
 def test_training_moves_probability_to_the_right_antecedents(fitted, stories):
