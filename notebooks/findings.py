@@ -19,7 +19,7 @@ run.save_claims("findings", tested := run.load_claims())
 say(record.heading())
 say(run.notice)
 say("**The verdicts are those of a quick run,** and not the study's." * (profile == "quick"))
-say(record.provenance(run, ["ensemble_creation", "within_domain", "adaptation", "domain_vs_union"]))
+say(record.provenance(run, claims.CLAIMING))
 
 # %% [markdown]
 # ## Abstract
@@ -32,9 +32,8 @@ kinds = found.groupby("kind", sort=False)
 costs = {kind: by_target(own, "own", "source-only", by="shift") for kind, own in kinds}
 pooled = results.select(sources, {"experiment": "pooled"})
 marking = by_target(pooled, "marked-union", "union")
-budget = results.select(adapts, {"experiment": "budget"})
-words = budget["target_words"][budget["target_words"] > 0].mode().max()
-main = results.select(budget, {"target_words": [0, words]})
+main = panels.at_main_budget(adapts)
+words = main["target_words"].max()
 saying = by_target(main, "stated-by-rule", "source-only")
 showing = by_target(main, "continued", "stated-by-rule")
 say(

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 from pytest import approx
 
 from corefadapt import CorefAdaptError
-from corefadapt.lab import comparisons, headline, plots, theme
+from corefadapt.lab import comparisons, headline, panels, plots, theme
 from corefadapt.study.results import Contrast
 
 GAP = Contrast(0.6, 0.5, 0.1, 0.05, 0.15, 0.01)
@@ -95,3 +95,16 @@ def test_a_setting_is_read_from_the_rows_and_names_all_that_they_mix():
         "papers; kept on novels. Labelled words: 5,000. Draws: 3 to 10. "
         "Test documents: 30 novels, 2 papers.*"
     )
+
+
+def test_a_level_is_named_once_in_a_curves_legend():
+    scores = curve([0.4, 0.5, 0.7], 0.5)
+    (legend,) = plots.curve_plot({"": scores}, "x", "y").legends
+    assert [text.get_text() for text in legend.texts] == list(scores.index.unique(0))
+
+
+def test_more_panels_than_colours_are_all_drawn(monkeypatch):
+    shown = []
+    monkeypatch.setattr(panels, "show", lambda figure, *_: shown.append(figure))
+    panels.show_panels({f"method {number}": {"GUM": GAP} for number in range(12)})
+    assert [len(axes.patches) for axes in shown[0].axes] == [1] * 12

@@ -31,7 +31,7 @@ def setting(runs: pd.DataFrame, corpus: Corpus | None = None, also: str = "") ->
         taught = runs[runs["target_words"] > 0]
         results_of = [c for c in ("domain", "resolver", "method", "target_words") if c in runs]
         draws = taught.groupby(results_of)["seed"].nunique()
-        parts["Labelled words"] = _range(taught["target_words"]) or "none"
+        parts["Labelled words"] = _range(taught["target_words"])
         parts["Draws"] = _range(draws)
         parts["Test documents"] = ", ".join(f"{n:,} {escape(name)}" for name, n in tested.items())
     else:

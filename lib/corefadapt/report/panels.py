@@ -1,6 +1,7 @@
 """Several gains for each of some targets, side by side, and the study's headline among them."""
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -46,7 +47,8 @@ def _figure(panels: Panels, label: str, columns: int, width: float) -> Figure:
     rows, lines = -(-len(panels) // columns), max(len(own.splitlines()) for own in labels)
     size = width, 0.3 + rows * (0.75 + (0.1 + 0.15 * lines) * len(names))
     figure, grid = theme.subplots(rows, columns, size, sharex=True, sharey=True, squeeze=False)
-    for axes, (title, gains), colour in zip(grid.flat, panels.items(), theme.PALETTE, strict=False):
+    colours = cycle(theme.PALETTE)
+    for axes, (title, gains), colour in zip(grid.flat, panels.items(), colours, strict=False):
         for name, gap in gains.items():
             place, end = names.index(name), 100 * max(0, gap.difference, gap.high)
             axes.barh(place, 100 * gap.difference, 0.7, color=colour)
@@ -64,15 +66,22 @@ def _figure(panels: Panels, label: str, columns: int, width: float) -> Figure:
     return figure
 
 
+def at_main_budget(adapts: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `what_adapts`'s curves with no labels, or at the budget that it tests on gold."""
+    budgets = select(adapts, {"experiment": "gold"})[["domain", "target_words"]]
+    return select(adapts, {"experiment": "budget"}).merge(budgets.drop_duplicates())
+
+
 def what_each_buys(adapts: pd.DataFrame, shifts: pd.DataFrame, sources: pd.DataFrame) -> Panels:
     """Gains over the source network, from `what_adapts`, `what_shifts` and `many_sources`."""
-    ways = ["source-only", "stated-by-rule", "continued"]
-    english = select(adapts, {"experiment": "budget", "method": ways})
-    words = english["target_words"][english["target_words"] > 0].mode().max()
+    english = select(
+        at_main_budget(adapts), {"method": ["source-only", "stated-by-rule", "continued"]}
+    )
+    words = english["target_words"].max()
     abroad = select(shifts, {"experiment": "languages", "target_words": [0, words]})
     abroad = abroad[abroad["domain"] != abroad["corpus"]]
     abroad.loc[abroad["target_words"] > 0, "method"] += "+labels"
-    rows = pd.concat([select(english, {"target_words": [0, words]}), sources])
+    rows = pd.concat([english, sources])
     return {
         "Stating, with a rule on spans": by_target(rows, "stated-by-rule", "source-only"),
         "Choosing the nearest known corpus": by_target(rows, "chosen-mark", "first-mark"),

@@ -106,10 +106,11 @@ def curve_plot(
     looks = theme.method_styles(
         str(method) for scores in panels.values() for method in scores.index.unique(0)
     )
+    lines = {}
     for axis, title, scores in zip(axes.flat, theme.texts(panels), panels.values(), strict=True):
         for method, own in scores.groupby(level=0, sort=False):
             own, colour = 100 * own.droplevel(0).sort_index(), looks[str(method)]["color"]
-            axis.plot(own.index, own["score"], **looks[str(method)])
+            (lines[method],) = axis.plot(own.index, own["score"], **looks[str(method)])
             axis.fill_between(own.index, own["low"], own["high"], color=colour, alpha=0.15, lw=0)
             if list(own.index) == [0]:
                 axis.axhline(own["score"].item(), color=colour, linestyle=":", linewidth=1)
@@ -118,8 +119,8 @@ def curve_plot(
             axis.set_xscale("symlog", linthresh=sizes[sizes > 0].min(), linscale=0.5)
         axis.set(title=title, ylabel=theme.wrapped(ylabel, 26))
         axis.set_xticks(sizes, [f"{size:,.0f}" for size in sizes])
+        axis.minorticks_off()
     axes[-1, 0].set_xlabel(xlabel)
-    lines = {line.get_label(): line for axis in axes.flat for line in axis.lines}
     figure.legend(handles=list(lines.values()), loc="outside upper center", ncols=2)
     return figure
 

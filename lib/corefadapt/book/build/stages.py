@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corefadapt.errors import CorefAdaptError, check_choice
+from corefadapt.study.claims import CLAIMING
 from corefadapt.study.store import RENAMED
 
 
@@ -16,7 +17,6 @@ class Stage:
     needs_network: bool = False
 
 
-_CLAIMS = ("ensemble_creation", "within_domain", "adaptation", "domain_vs_union")
 _TODAY = ("what_shifts", "what_adapts", "many_sources")
 # Of the stages that are ready, the earlier starts first, so the longest line of them leads.
 STAGES = (
@@ -35,11 +35,11 @@ STAGES = (
     Stage("primer"),
     Stage("recipes"),
     Stage("error_analysis", ("adaptation",)),
-    Stage("lecture", (*_CLAIMS, "better_ensemble", *_TODAY)),
+    Stage("lecture", (*CLAIMING, "better_ensemble", *_TODAY)),
     Stage("corpus_stats"),
     Stage("network"),
-    Stage("findings", (*_CLAIMS, *_TODAY)),
-    Stage("index", (*_CLAIMS, *_TODAY)),
+    Stage("findings", (*CLAIMING, *_TODAY)),
+    Stage("index", (*CLAIMING, *_TODAY)),
 )
 
 

@@ -30,12 +30,10 @@ from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import ROOT, book_root
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, outside, published, store
-from corefadapt.study.claims import Claim
+from corefadapt.study.claims import CLAIMING, Claim
 from corefadapt.study.evaluation import result_rows, with_found_mentions
 from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Found, Task
-
-_CLAIMING = ("within_domain", "adaptation", "domain_vs_union", "ensemble_creation")
 
 
 def _shortened(value: Any) -> Any:
@@ -147,6 +145,11 @@ class Run:
             return [shared.corpus_for_stages(str(name)) for name in given]
         return [corpus for name in otherwise if (corpus := self.companion(name))]
 
+    def made_up(self) -> Corpus:
+        """A target for a run that has no other corpus: its own, under another guideline."""
+        say("**This run has no second corpus,** so its own stands in, without the singletons.")
+        return Corpus("made-up", tuple(d.without_singletons() for d in self.corpus))
+
     def leave_out(self, what: str, cause: CorefAdaptError) -> Any:
         """Go on without something that cannot be had, unless the store depends on it."""
         if "publish" in mode():
@@ -243,10 +246,8 @@ class Run:
         about |= {"stale": self.account.stale if self.account else [], "code": source_version()}
         if runs is None:
             store.write_about(self.results_dir / f"{name}.json", about)
-            return
-        parts = runs.groupby("experiment", sort=False) if "experiment" in runs else [("", runs)]
-        about["seeds"] = {part: sorted(rows["seed"].unique()) for part, rows in parts}
-        store.save_runs(self.results_dir, name, runs, about)
+        else:
+            store.save_runs(self.results_dir, name, runs, about)
 
     def about(self, name: str) -> tuple[Path, store.About] | None:
         """Where a stage that ran on this corpus with these seeds left its results, and its record.
@@ -278,7 +279,7 @@ class Run:
         about = {"run": self.stamp, "claims": [claim.to_state() for claim in claims]}
         store.write_about(self.results_dir / f"{name}_claims.json", about)
 
-    def load_claims(self, stages: Sequence[str] = _CLAIMING) -> list[Claim]:
+    def load_claims(self, stages: Sequence[str] = CLAIMING) -> list[Claim]:
         """The claims of those of these stages that ran on this corpus with these seeds."""
         folders = {name: found[0] for name in stages if (found := self.about(name))}
         saved = (store.read_about(f / f"{n}_claims.json", self.stamp) for n, f in folders.items())
