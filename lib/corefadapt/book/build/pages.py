@@ -53,7 +53,7 @@ def _answer_first(cells: list[NotebookNode]) -> list[NotebookNode]:
     return [v4.new_markdown_cell(question), *answers, v4.new_markdown_cell(mark + aims), *rest]
 
 
-def _take_provenance(page: NotebookNode) -> list[str]:
+def take_provenance(page: NotebookNode) -> list[str]:
     """Take what the cell tagged `setup` says of the run. A warning, in bold, stays."""
     taken = []
     for cell in (cell for cell in page.cells if "setup" in notebooks.tags(cell)):
@@ -85,7 +85,7 @@ def write_page(
         if "parameters" in tags:
             link = f"{{ref}}`Download and run this chapter <run-{path.stem}>`."
             cells.append(v4.new_markdown_cell(link))
-    if said := " ".join(_take_provenance(page) + [f"This run set {settings}."] * bool(settings)):
+    if said := " ".join(take_provenance(page) + [f"This run set {settings}."] * bool(settings)):
         ending += f"\n\n:::{{dropdown}} Where this page's numbers come from\n{said}\n:::"
     page.cells = [*cells, v4.new_markdown_cell(ending)]
     for output in notebooks.outputs(page):

@@ -1,15 +1,19 @@
 """The page of findings as a PDF, which needs neither a browser nor TeX."""
 
+import re
+from copy import deepcopy
 from pathlib import Path
 
 from fpdf import FPDF, TextStyle
 from matplotlib import get_data_path
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
+from corefadapt.book.build.pages import take_provenance
 from corefadapt.book.build.slides import html_pieces
+from corefadapt.book.chapter.record import citation
 
 _FACES = {"": "", "B": "-Bold", "I": "-Italic", "BI": "-BoldItalic"}
-_SIZES = {"h1": 20, "h2": 14, "h3": 11}
+_SIZES = {"h1": 17, "h2": 14, "h3": 11}
 
 
 class _Numbered(FPDF):
@@ -25,23 +29,25 @@ def write_paper(notebook: NotebookNode, path: Path) -> None:
     for style, ending in _FACES.items():
         pdf.add_font("serif", style, fonts / f"DejaVuSerif{ending}.ttf")
     pdf.set_margins(22, 20)
-    pdf.set_font("serif", size=9.5)
     pdf.add_page()
     styles = {
         tag: TextStyle("serif", "B", n, t_margin=4, b_margin=0.2) for tag, n in _SIZES.items()
     }
     styles |= dict.fromkeys(("code", "pre"), TextStyle("serif", font_size_pt=8, t_margin=3))
-    body = "".join(piece for cell in notebook.cells for piece in html_pieces(cell))
+    page, title = deepcopy(notebook), citation()["title"]
+    page.cells.append(v4.new_markdown_cell(" ".join(take_provenance(page))))
+    body = "".join(piece for cell in page.cells for piece in html_pieces(cell))
     for plain, laid_out in {
-        "<p>This page as a PDF</p>": "",
-        "<img ": f'<img width="{pdf.epw * pdf.k:.0f}" ',
-        "<p>": '<p line-height="1.35">',
-        "<ul>": '<ul line-height="1.35">',
-        "<ol>": '<ol line-height="1.35">',
+        "<h1>Findings</h1>\n<p>This page as a PDF</p>": f"<h1>{title}</h1>",
+        f"<strong>{title}</strong><br />": "",
+        "<img ": f'<br><img width="{pdf.epw * pdf.k:.0f}" ',
         "<table>": '<table align="left" cellpadding="1">',
-        "<th>": '<th align="left">',
+        **{f"<{tag}>": f'<{tag} line-height="1.35">' for tag in ("p", "ul", "ol")},
+        **{f"<{tag}>": f'<{tag} align="left">' for tag in ("th", "td")},
     }.items():
         body = body.replace(plain, laid_out)
-    pdf.write_html(body, tag_styles=styles, table_line_separators=True, li_prefix_color=0)
+    for part in re.split("(?=<table)", body):  # A table takes on the last font that was written.
+        pdf.set_font("serif", size=9.5)
+        pdf.write_html(part, tag_styles=styles, table_line_separators=True, li_prefix_color=0)
     path.parent.mkdir(parents=True, exist_ok=True)
     pdf.output(str(path))
