@@ -59,13 +59,10 @@ say(run.notice)
 from dataclasses import replace
 from functools import partial
 
-from corefadapt import Corpus
 from corefadapt.lab import evaluate, own_split, shifts_of, told
 
 resolver, home = run.network(network), own_split(run.corpus, given["train_documents"])
-if not (targets := run.targets(given["target_corpora"], given["other_corpora"])):
-    say("**This run has no other corpus,** so the second is its own, without the singletons.")
-    targets = [Corpus("made-up", tuple(d.without_singletons() for d in run.corpus))]
+targets = run.targets(given["target_corpora"], given["other_corpora"]) or [run.made_up()]
 types = {"litbank": ["person", "place", "organization"]}
 shifts = shifts_of(run, home.sources, [run.corpus, *targets], **testing, types=types)
 samples, drawn = shifts.as_sources(given["source_words"]), run.first_seeds(given["draws"])
@@ -129,7 +126,8 @@ ways = {
     "union": partial(stating, resolver=plain),
     "marked-union": partial(marking, resolver=marked),
 }
-pools = pd.concat([results.select(crossed, "own"), evaluate(ways, united)])
+longer = {"long-union": partial(stating, resolver=single)}
+pools = pd.concat([results.select(crossed, "own"), evaluate(ways | longer, united)])
 if known := [task for task in tests if task.target in ENGLISH]:
     ready = partial(marking, resolver=replace(resolver, stored="english"))
     pools = pd.concat([pools, evaluate({"english": ready}, known)])
@@ -151,6 +149,20 @@ say(headline.setting(pools))
 # The ready model `english` is a marked union too, which learnt from over three times the text and
 # for longer. Its row shows how much the small networks leave to gain.
 #
+# Is the plain union just undertrained? `long-union` makes as many passes as a single network. Or
+# does it lose its singletons, which half of the corpora leave unmarked? We score it without them.
+
+# %%
+kept = [replace(task, drop_singletons=True) for task in united if not task.drop_singletons]
+alone = [replace(task, sources=samples[task.target]) for task in kept]
+linked = pd.concat([evaluate(ways, kept), evaluate({"own": longer["long-union"]}, alone)])
+comparisons.tabulate(by_target(pools, "long-union", "own"), "Long-union less own", metric)
+for way in ways:
+    comparisons.tabulate(
+        by_target(linked, way, "own"), f"Without singletons: {way} less own", metric
+    )
+
+# %% [markdown]
 # ## Choosing a source for a new corpus
 #
 # We leave out each corpus in turn, and train GUM's network on with a mark for each of the others.
@@ -187,7 +199,7 @@ for name in (own.name for own in targets if texts.isdisjoint(d.name for d in own
     for (method, seed), mark in adapted.groupby(["method", "seed"])["source"].first().items():
         parts.append(marks[marks["source"] == mark].assign(method=f"{method}-mark", seed=seed))
     parts += marks, adapted, evaluate({"first-alone": resolver}, taught)
-saved = {"crossed": results.select(crossed, "other"), "pooled": pools}
+saved = {"crossed": results.select(crossed, "other"), "pooled": pools, "no-singletons": linked}
 saved |= {"left-out": (left_out := pd.concat(parts))} if parts else {}
 saved = pd.concat(own.assign(experiment=name) for name, own in saved.items())
 run.save("many_sources", saved.fillna({"resolver": "network"}))

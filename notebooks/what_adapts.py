@@ -24,7 +24,7 @@ target_corpora = []  # Names or paths of targets of your own, in their place.
 stated_types = []  # The types of entity that your own target_corpora mark. Empty means all.
 labelled_words = 5000  # How many words of each target are labelled in the main comparison.
 target_documents = None  # If given, so many whole documents are labelled there instead.
-curve_words = {"quick": [1000], "full": [300, 1000]}  # The curves' other points.
+curve_words = {"quick": [1000], "full": [300, 1000, 20000]}  # The curves' other points.
 draws = {"quick": 1, "full": 10}  # How many times the main budget is drawn.
 lesser_draws = 3  # How many of those draws the other budgets and methods get.
 mention_cost = 0.5  # The time to mark a document's mentions, as a share of that for its chains.
@@ -64,13 +64,10 @@ say(run.notice)
 # takes other documents in a random order until it has the budget of words.
 
 # %%
-from corefadapt import Corpus
 from corefadapt.lab import own_split, shifts_of
 
 resolver, home = run.network(network), own_split(run.corpus, given["train_documents"])
-if not (targets := run.targets(given["target_corpora"], given["other_corpora"])):
-    say("**This run has no other corpus,** so its target is its own, without the singletons.")
-    targets = [Corpus("made-up", tuple(d.without_singletons() for d in run.corpus))]
+targets = run.targets(given["target_corpora"], given["other_corpora"]) or [run.made_up()]
 types = {target.name: given["stated_types"] for target in targets}
 types["litbank"] = ["person", "place", "organization"]
 shifts = shifts_of(run, home.sources, targets, **testing, types=types)
@@ -100,6 +97,7 @@ lesser_tasks = [task for task in main_tasks if task.seed in lesser_seeds]
 
 # %%
 from functools import partial
+from itertools import product
 
 from corefadapt import Mention
 from corefadapt.lab import evaluate
@@ -273,6 +271,40 @@ table(gains.assign(all=gains.sum(axis=1)), caption, percent=True)
 # can lose there. And the source's linker has never seen spans as short as MuDoCo's and TNE's, so
 # their gain on gold mentions still holds some of the convention on spans.
 #
+# Where labels trade `extra` for `split`, have they taught more than caution? `wary` trains nothing.
+# It cuts each of the source's links whose chance is under a threshold, and the labels choose that.
+
+
+# %%
+def without_doubtful(model, text, least):
+    found, options, labels = model.resolve(text, "detect", any_language=True), {}, {}
+    chain = dict(zip(found.mentions, found.labels, strict=True))
+    for link in model.links(text, "detect", any_language=True):
+        later, earlier = Mention(*link["anaphor"]), Mention(*link["antecedent"])
+        if chain.get(later, later) == chain.get(earlier):
+            options.setdefault(later, {})[earlier] = link["probability"]
+    for mention in found.mentions:
+        own = options.get(mention, {})
+        labels[mention] = labels[max(own, key=own.get)] if sum(own.values()) > least else mention
+    return found.with_labels(labels.values())
+
+
+def wary(task, resolver):
+    model, counts = told(resolver.fit(task.sources), task), {}
+    for key, least in product(task.labelled, (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98)):
+        row = metrics.compare(
+            key, without_doubtful(model, key, least), "exact", task.drop_singletons
+        )
+        counts[least] = counts.get(least, 0) + row
+    least = max(counts, key=lambda own: metrics.f1(counts[own], "conll"))
+    yield from (("wary", without_doubtful(model, text, least), [text]) for text in task.test)
+
+
+warily = pd.concat([main, put(wary, lesser_tasks)])
+for title, pair in {"Caution alone": ("wary", "stated"), "Labels": ("continued", "wary")}.items():
+    comparisons.tabulate(by_target(warily, *pair), f"{title}, against {pair[1]}", metric)
+
+# %% [markdown]
 # ## Other ways to spend the labels
 #
 # Is the source needed? `afresh` trains a new network on the labelled text alone, over the same
@@ -298,7 +330,8 @@ say(headline.setting(results.select(ways, {"seed": [*lesser_seeds]})))
 # ## What adapting costs at home
 #
 # We test each adapted network on the source's own test split. It is told the source's types and
-# its rule on singletons again, so this is the loss that stating cannot undo.
+# its rule on singletons again, so this is the loss that stating cannot undo. What remains of it
+# when spans are matched by their heads is not due to where they end.
 
 # %%
 (at_home,) = shifts_of(run, home.sources, [run.corpus], **testing).spending([0], main_seeds[:1])
@@ -308,11 +341,12 @@ for task in lesser_tasks:
     if held_out.isdisjoint(document.name for document in task.labelled):
         returns.append(replace(at_home, labelled=task.labelled, seed=task.seed, conditions=about))
 unadapted = [replace(task, labelled=()) for task in returns]
-saved = {"budget": curve, "gold": gold, "ways": pd.concat([afresh, spans_alone])}
-if returns:
-    saved["home"] = put(retold, returns + unadapted)
-    losses = by_target(saved["home"], "continued", "source-only", by="adapted_to")
-    comparisons.tabulate(losses, f"On {named(run.corpus.name)}, after adapting to each", metric)
+ways = pd.concat([afresh, spans_alone, results.select(warily, "wary")])
+saved = {"budget": curve, "gold": gold, "ways": ways}
+for name, match in (("home", "exact"), ("home-by-head", "head")) if returns else ():
+    saved[name] = put(retold, [replace(task, match=match) for task in returns + unadapted])
+    losses = by_target(saved[name], "continued", "source-only", by="adapted_to")
+    comparisons.tabulate(losses, f"At home, after adapting to each: {match} match", metric)
 
 # %% [markdown]
 # ## Beside published systems
@@ -374,13 +408,3 @@ guessed = put(self_taught, drawn(main_seeds[:1]))
 gaps = by_target(pd.concat([main, guessed]), "self-training", "stated")
 table(comparisons.contrast_table(gaps), "Self-training, against stating alone")
 say("A guideline is a fact about the annotators. Self-training sees only the text and its habits.")
-
-# %% [markdown]
-# ### Exercise 2: why not give the mean?
-#
-# Average what labels add to the source network over the targets, and then without the largest.
-
-# %% tags=["solution"]
-each = sorted(gap.difference for gap in by_target(main, "continued", "source-only").values())
-means = [comparisons.points(pd.Series(own).mean()) for own in (each, each[:-1] or each)]
-say(f"It is {means[0]}, and then {means[1]}. Your corpus is one target, and not their mean.")

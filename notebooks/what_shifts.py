@@ -59,7 +59,6 @@ say(run.notice)
 # target's test set. The **cost** is how far the source's network lies below the target's own.
 
 # %%
-from corefadapt import Corpus
 from corefadapt.lab import own_split, shifts_of
 
 SPOKEN = {"conversation", "court", "dialogue", "interview", "podcast", "speech", "vlog"}
@@ -93,8 +92,7 @@ elif len(every) > 1:
 if "tne" in corpora:
     pairs |= both_ways("Text", "TNE's news", "the rest", halves(corpora["tne"], ["news"]))
 home = side(run.corpus)
-made_up = Corpus("made-up", tuple(d.without_singletons() for d in run.corpus))
-other = corpora.get("ontogum", made_up)
+other = corpora.get("ontogum") or run.made_up()
 pairs |= both_ways("Guidelines", name, named(other.name), (home, side(other)))
 pairs |= {("Language", f"{name} to {named(own.name)}"): (home, side(own)) for own in languages}
 
@@ -179,7 +177,8 @@ abroad = None
 if languages:
     sources = own_split(run.corpus, given["train_documents"]).sources
     shifts = shifts_of(run, sources, languages, **testing)
-    at_home = shifts_of(run, sources, [run.corpus], **testing).spending([0], drawn[:1])
+    in_english = [run.corpus, *(own for own in corpora.values() if own not in languages)]
+    at_home = shifts_of(run, sources, in_english, **testing).spending([0], drawn[:1])
     ready = {"multilingual": run.network("multilingual"), "english-encoder": english}
     before = evaluate(ready, at_home + shifts.spending([0], drawn[:1]))
     taught = shifts.spending([words], drawn)
@@ -206,8 +205,8 @@ else:
 
 # %% [markdown]
 # These corpora differ from GUM in their guidelines and texts too, so what can be told apart? The
-# two encoders learnt the same guidelines from the same texts, and the column for GUM shows how they
-# compare in English. The gap between them abroad is most likely due to language. What
+# two encoders learnt the same guidelines from the same texts, and the English columns show how
+# they compare when only the corpus changes. So the further gap abroad is due to language. What
 # `multilingual` still lacks is language, guidelines and text together, and no corpus here separates
 # them. The same holds for the cost of a "language" above. To judge that, see what [a change of
 # corpus costs](many_sources.ipynb#every-source-on-every-target) within English.
