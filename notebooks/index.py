@@ -50,26 +50,11 @@ say(f"*{panels.CAPTION} {run.borrowing}".strip() + "*")
 # %% [markdown]
 # ## Ways in
 #
-# ::::{grid} 1 2 2 2
-# :gutter: 2
-#
-# :::{grid-item-card} Read
-# [Findings](findings.ipynb) is the study in ten minutes, and says how to cite it. If coreference is
-# new to you, start with [the primer](primer.ipynb).
-# :::
-#
-# :::{grid-item-card} Re-execute, with your method
-# One command puts [a method of your own](../book/manual/published.md#a-method-of-your-own) beside
-# the published ones, and computes only yours.
-# :::
-#
-# :::{grid-item-card} Adapt a model
-# [Five steps](../book/manual/adapting.md#the-procedure) take the ready model to your texts and your
-# guidelines.
-# :::
-#
-# :::{grid-item-card} Teach
-# There are [a lecture with slides, and a lab](../book/instructors.md), and every chapter has
-# exercises.
-# :::
-# ::::
+# - **Read.** [Findings](findings.ipynb) is the study in ten minutes, and says how to cite it. If
+#   coreference is new to you, start with [the primer](primer.ipynb).
+# - **Re-execute.** One command puts [your method](../book/manual/published.md#a-method-of-your-own)
+#   beside the published ones, and computes only yours.
+# - **Adapt a model.** [Five steps](../book/manual/adapting.md#the-procedure) take the ready model
+#   to your texts and your guidelines.
+# - **Teach.** There are [a lecture with slides, and a lab](../book/instructors.md), and every
+#   chapter has exercises.

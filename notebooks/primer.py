@@ -381,6 +381,8 @@ show(bars, alt="Stacked bars of the share of pronouns, names and nominals by dom
 # A word list decides who is a person, and makes a few mistakes.
 
 # %%
+from dataclasses import replace
+
 from corefadapt.lab import SemanticClass
 
 
@@ -391,7 +393,8 @@ def is_marked(chain, about):
 def relabel(document):
     about, labels = describe(document.text, document.mentions), np.array(document.labels)
     kept = [m for m in range(len(labels)) if is_marked(np.flatnonzero(labels == labels[m]), about)]
-    return document.with_mentions(document.mentions[m] for m in kept).with_labels(labels[kept])
+    new = document.with_mentions(document.mentions[m] for m in kept).with_labels(labels[kept])
+    return replace(new, done=True)  # A sentence with no label has nothing to mark.
 
 
 # %% [markdown]

@@ -10,7 +10,7 @@ import pytest
 
 from corefadapt.book.build.downloads import write_downloads
 from corefadapt.book.build.stages import STAGES
-from corefadapt.book.build.students import binder_link, repository, write_notebooks
+from corefadapt.book.build.students import binder_link, for_jupyter, repository, write_notebooks
 from corefadapt.errors import CorefAdaptError
 from corefadapt.lab import read_results, results
 from corefadapt.runtime.resources import ROOT
@@ -24,6 +24,12 @@ def test_a_students_notebook_has_no_myst_and_no_dead_link(tmp_path):
         assert re.findall(r"\{[a-z:]+\}`|(?:```|:::)\{", prose) == []
         targets = re.findall(r"\]\((?!https?:)([^)]+)\)", prose)
         assert [target for target in targets if not (tmp_path / target).is_file()] == []
+
+
+@pytest.mark.parametrize("stage", [stage.name for stage in STAGES])
+def test_a_downloaded_notebook_has_no_myst(stage):
+    prose = "\n".join(c.source for c in for_jupyter(ROOT, stage).cells if c.cell_type == "markdown")
+    assert re.findall(r"\{[a-z:]+\}`|```\{|:::", prose) == []
 
 
 def test_a_students_checks_show_no_solution(tmp_path):
