@@ -40,18 +40,8 @@ say(run.notice)
 #
 # **GUM** {cite:p}`zeldes2017`, the Georgetown University Multilayer corpus, is the main one. It
 # marks entities of every kind, even those that are mentioned once, and has checked syntax. We take
-# each of its genres as a domain.
-#
-# | Genre | Its text | Genre | Its text |
-# |---|---|---|---|
-# | academic | Research papers | news | News reports |
-# | bio | Biographies | podcast | Podcasts |
-# | conversation | Everyday talk | speech | Political speeches |
-# | court | Court hearings | textbook | Textbooks |
-# | essay | Opinion essays | vlog | Video blogs |
-# | fiction | Stories | voyage | Travel guides |
-# | interview | Interviews | whow | How-to guides |
-# | letter | Letters | | |
+# each of its genres as a domain. Of the less plain names, *bio* is biographies, *court* hearings,
+# *speech* political speeches, *voyage* travel guides and *whow* how-to guides.
 #
 # **OntoGUM** {cite:p}`zhu2021` is GUM's text converted to the guidelines of OntoNotes, a widely
 # used licensed corpus. An entity that is mentioned once is not marked, and fewer kinds of link
@@ -117,28 +107,12 @@ table(yang, "Theirs: documents in MUC-6 and ACE 2005 (Yang et al., Table 1)")
 # and from fixed word lists. Indicators 8 to 10 read the gold chains, so they may be computed on
 # training documents only. This chapter counts the annotated mentions.
 #
-# Here are the {py:obj}`~corefadapt.lab.indicators.indicators` of the first document of each
-# domain in the bundled sample.
+# A domain's *centroid* $c$ is the mean of the {py:obj}`~corefadapt.lab.indicators.indicators` $v_d$
+# of its documents. The figure gives each centroid, from the training documents of the split above.
 
 # %%
-from corefadapt import load_corpus
 from corefadapt.lab import indicators
 
-examples = {name: documents[0] for name, documents in load_corpus("sample").by_domain().items()}
-table(
-    pd.DataFrame(
-        {name: indicators.indicators(document) for name, document in examples.items()},
-        index=[f"{n}. {name}" for n, name in enumerate(indicators.INDICATORS, 1)],
-    ),
-    "The indicators of four model-written documents (%)",
-    percent=True,
-)
-
-# %% [markdown]
-# A domain's *centroid* $c$ is the mean of its documents' vectors $v_d$. The next figure gives each
-# centroid, from the training documents of the split above.
-
-# %%
 vectors = {
     name: np.array([indicators.indicators(document) for document in split.sources])
     for name, split in splits.items()

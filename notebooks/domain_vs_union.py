@@ -428,22 +428,7 @@ if several_domains:
 # %% [markdown]
 # ## Exercises
 #
-# ### Exercise 1: recall or precision?
-#
-# With all features, does the union model differ from the domain models more in MUC recall, or in
-# MUC precision?
-
-# %% tags=["solution"]
-totals = results.select(main, {"experiment": "main", "features": "all"}).groupby("method")
-scores = {
-    method: metrics.score(rows[list(metrics.COUNT_NAMES)].sum().to_numpy(), "muc")._asdict()
-    for method, rows in totals
-}
-table(pd.DataFrame(scores).T, "MUC over all documents, with all features (%)", percent=True)
-say("Recall counts the links that a model finds, and precision the wrong ones that it makes.")
-
-# %% [markdown]
-# ### Exercise 2: how many stars survive a correction?
+# ### Exercise 1: how many stars survive a correction?
 #
 # Table 4 makes many tests. Apply the correction of {cite:t}`holm1979` to its per-domain p-values.
 # Put the number that stay under 0.05 in `survivors`.
