@@ -19,7 +19,7 @@ run.save_claims("findings", tested := run.load_claims())
 say(record.heading())
 say(run.notice)
 say("**The verdicts are those of a quick run,** and not the study's." * (profile == "quick"))
-say(record.provenance(run, claims.CLAIMING))
+say(record.provenance(run, claims.CLAIMING_STAGES))
 
 # %% [markdown]
 # ## Abstract

@@ -1,7 +1,6 @@
 """Several gains for each of some targets, side by side, and the study's headline among them."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -47,8 +46,8 @@ def _figure(panels: Panels, label: str, columns: int, width: float) -> Figure:
     rows, lines = -(-len(panels) // columns), max(len(own.splitlines()) for own in labels)
     size = width, 0.3 + rows * (0.75 + (0.1 + 0.15 * lines) * len(names))
     figure, grid = theme.subplots(rows, columns, size, sharex=True, sharey=True, squeeze=False)
-    colours = cycle(theme.PALETTE)
-    for axes, (title, gains), colour in zip(grid.flat, panels.items(), colours, strict=False):
+    for number, (title, gains) in enumerate(panels.items()):
+        axes, colour = grid.flat[number], theme.PALETTE[number % len(theme.PALETTE)]
         for name, gap in gains.items():
             place, end = names.index(name), 100 * max(0, gap.difference, gap.high)
             axes.barh(place, 100 * gap.difference, 0.7, color=colour)
@@ -74,9 +73,8 @@ def at_main_budget(adapts: pd.DataFrame) -> pd.DataFrame:
 
 def what_each_buys(adapts: pd.DataFrame, shifts: pd.DataFrame, sources: pd.DataFrame) -> Panels:
     """Gains over the source network, from `what_adapts`, `what_shifts` and `many_sources`."""
-    english = select(
-        at_main_budget(adapts), {"method": ["source-only", "stated-by-rule", "continued"]}
-    )
+    ways = ["source-only", "stated-by-rule", "continued"]
+    english = select(at_main_budget(adapts), {"method": ways})
     words = english["target_words"].max()
     abroad = select(shifts, {"experiment": "languages", "target_words": [0, words]})
     abroad = abroad[abroad["domain"] != abroad["corpus"]]

@@ -8,8 +8,7 @@ from corefadapt.study.results import Contrast
 
 # A difference within this many F1 (one point) counts as none.
 MARGIN = 0.01
-# The stages that test claims.
-CLAIMING = ("within_domain", "adaptation", "domain_vs_union", "ensemble_creation")
+CLAIMING_STAGES = ("within_domain", "adaptation", "domain_vs_union", "ensemble_creation")
 
 RULE = (
     "A verdict rests on the *wide interval*. It covers the choice of domains as well as of "

@@ -30,9 +30,7 @@ def write_paper(notebook: NotebookNode, path: Path) -> None:
         pdf.add_font("serif", style, fonts / f"DejaVuSerif{ending}.ttf")
     pdf.set_margins(22, 20)
     pdf.add_page()
-    styles = {
-        tag: TextStyle("serif", "B", n, t_margin=4, b_margin=0.2) for tag, n in _SIZES.items()
-    }
+    styles = {h: TextStyle("serif", "B", n, t_margin=4, b_margin=0.2) for h, n in _SIZES.items()}
     styles |= dict.fromkeys(("code", "pre"), TextStyle("serif", font_size_pt=8, t_margin=3))
     page, title = deepcopy(notebook), citation()["title"]
     page.cells.append(v4.new_markdown_cell(" ".join(take_provenance(page))))
@@ -49,5 +47,4 @@ def write_paper(notebook: NotebookNode, path: Path) -> None:
     for part in re.split("(?=<table)", body):  # A table takes on the last font that was written.
         pdf.set_font("serif", size=9.5)
         pdf.write_html(part, tag_styles=styles, table_line_separators=True, li_prefix_color=0)
-    path.parent.mkdir(parents=True, exist_ok=True)
     pdf.output(str(path))

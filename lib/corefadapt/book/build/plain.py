@@ -8,10 +8,7 @@ from pathlib import Path
 
 from pybtex.database import parse_file
 
-_BOX = re.compile(
-    r"^(`{3,}|:{3,})\{([\w-]+)\} *(.*)\n(?::[\w-]+:.*\n)*((?s:.*?))^\1$", re.MULTILINE
-)
-_LABEL = re.compile(r"^\([\w-]+\)=\n", re.MULTILINE)
+_BOX = re.compile(r"^```\{admonition\} (.*)\n(?::[\w-]+:.*\n)*((?s:.*?))^```$", re.MULTILINE)
 # Code and mathematics come first, so that nothing inside them is taken for a link.
 _INLINE = re.compile(
     r"(?s:```.*?```|\$\$.*?\$\$)|`[^`]*`|\$[^$\n]*\$"
@@ -32,8 +29,7 @@ def _citation(root: Path, key: str, form: str) -> str:
 
 
 def _unboxed(box: re.Match[str]) -> str:
-    _, kind, title, body = box.groups()
-    lines = [f"**{title or kind.capitalize()}**", "", *body.strip().splitlines()]
+    lines = [f"**{box[1]}**", "", *box[2].strip().splitlines()]
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
@@ -75,4 +71,4 @@ def plain_markdown(myst: str, root: Path, beside: Collection[str], online: str) 
             return f"`{text or target.rpartition('.')[2]}`"
         return text or target
 
-    return _INLINE.sub(inline, _BOX.sub(_unboxed, _LABEL.sub("", myst)))
+    return _INLINE.sub(inline, _BOX.sub(_unboxed, myst))

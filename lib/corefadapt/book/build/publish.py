@@ -60,8 +60,9 @@ def _store(stage: str, page: NotebookNode, results: Path, root: Path) -> None:
     store = Store(root / "data" / "results", stage)
     files = {name: (results / name).read_bytes() for name in result_files(results, [stage])}
     files.pop(f"{stage}.csv", None)  # It follows from the counts.
-    if stage == "index":
-        files["headline.png"] = _headline(page)
+    if stage == "index":  # Its figure is the README's too.
+        (figure,) = (o.data for o in notebooks.outputs(page) if "image/png" in o.get("data", ()))
+        files["headline.png"] = base64.b64decode(figure["image/png"])
     asked = results / f"{stage}.keys"
     keys = asked.read_text().split() if asked.is_file() else []
     store.rewrite(keys, files.pop(f"{stage}_documents.csv", None))
@@ -77,13 +78,6 @@ def _store(stage: str, page: NotebookNode, results: Path, root: Path) -> None:
 
 def _without_images(output: NotebookNode) -> object:
     return output.get("text") or {k: v for k, v in output.data.items() if k != "image/png"}
-
-
-def _headline(front_page: NotebookNode) -> bytes:
-    for output in notebooks.outputs(front_page):
-        if figure := output.get("data", {}).get("image/png"):
-            return base64.b64decode(figure)
-    raise CorefAdaptError("the front page has no figure for the README; publish what_adapts first")
 
 
 if __name__ == "__main__":

@@ -76,15 +76,15 @@ def _write_source(root: Path, book: Pages, results: Path, banner: str, source: P
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config["html"]["announcement"] = html.escape(banner)
     (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    if "lecture" in shown:
-        write_slides(shown["lecture"], source / "downloads" / "slides.html")
-    if "findings" in shown:
-        write_paper(shown["findings"], source / "downloads" / "findings.pdf")
     elsewhere = {pages.PUBLISHED: root / "data" / "results", pages.NOT_RUN: None}
     for stage, (_, mark) in book.items():
         ending = write_downloads(root, stage, elsewhere.get(mark, results), source)
         path = source / "notebooks" / f"{stage}.ipynb"
         pages.write_page(shown[stage], known[stage], mark, ending, path)
+    if "lecture" in shown:
+        write_slides(shown["lecture"], source / "downloads" / "slides.html")
+    if "findings" in shown:
+        write_paper(shown["findings"], source / "downloads" / "findings.pdf")
 
 
 def _entries(parameters: list[Parameter]) -> str:

@@ -84,5 +84,4 @@ def write_slides(notebook: NotebookNode, path: Path) -> None:
         for slide in slides_of(notebook)
     )
     template = (resources.files(__package__) / "slides.html").read_text(encoding="utf-8")
-    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(Template(template).substitute(parts), encoding="utf-8")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corefadapt.errors import CorefAdaptError, check_choice
-from corefadapt.study.claims import CLAIMING
+from corefadapt.study.claims import CLAIMING_STAGES
 from corefadapt.study.store import RENAMED
 
 
@@ -35,11 +35,11 @@ STAGES = (
     Stage("primer"),
     Stage("recipes"),
     Stage("error_analysis", ("adaptation",)),
-    Stage("lecture", (*CLAIMING, "better_ensemble", *_TODAY)),
+    Stage("lecture", (*CLAIMING_STAGES, "better_ensemble", *_TODAY)),
     Stage("corpus_stats"),
     Stage("network"),
-    Stage("findings", (*CLAIMING, *_TODAY)),
-    Stage("index", (*CLAIMING, *_TODAY)),
+    Stage("findings", (*CLAIMING_STAGES, *_TODAY)),
+    Stage("index", (*CLAIMING_STAGES, *_TODAY)),
 )
 
 

@@ -30,7 +30,7 @@ from corefadapt.runtime.files import expanded
 from corefadapt.runtime.resources import ROOT, book_root
 from corefadapt.runtime.terminal import tell, terminal, without_folders
 from corefadapt.study import keys, outside, published, store
-from corefadapt.study.claims import CLAIMING, Claim
+from corefadapt.study.claims import CLAIMING_STAGES, Claim
 from corefadapt.study.evaluation import result_rows, with_found_mentions
 from corefadapt.study.models import Continued
 from corefadapt.study.tasks import Found, Task
@@ -279,7 +279,7 @@ class Run:
         about = {"run": self.stamp, "claims": [claim.to_state() for claim in claims]}
         store.write_about(self.results_dir / f"{name}_claims.json", about)
 
-    def load_claims(self, stages: Sequence[str] = CLAIMING) -> list[Claim]:
+    def load_claims(self, stages: Sequence[str] = CLAIMING_STAGES) -> list[Claim]:
         """The claims of those of these stages that ran on this corpus with these seeds."""
         folders = {name: found[0] for name in stages if (found := self.about(name))}
         saved = (store.read_about(f / f"{n}_claims.json", self.stamp) for n, f in folders.items())
