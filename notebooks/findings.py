@@ -31,7 +31,8 @@ found = results.select(shifts, {"experiment": "shifts", "mentions": "detect"})
 kinds = found.groupby("kind", sort=False)
 costs = {kind: by_target(own, "own", "source-only", by="shift") for kind, own in kinds}
 pooled = results.select(sources, {"experiment": "pooled"})
-marking = by_target(pooled, "marked-union", "union")
+plain, marked = (by_target(pooled, way, "own") for way in ("union", "marked-union"))
+linking = by_target(results.select(adapts, {"experiment": "gold"}), "continued", "source-only")
 main = panels.at_main_budget(adapts)
 words = main["target_words"].max()
 saying = by_target(main, "stated-by-rule", "source-only")
@@ -43,12 +44,13 @@ say(
 )
 for paper in dict.fromkeys(claim.paper for claim in tested):
     say(comparisons.summary(paper, [claim for claim in tested if claim.paper == paper]))
-each = "; ".join(f"{spread(own)} for {kind.lower()}" for kind, own in costs.items())
+each = "; ".join(f"{spread(own)} for {k.lower()}" for k, own in costs.items()).replace("+", "")
 say(
-    f"**Today.** In points of CoNLL F1, a shift costs {each}. With no labels, stating a corpus's "
-    f"guidelines and trimming spans by rule gains {spread(saying)}. Labelling {words:,.0f} words "
-    f"gains {spread(showing)} beyond that. Marking each text with its corpus changes a pooled "
-    f"network's score by {spread(marking)}."
+    f"**Today.** In points of CoNLL F1, a change costs {each}. (The other languages have other "
+    f"guidelines too.) With no labels, stating which types and spans count gains {spread(saying)}. "
+    f"Labelling {words:,.0f} words gains {spread(showing)} more, but {spread(linking)} on linking "
+    f"alone. Against a network for each corpus, one for all scores {spread(plain)}, or "
+    f"{spread(marked)} if it is told which corpus a text is from."
 )
 
 
@@ -57,7 +59,7 @@ def report(author):
         return say("No chapter on this paper has been run with this corpus, profile and seeds.")
     say(comparisons.linked_claims(sorted(own, key=lambda claim: not claim.central)))
     rows = run.load(own[0].chapter)
-    return say(headline.setting(rows, run.corpus, "F1 points, central claims first."))
+    return say(headline.setting(rows, run.corpus, "F1 points. Three central claims come first."))
 
 
 # %% [markdown]
@@ -74,7 +76,8 @@ report("Yang")
 
 # %% [markdown]
 # "The tuned model" is the one variant that does best on held-out documents, and "the grand
-# ensemble" is the method without μ. Our figure is the mean of their two metrics. Each claim links
+# ensemble" is the method without μ. Our figure is the mean of their two metrics, and its
+# [wide interval](#how-a-verdict-is-reached) allows for all ten tests. Each claim links
 # to its chapter, and [a further one](robustness.ipynb) tries every other reading of the paper.
 #
 # ## Domain or union
@@ -82,8 +85,8 @@ report("Yang")
 # {cite:t}`uryupina2012`, in *Domain-specific vs. uniform modeling for coreference resolution*, ask
 # whether to train a model for each domain or one on their union. On ACE-02, ARRAU and OntoNotes the
 # answer depended on the features. In the first three rows a figure is the domain models' score less
-# the union's. Our domains are far smaller than theirs, so we also try
-# [larger ones](robustness.ipynb#larger-domains).
+# the union's. Ours is in MUC, and is judged against the mean of their three. Our domains are far
+# smaller than theirs, so [another chapter](robustness.ipynb#larger-domains) tries larger ones.
 
 # %% tags=["remove-input"]
 report("Uryupina")
@@ -92,31 +95,33 @@ report("Uryupina")
 # ## The same questions today
 #
 # Our [network](network.ipynb) finds mentions and links them from bare words, over a frozen RoBERTa
-# {cite:p}`liu2019` or its multilingual kin, XLM-R. It first learns from GUM. Scores are CoNLL F1,
-# from 0 to 100, and lines are 95% intervals.
+# {cite:p}`liu2019` or its multilingual kin, XLM-R. It first learns from GUM. The English targets
+# are OntoGUM (GUM's texts under other guidelines), LitBank (novels), CRAFT (biomedicine), MuDoCo
+# (short dialogues) and TNE (news, books and the web). Scores are CoNLL F1, from 0 to 100. Lines are
+# 95% intervals, and a gain is "not clear" if its interval holds zero.
 #
 # ### What does a shift cost?
 #
 # We train a small network on each side of a shift, and test both on the new side. Then we adapt the
-# first with a few labels. [The chapter](what_shifts.ipynb) has the controls.
+# first with a few labels. [The chapter](what_shifts.ipynb) has the controls. Later figures start
+# from a larger network, so their gains differ.
 
 # %% tags=["remove-input"]
 won = by_target(found, "continued", "source-only", by="shift")
 cost = by_target(found, "own", "source-only", by="shift")
-panels.show_panels({"The shift costs": cost, "Labels win back": won})
+panels.show_panels({"The shift costs": cost, "Labels gain": won})
 say(headline.setting(found, also="The other languages' corpora have other guidelines too."))
 
 # %% [markdown]
 # ### State, choose or label?
 #
-# A new corpus's guidelines say which types of entity count and where a span ends, and that can be
-# [told to the network](what_adapts.ipynb#say-it). A few labelled documents can choose which known
-# corpus to imitate. Or the network can be trained on with labelled text.
+# A new corpus's guidelines say which types of entity count and where a span ends, so we can
+# [state them](what_adapts.ipynb#say-it): filter the network's answers by type, and trim its spans
+# by rule. A few labelled documents can choose a known corpus to imitate. Or they can be trained on.
 
 # %% tags=["remove-input"]
 panels.show_panels(buys)
 say(f"*{panels.CAPTION}*")
-linking = by_target(results.select(adapts, {"experiment": "gold"}), "continued", "source-only")
 say(
     f"Beyond stating and a rule, the labels gain {listed(showing)}. Given the gold mentions, so "
     f"that only linking is left to learn, they gain {listed(linking)}."
@@ -130,8 +135,8 @@ say(
 # every source on every target.
 
 # %% tags=["remove-input"]
-unions = {"A plain union": "union", "A marked union": "marked-union"}
-panels.show_panels({title: by_target(pooled, way, "own") for title, way in unions.items()})
+longer = by_target(pooled, "long-union", "own")
+panels.show_panels({"A plain union": plain, "Plain, trained longer": longer, "Marked": marked})
 say(headline.setting(pooled, also="Points above the network of that corpus alone."))
 if chosen := by_target(sources, "chosen", "first"):
     say(f"Adapting from a chosen corpus, and not always from GUM, gains {listed(chosen)}.")
@@ -139,8 +144,8 @@ if chosen := by_target(sources, "chosen", "first"):
 # %% [markdown]
 # ## What to do with a new corpus
 #
-# 1. **Start from a model that reads its language.** If it follows a known corpus's guidelines, ask
-#    for those.
+# 1. **Start from a model that reads its language.** If it follows a known corpus's guidelines,
+#    select that corpus with [`--like`](../book/manual/adapting.md#stating-guidelines).
 # 2. **State its guidelines,** and compare a few of its spans with the model's. A convention such as
 #    "no determiners" takes a few lines to apply.
 # 3. **Label some thousands of words, and adapt.** Keep some documents apart, and check the gain on

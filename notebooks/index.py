@@ -11,7 +11,7 @@ seeds = []  # Empty means the profile's.
 results_dir = "_build/results"  # Where result tables are written.
 
 # %% tags=["remove-input", "setup"]
-from corefadapt.lab import panels, say, start
+from corefadapt.lab import comparisons, panels, say, start
 
 run = start(corpus, profile, domains, seeds, results_dir, stage="index")
 today = [run.load_or_borrow(stage) for stage in ("what_adapts", "what_shifts", "many_sources")]
@@ -20,27 +20,28 @@ say(run.notice)
 
 
 # %% tags=["remove-input", "answer"]
-def fate(author):
-    verdicts = [claim.wording for claim in central if claim.paper.startswith(author)]
-    each = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))
+def fate(author, words):
+    own = [claim for claim in central if claim.paper.startswith(author)]
+    if not (lead := next((claim for claim in own if words in claim.statement), None)):
+        return "This run did not test that."
     return (
-        f"Their central claims{' in this quick run' * (profile == 'quick')}: {each or 'not run'}."
+        f"{'This quick run finds' if profile == 'quick' else 'We find'} "
+        f"{comparisons.points(lead.judged.difference)} points: {lead.wording}. Of their {len(own)} "
+        f"central claims, {sum(c.verdict == 'replicated' for c in own) or 'none'} replicated."
     )
 
 
 buys = panels.what_each_buys(*today)
 stating, *_, labelling = buys.values()
-beyond = {
-    name: gap.difference - stating[name].difference
-    for name, gap in labelling.items()
-    if name in stating
-}
+stated = [100 * gap.difference for gap in stating.values()]
+beyond = [100 * (labelling[name].difference - gap.difference) for name, gap in stating.items()]
 say(
-    f"**Yang et al. (2012)** choose a resolver for each document. {fate('Yang')}\n\n"
-    f"**Uryupina and Poesio (2012)** prefer a model for each domain to one for all. {fate('Ury')}"
-    f"\n\n**Today,** with a neural network, first state the corpus's guidelines: that gains up to "
-    f"{100 * max(gap.difference for gap in stating.values()):.0f} points. {list(buys)[-1]} then "
-    f"adds {100 * min(beyond.values()):z.0f} to {100 * max(beyond.values()):z.0f}."
+    "**Yang et al. (2012)** report that choosing a resolver for each document beats training on "
+    f"the new domain alone. {fate('Yang', 'Adaptation')}\n\n**Uryupina and Poesio (2012)** report "
+    f"that, with selected features, a model for each domain beats one for all. "
+    f"{fate('Uryupina', 'selected')}\n\n**Today,** telling a neural network which types and spans "
+    f"a corpus marks gains {min(stated):z.0f} to {max(stated):z.0f} points. {list(buys)[-1]} "
+    f"adds {min(beyond):z.0f} to {max(beyond):z.0f} more."
 )
 
 # %% tags=["remove-input"]

@@ -279,7 +279,7 @@ from corefadapt.lab import panels
 
 today = [run.load_or_borrow(stage) for stage in ("what_adapts", "what_shifts", "many_sources")]
 found = results.select(today[1], {"experiment": "shifts", "mentions": "detect"})
-ways = {"The shift costs": "own", "Labels win back": "continued"}
+ways = {"The shift costs": "own", "Labels gain": "continued"}
 gaps = {t: comparisons.by_target(found, way, "source-only", by="shift") for t, way in ways.items()}
 panels.show_panels(gaps)
 say("Small networks, trained on either side of each shift and tested on the new side.")

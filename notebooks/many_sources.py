@@ -234,7 +234,7 @@ else:
 # - **The networks are small, and each was trained once.** The intervals cover the test documents,
 #   and in the last section the draws. Trust no gap of a point or two between two networks.
 # - At an equal number of steps a union sees each text few times, which favours the single networks.
-#   With equal passes it would cost six times as much.
+#   `long-union` removes that at six times the cost, and we did not train a marked one as long.
 # - Corpora differ in text and in guidelines at once. GUM and OntoGUM are the exception: the plain
 #   union reads their texts twice, with labels that disagree. TNE is learnt from news, and tested on
 #   other kinds of text.
@@ -248,7 +248,8 @@ plainly, marking_adds = (by_target(pools, *pair) for pair in rivals[:2])
 say(
     f"**In short.** Against a corpus's own network, the best from another corpus stands at {lost} "
     f"points, and a plain union at {comparisons.spread(plainly)}. A mark for each corpus changes "
-    f"the union's score by {comparisons.spread(marking_adds)}."
+    f"the union's score by {comparisons.spread(marking_adds)}. Training the plain one for longer "
+    f"leaves it at {comparisons.listed(by_target(pools, 'long-union', 'own'))}."
 )
 if parts:
     before, after, _ = map(comparisons.spread, gaps.values())

@@ -105,7 +105,7 @@ def test_the_claims_on_features_compare_the_right_rows():
         (3, 5, "as claimed", "replicated"),
         (0.2, 1.2, "as claimed", "not replicated in size"),
         (-0.2, 1.6, "unclear", "not replicated"),
-        (-3, -1, "reversed", "not replicated"),
+        (-3, -1, "reversed", "not replicated but reversed"),
         (-1, 9, "unclear", "inconclusive"),
         (0.5, 3.5, "as claimed", "inconclusive"),
     ],

@@ -140,6 +140,7 @@ def summary(paper: str, claims: Sequence[Claim]) -> str:
     leads = {
         "replicated": "we find that",
         "not replicated in size": "we find, at under half the reported size, that",
+        "not replicated but reversed": "we find the opposite of the claim that",
         "not replicated": "we do not find that",
         "inconclusive": "we cannot tell whether",
     }

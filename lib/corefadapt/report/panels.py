@@ -15,10 +15,10 @@ from corefadapt.study.results import Contrast, select
 Panels = Mapping[str, Mapping[str, Contrast]]
 
 CAPTION = (
-    "CoNLL points above a network that follows GUM, with 95% intervals. The nearest corpus is "
-    "chosen by a few labels, among others than the target, with the types stated on both sides. A "
-    "ready model is `english`, which has learnt from that very corpus, or `multilingual`. In other "
-    "languages the labels' gain is on top of that model's, and no guidelines were stated or chosen."
+    "CoNLL points gained over a network that learnt from GUM, with 95% intervals. The bars do not "
+    "add up: labels also teach what stating does. NARC is Norwegian, Democrat French and OpenBoek "
+    "Dutch, and there the labels' gain is on top of the multilingual model's. Choosing is among "
+    "other corpora than the target, with the types stated on both sides. A blank was not run."
 )
 
 
@@ -81,9 +81,9 @@ def what_each_buys(adapts: pd.DataFrame, shifts: pd.DataFrame, sources: pd.DataF
     abroad.loc[abroad["target_words"] > 0, "method"] += "+labels"
     rows = pd.concat([english, sources])
     return {
-        "Stating, with a rule on spans": by_target(rows, "stated-by-rule", "source-only"),
+        "Stating its types and spans": by_target(rows, "stated-by-rule", "source-only"),
         "Choosing the nearest known corpus": by_target(rows, "chosen-mark", "first-mark"),
-        "A ready model of that corpus or language": by_target(rows, "english", "source-only")
+        "A model that knows the corpus or language": by_target(rows, "english", "source-only")
         | by_target(abroad, "multilingual", "english-encoder"),
         f"Labelling {words:,.0f} words": by_target(rows, "continued", "source-only")
         | by_target(abroad, "multilingual+labels", "multilingual"),

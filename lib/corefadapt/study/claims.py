@@ -16,10 +16,10 @@ RULE = (
     "confidence. The **direction** is as claimed, or reversed, if the interval excludes zero. The "
     "**size** is judged against half the paper's own effect. A claim is **replicated** if the "
     "direction is as claimed and our difference reaches that half. It is **not replicated** if "
-    "the interval rules that half out, and *not replicated in size* if the direction holds all "
-    "the same. Where the paper gives no figure, the direction is enough to replicate, and ruling "
-    "out one point to fail. A claim of no difference is replicated if the interval lies within one "
-    "point of zero, and not replicated if it lies wholly beyond. Anything else is **inconclusive**."
+    "the interval rules that half out: *in size* if the direction holds all the same, *but "
+    "reversed* if it is reversed. Where the paper gives no figure, the direction is enough to "
+    "replicate, and ruling out one point to fail. A claim of no difference holds if the interval "
+    "is within one point of zero, and fails if wholly beyond. Anything else is **inconclusive**."
 )
 
 
@@ -79,9 +79,9 @@ class Claim:
 
     @property
     def wording(self) -> str:
-        """The verdict as the book prints it, which tells a small effect from none."""
-        only_smaller = self.verdict == "not replicated" and self.direction == "as claimed"
-        return self.verdict + " in size" * only_smaller
+        """The verdict as the book prints it, which tells a small or opposite effect from none."""
+        ending = {"as claimed": " in size", "reversed": " but reversed"}.get(self.direction, "")
+        return self.verdict + ending * (self.verdict == "not replicated")
 
     def to_state(self) -> dict[str, Any]:
         """The claim as JSON values."""

@@ -13,7 +13,7 @@ PAPER = "Uryupina and Poesio (2012)"
 FAMILY = 5
 _CONCLUSIONS = {
     "With knowledge-poor features, domain and union models score the same": ("soon", "none"),
-    "With all features, domain models overfit and lose to the union": ("all", "loss"),
+    "With all features, domain models lose to the union": ("all", "loss"),
     "With selected features, domain models beat the union": ("selected", "gain"),
 }
 _ON_FEATURES = {

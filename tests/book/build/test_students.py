@@ -48,7 +48,8 @@ def test_the_findings_download_holds_the_verdicts(tmp_path):
     shutil.unpack_archive(tmp_path / "downloads" / "findings-results.zip", tmp_path)
     verdicts = pd.read_csv(tmp_path / "findings_verdicts.csv", index_col="Claim")["Verdict"]
     assert len(verdicts) == 15
-    assert verdicts["With selected features, domain models beat the union"] == "not replicated"
+    claim = "With selected features, domain models beat the union"
+    assert verdicts[claim] == "not replicated but reversed"
 
 
 def test_an_address_with_a_password_never_reaches_a_page(monkeypatch):

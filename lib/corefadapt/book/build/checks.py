@@ -18,8 +18,6 @@ from corefadapt.runtime.terminal import tell
 from corefadapt.study.published import Store
 from corefadapt.study.tasks import cross_validation, fixed_split, leave_one_domain_out
 
-Values = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class Request:
@@ -32,11 +30,11 @@ class Request:
     # What is wanted besides the pages: see `account.mode`.
     mode: dict[str, Any] = field(default_factory=dict)
     # `check_request` adds each stage's values, and why sample stands in for GUM if it does.
-    values: dict[str, Values] = field(default_factory=dict)
+    values: dict[str, dict[str, Any]] = field(default_factory=dict)
     fallback: str = ""
 
 
-def _check_sizes(values: Values, corpus: Corpus) -> None:
+def _check_sizes(values: dict[str, Any], corpus: Corpus) -> None:
     """Make a stage's tasks, which refuse a domain that is too small."""
     protocol = values.get("protocol", "rest")
     if "fold_count" in values and protocol == "paper":
