@@ -27,7 +27,7 @@ def fate(author, words):
     return (
         f"{'This quick run finds' if profile == 'quick' else 'We find'} "
         f"{comparisons.points(lead.judged.difference)} points: {lead.wording}. Of their {len(own)} "
-        f"central claims, {sum(c.verdict == 'replicated' for c in own) or 'none'} replicated."
+        f"central claims, {sum(c.verdict == 'replicated' for c in own) or 'none'} held."
     )
 
 

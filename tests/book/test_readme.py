@@ -2,7 +2,9 @@
 
 import re
 
-from corefadapt.lab import comparisons, contrast, read_results, results
+from pytest import approx
+
+from corefadapt.lab import comparisons, contrast, panels, read_results, results
 from corefadapt.runtime.resources import ROOT
 
 
@@ -37,3 +39,11 @@ def test_every_figure_of_the_findings_is_a_published_one():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     findings = readme.partition("## Findings")[2].partition("\n## ")[0]
     assert re.findall(r"\d+\.\d+", findings) == [f"{100 * value:.1f}" for value in expected]
+
+
+def test_the_headline_figure_takes_english_corpora_from_the_english_model():
+    stages = "what_adapts", "what_shifts", "many_sources"
+    _, _, ready, _ = panels.what_each_buys(*map(published, stages)).values()
+    english = results.domain_scores(published("many_sources", method="english"), "conll")["english"]
+    assert [ready["OntoGUM"].first, ready["TNE"].first] == approx(list(english[["ontogum", "tne"]]))
+    assert list(ready)[-3:] == ["NARC", "Democrat", "OpenBoek"]

@@ -77,7 +77,7 @@ def what_each_buys(adapts: pd.DataFrame, shifts: pd.DataFrame, sources: pd.DataF
     english = select(at_main_budget(adapts), {"method": ways})
     words = english["target_words"].max()
     abroad = select(shifts, {"experiment": "languages", "target_words": [0, words]})
-    abroad = abroad[abroad["domain"] != abroad["corpus"]]
+    abroad = abroad[abroad["domain"].isin(abroad["domain"][abroad["target_words"] > 0])]
     abroad.loc[abroad["target_words"] > 0, "method"] += "+labels"
     rows = pd.concat([english, sources])
     return {
