@@ -75,8 +75,8 @@ def by_target(
     """One method less another, on each target that has both. Each seed is taken for a draw."""
     return {
         named(name): results.contrast(rows, first, second, metric, draws=True)
-        for name, rows in runs.groupby(by, sort=False)
-        if {first, second} <= set(rows["method"])
+        for name, rows in results.select(runs, {"method": [first, second]}).groupby(by, sort=False)
+        if rows["method"].nunique() == len({first, second})
     }
 
 
