@@ -12,7 +12,6 @@ from corefadapt.errors import CorefAdaptWarning, check_choice
 from corefadapt.runtime.parallel import readers_modules
 from corefadapt.runtime.terminal import in_notebook, tell, without_folders
 
-_INJECTED = "# Parameters\n"
 _SECONDS_TO_ANSWER = 5
 
 
@@ -25,7 +24,7 @@ def _assigned(source: str) -> list[str]:
 
 def refuse_unknown_parameters(cells: Sequence[str]) -> None:
     """Check papermill's injected cell against the parameters cell, which ran just before it."""
-    if len(cells) > 2 and cells[-2].startswith(_INJECTED):
+    if len(cells) > 2 and cells[-2].startswith("# Parameters\n"):
         declared = _assigned(cells[-3])
         for name in _assigned(cells[-2]) if declared else ():
             if not name.startswith("PAPERMILL_"):  # Its option --inject-paths adds those.
@@ -70,6 +69,7 @@ def prepare_kernel() -> None:
 
 def load_ipython_extension(shell: Any) -> None:
     """A build loads this module into each of its kernels, as an extension of IPython."""
+    gc.set_threshold(50_000)  # With corpora in memory, Python's 700 costs 7% of a stage's time.
     # A last search for garbage takes a second, and is of use only to close a reader's files.
     atexit.register(lambda: None if any(readers_modules()) else gc.freeze())
     # ipykernel closes its streams while this thread may still flush them for the request to shut
