@@ -38,7 +38,9 @@ start = time.process_time()
 {work}
 print(time.process_time() - start)
 """
-_OURS = _PROGRAM.format(imports="from corefadapt import formats", work="kept = formats.read(path)")
+_OURS = _PROGRAM.format(
+    imports="from corefadapt.data import formats", work="kept = formats.read(path)"
+)
 _UDAPI_BY_FILE = _PROGRAM.format(
     imports="import udapi", work="for file in files: udapi.Document(file).coref_entities"
 )
