@@ -59,7 +59,8 @@ def report(author):
         return say("No chapter on this paper has been run with this corpus, profile and seeds.")
     say(comparisons.linked_claims(sorted(own, key=lambda claim: not claim.central)))
     rows = run.load(own[0].chapter)
-    return say(headline.setting(rows, run.corpus, "F1 points. Three central claims come first."))
+    about = f"F1 points. Central claims: the first {sum(claim.central for claim in own)}."
+    return say(headline.setting(rows, run.corpus, about))
 
 
 # %% [markdown]
@@ -103,8 +104,8 @@ report("Uryupina")
 # ### What does a shift cost?
 #
 # We train a small network on each side of a shift, and test both on the new side. Then we adapt the
-# first with a few labels. [The chapter](what_shifts.ipynb) has the controls. Later figures start
-# from a larger network, so their gains differ.
+# first with a few labels. [The chapter](what_shifts.ipynb) has the controls. The next section's
+# network has learnt from more text, so its gains differ.
 
 # %% tags=["remove-input"]
 won = by_target(found, "continued", "source-only", by="shift")

@@ -153,14 +153,12 @@ say(headline.setting(pools))
 # does it lose its singletons, which half of the corpora leave unmarked? We score it without them.
 
 # %%
-kept = [replace(task, drop_singletons=True) for task in united if not task.drop_singletons]
+kept = [replace(t, drop_singletons=True) for t in united if not t.drop_singletons] or united
 alone = [replace(task, sources=samples[task.target]) for task in kept]
 linked = pd.concat([evaluate(ways, kept), evaluate({"own": longer["long-union"]}, alone)])
 comparisons.tabulate(by_target(pools, "long-union", "own"), "Long-union less own", metric)
 for way in ways:
-    comparisons.tabulate(
-        by_target(linked, way, "own"), f"Without singletons: {way} less own", metric
-    )
+    comparisons.tabulate(by_target(linked, way, "own"), f"No singletons: {way} less own", metric)
 
 # %% [markdown]
 # ## Choosing a source for a new corpus
